@@ -1,0 +1,46 @@
+"""Figures as plain data. One renderer draws them, and their numbers go into a table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+Numbers = Sequence[float] | np.ndarray[Any, Any]
+
+
+@dataclass(frozen=True)
+class Series:
+    """`labels` name the points; `low` and `high` bound an interval around each y.
+
+    Series that share a `colour` number share a colour; -1 is grey.
+    """
+
+    name: str
+    x: Numbers
+    y: Numbers
+    style: Literal["line", "dashed", "curve", "points", "bars"] = "line"
+    labels: Sequence[str] = ()
+    low: Numbers | None = None
+    high: Numbers | None = None
+    sizes: Numbers | None = None
+    colour: int | None = None
+
+
+@dataclass(frozen=True)
+class Chart:
+    """`name` becomes a file name. With `categories`, x counts them from 0."""
+
+    name: str
+    title: str
+    x_label: str
+    y_label: str
+    series: Sequence[Series]
+    caption: str = ""
+    categories: Sequence[str] = ()
+    log_x: bool = False
+    y_range: tuple[float, float] | None = None
+    x_mark: float | None = None
+    y_mark: float | None = None
+    diagonal: bool = False
+    always_legend: bool = False

@@ -1,0 +1,1 @@
+"""Classifiers that fit many resamples at once."""

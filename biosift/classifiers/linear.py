@@ -1,0 +1,63 @@
+"""A fitted linear model, as it is scored and saved."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from biosift.arrays import Bools, Floats, ratio
+
+_LEAST_SKEW = 0.5
+
+
+@dataclass(frozen=True)
+class Squash:
+    """Tames outliers and skew: clip each feature to its bounds, then take log10 where logged."""
+
+    low: Floats
+    high: Floats
+    logged: Bools
+
+    @classmethod
+    def learn(cls, values: Floats) -> "Squash":
+        """Log the features that are skewed to the right and more symmetric once logged."""
+        low, high = values.min(axis=1), values.max(axis=1)
+        floor = np.minimum(np.where(values > 0, values, np.inf).min(axis=1) / 2, high)
+        floor = np.where(low > 0, low, floor)
+        logs = np.log10(np.maximum(values, np.where(high > 0, floor, 1)[:, None]))
+        skew = _skewness(values)
+        logged = (low >= 0) & (skew > _LEAST_SKEW) & (np.abs(_skewness(logs)) < skew)
+        return cls(np.where(logged, floor, low), high, logged)
+
+    def apply(self, values: Floats) -> Floats:
+        clipped = np.clip(values, self.low[:, None], self.high[:, None])
+        clipped[self.logged] = np.log10(clipped[self.logged])
+        return clipped
+
+
+@dataclass(frozen=True)
+class Linear:
+    """intercept + weights . values, through the logistic function when it gives a probability."""
+
+    weights: Floats
+    intercept: float
+    cutoff: float
+    logistic: bool = False
+    squash: Squash | None = None
+
+    def raw_score(self, values: Floats) -> Floats:
+        terms = self.weights[:, None] * (self.squash.apply(values) if self.squash else values)
+        # A running sum rounds alike for one sample and for a batch; BLAS does not.
+        return np.cumsum(terms, axis=0, out=terms)[-1] + self.intercept
+
+    def link(self, raw: Floats) -> Floats:
+        return expit(raw) if self.logistic else raw
+
+
+def expit(raw: Floats) -> Floats:
+    return np.exp(-np.logaddexp(0, -raw))
+
+
+def _skewness(values: Floats) -> Floats:
+    centred = values - values.mean(axis=1, keepdims=True)
+    scaled = ratio(centred, centred.std(axis=1, keepdims=True))
+    return (scaled**3).mean(axis=1)

@@ -1,0 +1,274 @@
+"""Penalised logistic regression with glmnet's objective, path and stopping rules.
+
+Friedman, Hastie and Tibshirani 2010, doi:10.18637/jss.v033.i01.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from biosift.arrays import Bools, Floats, Ints
+from biosift.classifiers.linear import Linear
+from biosift.classifiers.scaling import Scaling
+from biosift.jit import kernel, step, summing_step
+
+STEPS = 100
+TOLERANCE = 1e-7
+_MOST_SWEEPS = 100_000
+_LEAST_STEPS = 5
+_LEAST_GAIN = 1e-5  # The path ends when a step explains less of the deviance than this...
+_SATURATED = 0.999  # ...or when this much is explained.
+
+
+@dataclass(frozen=True)
+class Path:
+    """Models from the strongest penalty to the weakest, in the features' own units.
+
+    penalties, intercepts: (steps,). features: those that any step uses.
+    weights: (steps, features used). sds: (features,).
+    """
+
+    penalties: Floats
+    features: Ints
+    weights: Floats
+    intercepts: Floats
+    sds: Floats
+
+    def raw_scores(self, values: Floats, penalties: Floats) -> Floats:
+        """(penalties, samples), interpolated between this path's own steps as glmnet does."""
+        scores = self.weights @ values[self.features] + self.intercepts[:, None]
+        place = np.interp(-penalties, -self.penalties, np.arange(len(scores)))
+        before, share = place.astype(int), (place % 1)[:, None]
+        return (1 - share) * scores[before] + share * scores[np.ceil(place).astype(int)]
+
+
+def fit_path(
+    values: Floats,
+    case: Bools,
+    mixing: float,
+    *,
+    penalties: Floats | None = None,
+    emphasis: Floats | float = 1.0,
+    tolerance: float = TOLERANCE,
+) -> Path:
+    """Fit on standardised features. `emphasis` stretches a feature, which lowers its penalty."""
+    features, samples = values.shape
+    standard = Scaling.learn(values, np.ones((1, samples), dtype=np.int64), lost_degrees=0)
+    scaling = Scaling(standard.means, standard.inverse_sds * emphasis)
+    design = scaling.apply(values)
+    whole_path = penalties is None
+    if penalties is None:
+        strongest = np.abs(design @ (case - case.mean())).max() / samples / max(mixing, 1e-3)
+        weakest = 0.01 if samples < features else 1e-4
+        penalties = max(strongest, 1e-12) * weakest ** np.linspace(0, 1, STEPS)
+    if mixing:
+        used, weights, intercepts = _descend(design, case, penalties, mixing, tolerance, whole_path)
+    else:
+        # A ridge penalty ignores rotations, and descent is quick on orthogonal directions.
+        axes, rotated = _principal_axes(design)
+        order, fitted, intercepts = _descend(rotated, case, penalties, 0, tolerance, whole_path)
+        used, weights = np.arange(features), fitted @ axes[order]
+    weights *= scaling.inverse_sds[0, used]
+    intercepts -= weights @ scaling.means[0, used]
+    sds = 1 / np.where(standard.inverse_sds[0] > 0, standard.inverse_sds[0], np.inf)
+    return Path(penalties[: len(weights)], used, weights, intercepts, sds)
+
+
+def fit_ridge(values: Floats, case: Bools, emphasis: Floats | float = 1.0) -> Linear:
+    """One model, with a standard normal prior on each standardised weight."""
+    path = fit_path(values, case, 0, penalties=np.array([1 / len(case)]), emphasis=emphasis)
+    return probability_model(path.weights[0], path.intercepts[0], case)
+
+
+def probability_model(weights: Floats, intercept: float, case: Bools) -> Linear:
+    """Cutting at the share of cases weighs both classes alike, however rare one is."""
+    return Linear(weights, float(intercept), float(case.mean()), logistic=True)
+
+
+def _principal_axes(design: Floats) -> tuple[Floats, Floats]:
+    """Orthonormal (axes, features) that span the samples, and the (axes, samples) scores."""
+    wide = design.shape[0] > design.shape[1]
+    variances, vectors = np.linalg.eigh(design.T @ design if wide else design @ design.T)
+    real = variances > 1e-10 * max(variances[-1], 1e-300)
+    vectors, lengths = vectors.T[real], np.sqrt(variances[real])[:, None]
+    if wide:
+        return (vectors / lengths) @ design.T, vectors * lengths
+    return vectors, vectors @ design
+
+
+def _descend(
+    design: Floats, case: Bools, penalties: Floats, mixing: float, tolerance: float, whole: bool
+) -> tuple[Ints, Floats, Floats]:
+    features, samples = design.shape
+    weights, intercepts = np.zeros((len(penalties), features)), np.zeros(len(penalties))
+    entered, lists = np.empty(features, dtype=np.uint32), np.empty(features, dtype=np.uint32)
+    steps, used = _path(
+        np.ascontiguousarray(design),
+        case.astype(float),
+        penalties,
+        float(mixing),
+        tolerance,
+        whole,
+        weights,
+        intercepts,
+        entered,
+        lists,
+        np.zeros(features, dtype=np.uint8),
+        np.zeros((5, features)),
+        np.zeros((4, samples)),
+    )
+    order = np.argsort(entered[:used])
+    return entered[order].astype(np.int64), weights[:steps, order], intercepts[:steps]
+
+
+@summing_step
+def _product(left: Floats, right: Floats) -> float:
+    total = 0.0
+    for i in range(len(left)):
+        total += left[i] * right[i]
+    return total
+
+
+@summing_step
+def _weighted_square(row: Floats, weights: Floats) -> float:
+    total = 0.0
+    for i in range(len(row)):
+        total += weights[i] * row[i] * row[i]
+    return total
+
+
+@step
+def _linearise(raw: Floats, case: Floats, variances: Floats, residuals: Floats) -> float:
+    """Fill the working weights and residuals at these log-odds. Returns their total weight."""
+    total = 0.0
+    for i in range(len(raw)):
+        probability = 1 / (1 + math.exp(-min(max(raw[i], -20.7), 20.7)))
+        variances[i] = probability * (1 - probability) / len(raw)
+        residuals[i] = (case[i] - probability) / len(raw)
+        total += variances[i]
+    return total
+
+
+@kernel
+def _path(
+    design: Floats,
+    case: Floats,
+    penalties: Floats,
+    mixing: float,
+    tolerance: float,
+    whole_path: bool,
+    weights: Floats,
+    intercepts: Floats,
+    entered: Ints,
+    screened: Ints,
+    status: Ints,
+    by_feature: Floats,
+    by_sample: Floats,
+) -> tuple[int, int]:
+    """Coordinate descent within Newton steps. Column k of `weights` is feature entered[k].
+
+    status is 0 for a feature at rest, 1 once the strong rule admits it, 2 once it has entered.
+    """
+    features, samples = design.shape
+    beta, before, curvature = by_feature[0], by_feature[1], by_feature[2]
+    slope_bound, lengths = by_feature[3], by_feature[4]
+    raw, variances, residuals, checked = by_sample[0], by_sample[1], by_sample[2], by_sample[3]
+    share = _product(case, case) / samples
+    intercept = math.log(share / (1 - share))
+    null_loss = -(share * math.log(share) + (1 - share) * math.log(1 - share))
+    precision = tolerance * null_loss
+    for i in range(samples):
+        raw[i] = intercept
+    total = _linearise(raw, case, variances, residuals)
+    for j in range(features):
+        slope_bound[j], lengths[j] = np.inf, math.sqrt(_product(design[j], design[j]))
+
+    used, admitted, sweeps, explained = 0, 0, 0, 0.0
+    for place in range(len(penalties)):
+        intercepts[place] = intercept
+        if whole_path and place == 0:
+            continue
+        l1, l2 = mixing * penalties[place], (1 - mixing) * penalties[place]
+        limit, solved = 2 * l1 - mixing * penalties[max(place - 1, 0)], False
+        while sweeps < _MOST_SWEEPS:
+            # A slope moves no further than the residuals did, so most need no new product.
+            moved = 0.0
+            for i in range(samples):
+                moved += (residuals[i] - checked[i]) * (residuals[i] - checked[i])
+                checked[i] = residuals[i]
+            moved, known = math.sqrt(moved), admitted
+            for j in range(features):
+                slope_bound[j] += moved * lengths[j]
+                if slope_bound[j] > limit and not status[j]:
+                    slope_bound[j] = abs(_product(design[j], residuals))
+                    if slope_bound[j] > limit:
+                        status[j], screened[admitted] = 1, j
+                        admitted += 1
+            if solved and admitted == known:
+                break
+            limit, solved, unsettled = l1, True, True
+            while unsettled and sweeps < _MOST_SWEEPS:
+                start = intercept
+                for k in range(admitted):
+                    before[screened[k]], curvature[screened[k]] = beta[screened[k]], -1.0
+                everyone = True
+                while sweeps < _MOST_SWEEPS:
+                    sweeps, largest = sweeps + 1, 0.0
+                    members = screened[:admitted] if everyone else entered[:used]
+                    for k in range(len(members)):
+                        member = members[k]
+                        row, old = design[member], beta[member]
+                        slope = _product(row, residuals)
+                        if old == 0 and abs(slope) <= l1:
+                            continue
+                        if curvature[member] < 0:
+                            curvature[member] = _weighted_square(row, variances)
+                        slope += curvature[member] * old
+                        new = math.copysign(max(abs(slope) - l1, 0.0), slope)
+                        beta[member] = new = new / (curvature[member] + l2)
+                        change = new - old
+                        largest = max(largest, curvature[member] * change * change)
+                        for i in range(samples):
+                            residuals[i] -= change * variances[i] * row[i]
+                        if status[member] == 1:
+                            status[member], entered[used] = 2, member
+                            used += 1
+                    change = _sum(residuals) / total
+                    intercept += change
+                    for i in range(samples):
+                        residuals[i] -= change * variances[i]
+                    settled = max(largest, total * change * change) < precision
+                    if settled and everyone:
+                        break
+                    everyone = settled
+                unsettled = total * (intercept - start) * (intercept - start) >= precision
+                for i in range(samples):
+                    raw[i] += intercept - start
+                for k in range(used):
+                    member = entered[k]
+                    row, change = design[member], beta[member] - before[member]
+                    unsettled |= curvature[member] * change * change >= precision
+                    for i in range(samples):
+                        raw[i] += change * row[i]
+                total = _linearise(raw, case, variances, residuals)
+
+        intercepts[place] = intercept
+        for k in range(used):
+            weights[place, k] = beta[entered[k]]
+        loss = 0.0
+        for i in range(samples):
+            loss -= math.log(1 - abs(residuals[i]) * samples) / samples
+        gain, explained = 1 - loss / null_loss - explained, 1 - loss / null_loss
+        finished = place + 1 >= _LEAST_STEPS and (gain < _LEAST_GAIN or explained > _SATURATED)
+        if finished or sweeps >= _MOST_SWEEPS:
+            return place + 1, used
+    return len(penalties), used
+
+
+@summing_step
+def _sum(values: Floats) -> float:
+    total = 0.0
+    for i in range(len(values)):
+        total += values[i]
+    return total

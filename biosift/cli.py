@@ -1,0 +1,94 @@
+"""The command line. Nothing heavy is imported until a job is chosen, so --help is instant."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from biosift import __version__
+from biosift.errors import InputError
+from biosift.launch import guarded, own_process, run
+from biosift.options import Option
+from biosift.selectors import METHODS
+from biosift.settings import Resources
+
+JOBS = {
+    "select": "select features with one method, and validate the selection",
+    "compare": "validate several methods on the same folds",
+    "simulate": "measure power and false selections, or plan a sample size",
+    "predict": "apply a saved model to new samples",
+    "example": "write a simulated LC-MS study with known truth",
+}
+_PLACEHOLDERS = {int: "N", float: "X", str: "TEXT"}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message[0].upper()}{message[1:]}. See '{self.prog} --help'.")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    def job() -> None:
+        words = list(sys.argv[1:] if arguments is None else arguments)
+        given = vars(_parser(words[:2]).parse_args(words))
+        run(given.pop("job"), given.pop("out"), given)
+
+    return guarded(job)
+
+
+def _parser(chosen: Sequence[str]) -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="biosift",
+        description="Find small, trustworthy biomarker signatures in W4M tables.",
+        epilog="Try: biosift example --out study && "
+        "biosift select panel study --response class --out results",
+    )
+    parser.add_argument("--version", action="version", version=f"biosift {__version__}")
+    jobs = parser.add_subparsers(dest="job", required=True, metavar="JOB")
+    for job, summary in JOBS.items():
+        own = jobs.add_parser(job, help=summary, description=summary, allow_abbrev=False)
+        if job == "select":
+            methods = own.add_subparsers(dest="method", required=True, metavar="METHOD")
+            for method, (*_, about) in METHODS.items():
+                form = methods.add_parser(method, help=about, description=about, allow_abbrev=False)
+                if list(chosen) == [job, method]:
+                    _add_arguments(form, job, method)
+        elif job in chosen[:1]:
+            _add_arguments(own, job)
+    return parser
+
+
+def _add_arguments(parser: argparse.ArgumentParser, job: str, method: str = "") -> None:
+    from biosift.commands import option_groups
+
+    parser.usage = f"%(prog)s {'' if job == 'example' else '[STUDY] '}--out FOLDER [options]"
+    files = parser.add_argument_group("files")
+    if job != "example":
+        files.add_argument("folder", nargs="?", metavar="STUDY", help="A folder of W4M tables.")
+        for flag in ("--data-matrix", "--sample-metadata", "--variable-metadata"):
+            files.add_argument(flag, metavar="FILE", help="In place of the folder's.")
+    if job == "predict":
+        files.add_argument("--model", required=True, metavar="FILE", help="A model.json.")
+        files.add_argument(
+            "--mapping", metavar="FILE", help="Two columns: the model's feature ids, the study's."
+        )
+    files.add_argument("--out", required=True, metavar="FOLDER", help="Where the outputs go.")
+    for group in (*option_groups(job, method), *([] if job == "example" else [Resources])):
+        for declared in group.options():
+            parser.add_argument(declared.flag, **_argument(declared))
+
+
+def _argument(declared: Option) -> dict[str, Any]:
+    """Values stay text and defaults stay None: the settings convert and check them."""
+    text = f"{declared.label}. {declared.help}".strip()
+    if declared.kind is bool:
+        return {"action": "store_const", "const": True, "help": text}
+    if declared.default:
+        text += f" Default: {declared.as_text(declared.default)}."
+    shape = "|".join(declared.choices or ()) or _PLACEHOLDERS[declared.kind]
+    action = "append" if declared.repeated else "store"
+    return {"action": action, "metavar": shape, "help": text.replace("%", "%%")}
+
+
+def entry_point() -> NoReturn:
+    own_process(main)

@@ -1,0 +1,1 @@
+"""Recipes put to the test: validation, comparison, simulation and new cohorts."""

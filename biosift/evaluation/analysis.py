@@ -1,0 +1,138 @@
+"""One recipe on one study: fitted to all samples, and validated."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from biosift.arrays import Ints
+from biosift.design import Design, make_design
+from biosift.errors import InputError, counted, listing
+from biosift.evaluation.heldout import HeldOut, verdict
+from biosift.evaluation.validation import COVARIATES, LEAST_SUBJECTS, Validation, validate
+from biosift.preparation import EXCLUSIONS, refuse_negatives
+from biosift.procedure import Fitted, Recipe
+from biosift.selectors.base import Details, Selector
+from biosift.settings import Checking, Contrast, Preprocessing
+from biosift.streams import Stream
+from biosift.study import Study
+
+_RAW_INTENSITY = 1e4
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """`why_unchecked` says why there is no validation."""
+
+    design: Design
+    fitted: Fitted
+    validation: Validation | None
+    why_unchecked: str
+
+    @property
+    def selector(self) -> Selector:
+        return self.fitted.recipe.selector
+
+    @cached_property
+    def details(self) -> Details:
+        ids = self.design.study.feature_ids
+        return self.fitted.selection.describe([ids[row] for row in self.fitted.prepared.usable])
+
+    @cached_property
+    def selected(self) -> Ints:
+        """The selected features' positions among the usable ones, best first."""
+        selection = self.fitted.selection
+        chosen = np.flatnonzero(selection.mask)
+        return chosen[np.argsort(selection.rank[chosen])]
+
+    def feature_ids(self, positions: Iterable[int]) -> list[str]:
+        return [self.design.study.feature_ids[self.fitted.prepared.usable[at]] for at in positions]
+
+    def held_out(self, model: str) -> HeldOut | None:
+        return self.validation.models[model] if self.validation else None
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        """Each model's number of features. A covariate model has those of its signature."""
+        own = {name: len(s.features) for name, s in self.fitted.selection.signatures.items()}
+        names = self.validation.models if self.validation else own
+        return {name: own.get(name.removesuffix(f"_with_{COVARIATES}"), 0) for name in names}
+
+    def verdict(self, model: str) -> str:
+        return verdict(model != COVARIATES and not self.sizes[model], self.held_out(model))
+
+    @property
+    def exclusions(self) -> dict[str, list[str]]:
+        """The excluded features' ids by reason."""
+        codes, ids = self.fitted.prepared.exclusion, self.design.study.feature_ids
+        return {
+            EXCLUSIONS[code]: [ids[row] for row in np.flatnonzero(codes == code)]
+            for code in np.unique(codes[codes > 0])
+        }
+
+    @property
+    def data_notes(self) -> list[str]:
+        """What was read, excluded and assumed."""
+        design, cohort = self.design, self.fitted.prepared.cohort
+        preprocessing = self.fitted.recipe.preprocessing
+        features, samples = design.study.values.shape
+        notes = [
+            f"Read {counted(features, 'feature')} and {counted(samples, 'sample')}.",
+            *design.study.notes,
+            *design.notes,
+        ]
+        if design.subject:
+            subjects = counted(len(np.unique(cohort.subjects)), "subject")
+            notes.append(f"The samples come from {subjects} (column '{design.subject}').")
+        for reason, names in self.exclusions.items():
+            notes.append(f"Excluded {counted(len(names), 'feature')}, {reason}: {listing(names)}.")
+        if cohort.measured is not None and (gaps := np.count_nonzero(~cohort.measured)):
+            notes.append(
+                f"Imputed {counted(gaps, 'missing value')} ({gaps / cohort.measured.size:.1%}) "
+                f"with each feature's {preprocessing.impute}."
+            )
+        low, high = cohort.values.min(initial=0), cohort.values.max(initial=0)
+        if not cohort.log_base and low >= 0 and high > _RAW_INTENSITY:
+            notes.append("The intensities look raw. Most methods do better with --log log10.")
+        return notes
+
+
+def checked_design(
+    study: Study,
+    contrast: Contrast,
+    preprocessing: Preprocessing,
+    selectors: Iterable[Selector],
+    *,
+    may_screen: bool = False,
+) -> Design:
+    """The design, refused now if any of the selectors could not run on it."""
+    selectors = list(selectors)
+    design = make_design(
+        study,
+        contrast,
+        least_subjects=max(selector.least_subjects for selector in selectors),
+        many_classes=may_screen and all(selector.screens_many_classes for selector in selectors),
+        annotations=[name for selector in selectors for name in selector.annotation_columns],
+    )
+    values = design.cohort.values
+    refuse_negatives(values, preprocessing, study.feature_ids, design.sample_ids)
+    if np.isnan(np.fmax.reduce(values, axis=None)):
+        raise InputError("dataMatrix has no value for the samples of these classes. Check it.")
+    for selector in selectors:
+        selector.check(design.cohort)
+    return design
+
+
+def analyse(design: Design, recipe: Recipe, checking: Checking, seed: int) -> Analysis:
+    stream = Stream(seed)
+    fitted = recipe.fit(design.cohort, stream / "all")
+    if design.is_screen:
+        why = "With more than two classes this is a screen. Name a --case to get a validated model."
+    elif design.cohort.subjects_per_class.min() < LEAST_SUBJECTS:
+        why = f"Validation needs at least {LEAST_SUBJECTS} subjects in each class."
+    elif not checking.folds:
+        why = "Validation was turned off with --folds 0."
+    else:
+        return Analysis(design, fitted, validate(recipe, design.cohort, checking, stream), "")
+    return Analysis(design, fitted, None, why)

@@ -1,0 +1,101 @@
+"""Which other sampleMetadata columns go together with the class."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from biosift.arrays import Floats, Ints, ratio
+from biosift.design import Design, codes
+from biosift.resampling import permuted_labels
+from biosift.stats.ranks import average_ranks, medians
+from biosift.streams import Stream
+from biosift.study import as_numbers
+
+PERMUTATIONS = 1999
+STRONG_P = 0.01
+STRONG_ASSOCIATION = 0.3
+_LEAST_VALUES = 6
+
+
+@dataclass(frozen=True)
+class Association:
+    """strength runs from 0 to 1: a rank correlation for numbers, Cramer's V for categories."""
+
+    column: str
+    kind: str
+    strength: float
+    p: float
+    summary: str
+
+    @property
+    def is_strong(self) -> bool:
+        return self.p <= STRONG_P and self.strength >= STRONG_ASSOCIATION
+
+
+def associations(design: Design, stream: Stream) -> list[Association]:
+    """Every usable column, strongest first. Permutations follow the subject design."""
+    cohort, found = design.cohort, []
+    rng = (stream / "confounding").generator()
+    if design.is_screen:
+        shuffled = rng.permuted(np.tile(cohort.labels, (PERMUTATIONS, 1)), axis=1)
+    else:
+        shuffled = permuted_labels(cohort, rng, PERMUTATIONS)
+    labels = np.vstack([cohort.labels, shuffled])
+    members = [(labels == label).astype(np.float32) for label in range(len(design.classes))]
+    ours = re.compile(rf"{re.escape(design.response)}_(fold|.+_score|.+_prediction)(_old\d*)?")
+    for position, name in enumerate(design.study.samples.columns, start=1):
+        if not name or name in (design.response, design.subject) or ours.fullmatch(name):
+            continue
+        cells = design.column(position)
+        categories, numbers = codes(cells), as_numbers(cells)
+        known, levels = categories >= 0, categories.max() + 1
+        if known.sum() < _LEAST_VALUES or levels < 2 or np.ptp(cohort.labels[known]) == 0:
+            continue
+        if numbers is not None and levels > 2:
+            kind, summary = "numeric", _medians(design, numbers)
+            strengths = _rank_correlation(members, np.where(known, average_ranks(numbers), 0))
+        elif levels <= known.sum() / 2:
+            kind, summary = "categorical", _commonest(design, cells, categories)
+            strengths = _cramers_v(members, categories)
+        else:
+            continue  # An identifier or a free text.
+        p = float(np.mean(strengths >= strengths[0] - 1e-6))
+        found.append(Association(name, kind, float(strengths[0]), p, summary))
+    return sorted(found, key=lambda association: (-association.strength, association.column))
+
+
+def _rank_correlation(members: list[Floats], ranks: Floats) -> Floats:
+    """The root of the share of the ranks' variance that lies between classes. 0 marks missing."""
+    known = ranks > 0
+    centred = np.where(known, ranks - ranks[known].mean(), 0)
+    columns = np.column_stack([centred, known]).astype(np.float32)
+    totals = [(member @ columns).astype(float) for member in members]
+    between = np.sum([ratio(total[:, 0] ** 2, total[:, 1]) for total in totals], axis=0)
+    return np.sqrt(ratio(between, centred @ centred))
+
+
+def _cramers_v(members: list[Floats], categories: Ints) -> Floats:
+    indicators = (categories[:, None] == np.arange(categories.max() + 1)).astype(np.float32)
+    table = np.stack([member @ indicators for member in members], axis=1).astype(float)
+    margins = table.sum(axis=2, keepdims=True) * table.sum(axis=1, keepdims=True)
+    phi_squared = np.maximum(ratio(table**2, margins).sum(axis=(1, 2)) - 1, 0)
+    return np.sqrt(phi_squared / (min(table.shape[1:]) - 1))
+
+
+def _medians(design: Design, numbers: Floats) -> str:
+    parts = (
+        f"{medians(numbers[None, design.cohort.labels == label])[0]:.4g} in {name}"
+        for label, name in enumerate(design.class_names)
+    )
+    return f"median {', '.join(parts)}"
+
+
+def _commonest(design: Design, cells: list[str], categories: Ints) -> str:
+    """The category whose share differs most between the classes."""
+    classes = [categories[design.cohort.labels == c] for c in range(len(design.classes))]
+    counts = np.array([np.bincount(c[c >= 0], minlength=categories.max() + 1) for c in classes])
+    shares = ratio(counts, counts.sum(axis=1, keepdims=True))
+    telling = int(np.ptp(shares, axis=0).round(9).argmax())
+    parts = (f"{s:.0%} of {n}" for s, n in zip(shares[:, telling], design.class_names, strict=True))
+    return f"{cells[int(np.argmax(categories == telling))]} in {', '.join(parts)}"

@@ -1,0 +1,135 @@
+"""Threads for inner loops; threads, processes or a Dask cluster for outer loops."""
+
+import os
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar, copy_context
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeVar
+
+from threadpoolctl import threadpool_limits
+
+from biosift import progress
+from biosift.errors import InputError, quote
+from biosift.settings import Resources
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_NESTING = 4  # Loops nest this deep, and a thread that waits for its helpers lends its core.
+
+
+@dataclass(frozen=True)
+class _Crew:
+    threads: int
+    idle_cores: threading.Semaphore
+    pool: ThreadPoolExecutor
+    stopping: threading.Event
+    on_cluster: bool
+
+
+_crew: ContextVar[_Crew | None] = ContextVar("crew", default=None)
+
+
+def usable_cores() -> int:
+    has_affinity = hasattr(os, "sched_getaffinity")
+    return len(os.sched_getaffinity(0)) if has_affinity else os.cpu_count() or 1
+
+
+@contextmanager
+def using(resources: Resources) -> Iterator[None]:
+    """Give the loops inside this block their cores.
+
+    BLAS gets one thread, so that its rounding is the same for any --threads.
+    """
+    threads = resources.threads or usable_cores()
+    with ExitStack() as stack:
+        stack.enter_context(threadpool_limits(1))
+        if resources.scheduler:
+            stack.enter_context(_connect(resources.scheduler))
+        pool = stack.enter_context(ThreadPoolExecutor(threads * _NESTING))
+        idle_cores = threading.Semaphore(threads - 1)
+        crew = _Crew(threads, idle_cores, pool, threading.Event(), bool(resources.scheduler))
+        stack.callback(crew.stopping.set)
+        stack.callback(_crew.reset, _crew.set(crew))
+        yield
+
+
+def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    """Map `work` over `items`, calling in any core that falls idle. Calls may nest."""
+    todo, crew = list(items), _crew.get()
+    if crew is None or crew.threads == 1:
+        return [work(item) for item in todo]
+    results: list[Any] = [None] * len(todo)
+    waiting = iter(range(len(todo)))
+    helpers: list[Future[None]] = []
+
+    def drain() -> None:
+        for index in waiting:
+            if crew.stopping.is_set():
+                raise KeyboardInterrupt  # The job has ended; nobody reads this result.
+            if index < len(todo) - 1 and crew.idle_cores.acquire(blocking=False):
+                helpers.append(crew.pool.submit(copy_context().run, help_out))
+            results[index] = work(todo[index])
+
+    def help_out() -> None:
+        try:
+            drain()
+        finally:
+            crew.idle_cores.release()
+
+    drain()
+    if not all(helper.done() for helper in helpers):
+        crew.idle_cores.release()
+        while not all(helper.done() for helper in helpers):
+            wait(list(helpers))
+        crew.idle_cores.acquire()
+    for helper in helpers:
+        helper.result()
+    return results
+
+
+def spread(
+    work: Callable[[Item], Result], items: Sequence[Item], title: str, *, processes: bool = False
+) -> list[Result]:
+    """Map `work` over folds, permutations or replicates, showing progress.
+
+    `processes` suits many short tasks, whose Python code would queue for the GIL.
+    """
+    crew = _crew.get()
+    with progress.bar(title, len(items)) as advance:
+
+        def counted(result: Result) -> Result:
+            advance(1)
+            return result
+
+        if crew is None or not (crew.on_cluster or (processes and crew.threads > 1)):
+            return in_threads(lambda item: counted(work(item)), items)
+        import joblib
+
+        backend, jobs = ("dask", -1) if crew.on_cluster else ("loky", crew.threads)
+        with joblib.parallel_config(backend=backend):
+            run = joblib.Parallel(n_jobs=jobs, return_as="generator", max_nbytes=None)
+            task = joblib.delayed(partial(_alone, work))
+            return [counted(result) for result in run(task(item) for item in items)]
+
+
+def _alone(work: Callable[[Item], Result], item: Item) -> Result:
+    with threadpool_limits(1):
+        return work(item)
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError("--scheduler needs Dask. Install biosift with its 'dask' extra.") from None
+    try:
+        return Client(address, timeout=10)
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"No Dask scheduler answers at {quote(address)}. Check --scheduler."
+        ) from error

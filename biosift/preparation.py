@@ -1,0 +1,80 @@
+"""Exclusion, imputation and the logarithm, learned on training samples alone."""
+
+from dataclasses import dataclass, replace
+from collections.abc import Sequence
+
+import numpy as np
+
+from biosift.arrays import Floats, Ints, blocks
+from biosift.cohort import Cohort
+from biosift.errors import InputError, quote
+from biosift.settings import Preprocessing
+from biosift.stats.ranks import medians
+
+LOG_BASES = {"none": 0, "log10": 10, "log2": 2}
+EXCLUSIONS = ("", "all missing", "mostly missing in every class", "all zero", "constant")
+_LEAST_RANGE = 1e-100
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """cohort: the usable features only. usable: their rows in the raw cohort.
+
+    exclusion: (raw features,) an index into EXCLUSIONS, 0 for a usable feature.
+    """
+
+    cohort: Cohort
+    usable: Ints
+    exclusion: Ints
+
+
+def prepare(raw: Cohort, settings: Preprocessing) -> Prepared:
+    values = raw.values
+    complete = not np.isnan(values.sum())
+    measured = None if complete else ~np.isnan(values)
+    if not complete or settings.log != "none":
+        values = np.empty_like(values)
+        for part in blocks(*values.shape):
+            fills = None if complete else fill_values(raw.values[part], settings)
+            values[part] = transform(raw.values[part], fills, settings.log)
+    low, high = values.min(axis=1), values.max(axis=1)
+    exclusion = np.zeros(len(values), dtype=np.int8)
+    exclusion[high - low <= _LEAST_RANGE] = EXCLUSIONS.index("constant")
+    exclusion[(low == 0) & (high == 0)] = EXCLUSIONS.index("all zero")
+    if measured is not None:
+        shares = [measured[:, raw.labels == label].mean(axis=1) for label in np.unique(raw.labels)]
+        best_share = np.max(shares, axis=0)
+        exclusion[best_share < 0.5] = EXCLUSIONS.index("mostly missing in every class")
+        exclusion[best_share == 0] = EXCLUSIONS.index("all missing")
+    usable = np.flatnonzero(exclusion == 0)
+    cohort = replace(raw, values=values, measured=measured, log_base=LOG_BASES[settings.log])
+    return Prepared(cohort.features(usable), usable, exclusion)
+
+
+def fill_values(values: Floats, settings: Preprocessing) -> Floats:
+    """What replaces a missing value of each feature, on the raw scale."""
+    return medians(values) if settings.impute == "median" else np.fmin.reduce(values, axis=1) / 2
+
+
+def transform(values: Floats, fills: Floats | None, log: str) -> Floats:
+    if fills is not None:
+        values = np.where(np.isnan(values), fills[:, None], values)
+    base = LOG_BASES[log]
+    return np.log1p(values) / np.log(base) if base else values
+
+
+def refuse_negatives(
+    values: Floats, settings: Preprocessing, features: Sequence[str], samples: Sequence[str]
+) -> None:
+    if settings.log != "none":
+        cause = f"the logarithm ({settings.log}) needs raw intensities. If these are logged already"
+    elif settings.impute == "half-minimum":
+        cause = "half-minimum imputation needs raw intensities. If these are not"
+    else:
+        return
+    if (values < 0).any():
+        row, column = np.unravel_index(np.argmax(values < 0), values.shape)
+        raise InputError(
+            f"dataMatrix, row {quote(features[row])}, column {quote(samples[column])} holds the "
+            f"negative value {values[row, column]:g}, but {cause}, leave that option out."
+        )

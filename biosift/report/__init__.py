@@ -1,0 +1,1 @@
+"""Result tables, figures and the PDF. Only this package imports matplotlib."""

@@ -1,0 +1,37 @@
+"""The result of `example`."""
+
+from dataclasses import dataclass
+
+from biosift.errors import counted
+from biosift.example_study import Tables
+from biosift.report.result import Result
+from biosift.study import Study
+from biosift.tables.frames import study_from_frames
+from biosift.tables.writing import tsv
+
+
+@dataclass(frozen=True)
+class ExampleResult(Result):
+    tables: Tables
+
+    @property
+    def study(self) -> Study:
+        return study_from_frames(*vars(self.tables).values())
+
+    @property
+    def finding(self) -> str:
+        kinds, variables = self.tables.sample_metadata["sampleType"], self.tables.variable_metadata
+        markers = variables[variables["truth"] == "marker"]
+        return (
+            f"Simulated {counted((kinds == 'sample').sum(), 'sample')}, "
+            f"{counted((kinds == 'pool').sum(), 'pool')} and {counted(len(variables), 'feature')}. "
+            f"The class column is 'class'. The truth is {counted(markers['pcgroup'].nunique(), 'marker compound')} "
+            f"with {counted(len(markers), 'ion')}; see the column 'truth' of variableMetadata."
+        )
+
+    def _files(self) -> dict[str, bytes]:
+        return {
+            "dataMatrix.tsv": tsv(self.tables.data_matrix, 12),
+            "sampleMetadata.tsv": tsv(self.tables.sample_metadata),
+            "variableMetadata.tsv": tsv(self.tables.variable_metadata, 8),
+        }

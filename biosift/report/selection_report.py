@@ -1,0 +1,254 @@
+"""The pictures and the PDF of `select`."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+from PIL.Image import Image
+
+from biosift.charts import Chart, Series
+from biosift.evaluation.analysis import Analysis
+from biosift.model import SavedLinear
+from biosift.parallel import in_threads
+from biosift.report import boxplots, wording
+from biosift.report.boxplots import MOST_TOGETHER, Box, BoxplotPainter
+from biosift.report.canvas import png
+from biosift.report.pages import (
+    HELD_OUT_RATES,
+    HELD_OUT_SUMMARY,
+    chart_outputs,
+    closing,
+    numbers_table,
+)
+from biosift.report.pdf import Block, NewPage, Pictures, Text, heading, pdf
+from biosift.report.references import cite
+from biosift.report.selection_charts import selection_charts
+from biosift.report.summaries import selected_by
+from biosift.report.tiers import draw_tiers
+from biosift.tables.writing import tsv
+
+if TYPE_CHECKING:
+    from biosift.report.selection_result import SelectionResult
+
+_FIRST_PAGE_FEATURES = 10
+_REPORTED_BOXPLOTS = 12
+_MOST_TIER_ROWS = 60
+_TIER_TITLES = {"biosign_plsda": "PLS-DA", "biosign_forest": "Random forest", "biosign_svm": "SVM"}
+_APPARENT = {
+    "Accuracy, all features": "apparent_accuracy_full",
+    "Accuracy, S+A": "apparent_accuracy_sa",
+    "Accuracy, S": "apparent_accuracy_s",
+    "R2Y": "apparent_r2y",
+    "Q2Y": "apparent_q2y",
+    "p of Q2Y": "apparent_q2y_p",
+}
+
+
+def figures_and_report(result: "SelectionResult") -> dict[str, bytes]:
+    analysis, singles = result.analysis, result.call.parameters["max_boxplots"]
+    boxes = _boxes(analysis, max(singles, MOST_TOGETHER))
+    charts = [*selection_charts(analysis), *analysis.details.charts]
+    files, pictures = chart_outputs(charts, [_box_numbers(analysis, boxes)])
+    box_files, box_images = _boxplot_files(result, boxes, singles)
+    shown: list[Block] = []
+    if tiers := _tiers(analysis):
+        files["tiers.png"] = png(tiers)
+        shown += [heading("Tiers"), Pictures([tiers])]
+    if boxes:
+        columns = 3 if len(analysis.design.classes) < 4 else 2
+        caption = "Each point is a sample; hollow ones were imputed. Boxes show the quartiles."
+        shown += [
+            heading("The selected features"),
+            Pictures(box_images[:_REPORTED_BOXPLOTS], caption, columns),
+        ]
+
+    held_out = [p for name, p in pictures.items() if name.startswith(("roc", "scores_"))]
+    further = [p for p in pictures.values() if not any(p is own for own in held_out)]
+    blocks = [
+        *_first_page(result),
+        NewPage(),
+        *_held_out_details(result),
+        *held_out,
+        *shown,
+        *([heading("More on the selection"), *further] if further else []),
+        *_formulas(result),
+        *_apparent(result),
+        *_confounders(result),
+        *_closing(result),
+    ]
+    values = pd.DataFrame(
+        np.array([box.values for box in boxes]).reshape(len(boxes), len(analysis.design.members)),
+        pd.Index([box.feature for box in boxes], name="dataMatrix"),
+        analysis.design.sample_ids,
+    )
+    title = f"Signature of {analysis.design.response}: {analysis.selector.name}"
+    return (
+        files
+        | box_files
+        | {"plotted_values.tsv": tsv(values, 10), "report.pdf": pdf(title, blocks)}
+    )
+
+
+def _boxes(analysis: Analysis, most: int) -> list[Box]:
+    cohort, chosen = analysis.fitted.prepared.cohort, analysis.selected[:most]
+    everywhere = np.ones(len(cohort.labels), dtype=bool)
+    return [
+        Box(
+            feature,
+            "Selected by "
+            + wording.joined(wording.NAMES.get(name, analysis.selector.name) for name in choosers),
+            cohort.values[at],
+            everywhere if cohort.measured is None else cohort.measured[at],
+        )
+        for at, feature, choosers in zip(
+            chosen, analysis.feature_ids(chosen), selected_by(analysis), strict=False
+        )
+    ]
+
+
+def _box_numbers(analysis: Analysis, boxes: list[Box]) -> Chart:
+    classes, series = analysis.design.class_names, []
+    for box in boxes:
+        low, median, high = box.quartiles(analysis.design.cohort.labels).T
+        series.append(
+            Series(box.feature, range(len(classes)), median, labels=classes, low=low, high=high)
+        )
+    return Chart("boxplots", "", "", "", series)
+
+
+def _boxplot_files(
+    result: "SelectionResult", boxes: list[Box], singles: int
+) -> tuple[dict[str, bytes], list[Image]]:
+    analysis = result.analysis
+    if not boxes:
+        return {"boxplots.png": png(boxplots.message(result.finding))}, []
+    log = analysis.fitted.recipe.preprocessing.log
+    unit = "Intensity" if log == "none" else f"{log}(1 + intensity)"
+    painter = BoxplotPainter(analysis.design.cohort.labels, analysis.design.class_names, unit)
+
+    def render(place: int) -> tuple[Image | None, bytes]:
+        image = painter.draw(boxes[place])
+        return image if place < MOST_TOGETHER else None, png(image) if place < singles else b""
+
+    rendered = in_threads(render, range(len(boxes)))
+    files = {
+        f"boxplots/{boxplots.file_name(place + 1, len(boxes), box.feature)}": encoded
+        for place, (box, (_, encoded)) in enumerate(zip(boxes, rendered, strict=True))
+        if encoded
+    }
+    images = [image for image, _ in rendered if image is not None]
+    footnotes = []
+    if len(analysis.selected) > len(images):
+        footnotes.append(f"The best {len(images)} of {len(analysis.selected):,} selected features.")
+    if not all(box.measured.all() for box in boxes[:MOST_TOGETHER]):
+        footnotes.append("Hollow points were imputed.")
+    verdicts = set(result.performance.loc[list(analysis.selector.model_names), "verdict"])
+    if analysis.validation and "validated" not in verdicts:
+        footnotes.append("Not validated: this separation did not hold on held-out samples.")
+    return files | {"boxplots.png": png(boxplots.together(images, " ".join(footnotes)))}, images
+
+
+def _tiers(analysis: Analysis) -> Image | None:
+    """Every feature in tier S or A, or the best five if there is none."""
+    if analysis.selector.name != "biosigner":
+        return None
+    columns = analysis.details.columns
+    tiers = {title: columns[name].values for name, title in _TIER_TITLES.items() if name in columns}
+    order = np.argsort(analysis.fitted.selection.rank)
+    if not len(order):
+        return boxplots.message("No feature could be used.")
+    leading = np.isin(list(tiers.values()), ["S", "A"]).any(axis=0)
+    shown = order[leading[order]][:_MOST_TIER_ROWS] if leading.any() else order[:5]
+    note = "" if leading.any() else "No feature was ever significant."
+    if leading.sum() > len(shown):
+        note = f"The best {len(shown)} of {leading.sum():,} features in S or A."
+    letters = {title: column[shown].tolist() for title, column in tiers.items()}
+    return draw_tiers(analysis.feature_ids(shown), letters, note)
+
+
+def _first_page(result: "SelectionResult") -> Iterator[Block]:
+    analysis, signature = result.analysis, result.signature
+    yield Text(result.finding, "lead")
+    yield Text(f"Compared: {analysis.design.describe_classes()}.")
+    yield heading("Can I trust it?")
+    yield from map(Text, result.cautions)
+    yield from map(Text, wording.trust_findings(analysis, result.performance))
+    if analysis.validation:
+        yield numbers_table(
+            result.performance, HELD_OUT_SUMMARY | {"Stability": "stability_nogueira"}
+        )
+    if result.associations and not any(a.is_strong for a in result.associations):
+        yield Text("No other column of sampleMetadata is strongly tied to the class.")
+    if signature.empty:
+        yield heading("What next?")
+        yield from map(Text, wording.next_steps(analysis))
+        return
+    yield heading("What was selected")
+    shown = signature.head(_FIRST_PAGE_FEATURES)
+    shown = shown.assign(
+        closest=[text.split("|")[0] for text in shown["substitutes"]],
+        selected_by=shown["selected_by"].str.replace("|", ", "),
+    )
+    columns = {"Highest in": "highest_in", "Effect size": "effect_size"}
+    columns |= {"Share of folds": "selection_frequency"} if analysis.validation else {}
+    columns |= {"Selected by": "selected_by"} if len(analysis.selector.model_names) > 1 else {}
+    yield numbers_table(shown, columns | {"Closest substitute": "closest"})
+    measure = "eta squared" if analysis.design.is_screen else "Hedges' g, case minus control"
+    yield Text(
+        f"The effect size is {measure}, and selection inflates it. signature.tsv lists "
+        f"{'all ' + format(len(signature), ',') if len(signature) > len(shown) else 'these'} "
+        "features with their substitutes.",
+        "caption",
+    )
+
+
+def _held_out_details(result: "SelectionResult") -> Iterator[Block]:
+    if result.analysis.validation:
+        yield heading("Performance on held-out samples")
+        more = {"Lustgarten stability": "stability_lustgarten", "Empty folds": "empty_folds"}
+        yield numbers_table(result.performance, HELD_OUT_RATES | more)
+        yield Text(
+            "PPV and NPV hold at this study's share of cases, not in a population.", "caption"
+        )
+
+
+def _formulas(result: "SelectionResult") -> Iterator[Block]:
+    linear = [m for m in result.model.models if m.default and isinstance(m, SavedLinear)]
+    if linear:
+        yield heading("The fitted models")
+    for model in linear:
+        kind = "probability" if model.link == "logistic" else "score"
+        clipped = " Values are first clipped to the bounds in model.json." if model.bounds else ""
+        yield Text(
+            f"{model.name}: {model.formula}. A {kind} above {model.cutoff:.3g} predicts "
+            f"{result.analysis.design.class_names[1]}.{clipped}"
+        )
+
+
+def _apparent(result: "SelectionResult") -> Iterator[Block]:
+    if columns := {title: name for title, name in _APPARENT.items() if name in result.performance}:
+        yield heading("Apparent figures: do not publish these as accuracy")
+        yield Text("They come from the samples that chose the features, and can be high on noise.")
+        yield numbers_table(
+            result.performance.loc[list(result.analysis.selector.model_names)], columns
+        )
+
+
+def _confounders(result: "SelectionResult") -> Iterator[Block]:
+    if result.associations:
+        yield heading("Other columns against the class")
+        columns = {"Strength (0 to 1)": "strength", "p": "permutation_p", "Summary": "summary"}
+        yield numbers_table(result.confounders.head(15), columns)
+
+
+def _closing(result: "SelectionResult") -> list[Block]:
+    analysis, selector = result.analysis, result.analysis.selector
+    method = f"{selector.method_text().removesuffix('.')} {cite(*selector.references)}."
+    seed = f"The random seed was {result.call.parameters['seed']}."
+    text = " ".join(
+        [wording.preparation_text(analysis), method, wording.validation_text(analysis), seed]
+    )
+    return closing(
+        result.notes, text, [*selector.references, *wording.validation_references(analysis)]
+    )

@@ -1,0 +1,109 @@
+"""signature.tsv, performance.tsv and confounders.tsv."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from biosift.arrays import Floats, Ints, blocks
+from biosift.evaluation.analysis import Analysis
+from biosift.evaluation.confounding import Association
+from biosift.evaluation.heldout import HELD_OUT_COLUMNS
+from biosift.evaluation.validation import COVARIATES, with_covariates
+from biosift.stats import effects
+from biosift.stats.intervals import fold_difference
+from biosift.stats.ranks import unit_ranks
+
+SUBSTITUTES = 3
+LEAST_CORRELATION = 0.5
+_MOST_SEARCHED = 2000  # Selected features; the search grows with their number times all features.
+_GAIN_COLUMNS = tuple(f"auc_gain_over_covariates{end}" for end in ("", "_low", "_high"))
+
+
+def performance_table(analysis: Analysis) -> pd.DataFrame:
+    """The held-out figures. Whatever is apparent is added after them by the caller."""
+    design, rows = analysis.design, {}
+    for model, size in analysis.sizes.items():
+        held = analysis.held_out(model)
+        figures = held.figures() if held else dict.fromkeys(HELD_OUT_COLUMNS, np.nan)
+        rows[model] = {"size": size, "verdict": analysis.verdict(model), **figures}
+        rows[model] |= dict.fromkeys(_GAIN_COLUMNS if design.covariates else (), np.nan)
+    if analysis.validation and design.covariates:
+        models = analysis.validation.models
+        for name in map(with_covariates, analysis.selector.model_names):
+            gain = fold_difference(models[name].fold_aucs - models[COVARIATES].fold_aucs)
+            rows[name] |= dict(zip(_GAIN_COLUMNS, gain, strict=True))
+    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("model")
+
+
+def class_columns(analysis: Analysis) -> dict[str, str]:
+    design = analysis.design
+    control, case = ("NA", "NA") if design.is_screen else design.class_names
+    return {"case": case, "control": control}
+
+
+def signature_table(analysis: Analysis) -> pd.DataFrame:
+    """Effects are on the scale that was analysed, from the measured values."""
+    fitted, chosen, design = analysis.fitted, analysis.selected, analysis.design
+    cohort = fitted.prepared.cohort
+    values = measured = cohort.values[chosen]
+    if cohort.measured is not None:
+        measured = np.where(cohort.measured[chosen], values, np.nan)
+    means = effects.class_moments(measured, cohort.labels)[1]
+    areas = np.full(len(chosen), np.nan)
+    if design.is_screen:
+        highest = np.nan_to_num(means, nan=-np.inf).argmax(axis=1)
+    else:
+        areas = effects.auc(values, cohort.case)
+        highest = np.where(areas == 0.5, means[:, 1] > means[:, 0], areas > 0.5).astype(int)
+    frequency = np.full(len(chosen), np.nan)
+    if analysis.validation:
+        frequency = analysis.validation.frequency[fitted.prepared.usable[chosen]]
+    substitutes = list(_substitutes(analysis))
+    columns: dict[str, Any] = {
+        "rank": fitted.selection.rank[chosen],
+        "selected_by": ["|".join(names) for names in selected_by(analysis)],
+        **class_columns(analysis),
+        "direction": ["NA" if design.is_screen else ("down", "up")[h] for h in highest],
+        "highest_in": [design.class_names[h] for h in highest],
+        "effect_size": effects.effect_sizes(measured, cohort.labels),
+        "difference": effects.class_difference(means),
+        "apparent_auc": areas,
+        "selection_frequency": frequency,
+        "substitutes": ["|".join(analysis.feature_ids(rows)) for rows, _ in substitutes],
+        "substitute_correlations": ["|".join(f"{r:.2f}" for r in own) for _, own in substitutes],
+    }
+    return pd.DataFrame(columns, pd.Index(analysis.feature_ids(chosen), name="feature"))
+
+
+def selected_by(analysis: Analysis) -> list[list[str]]:
+    """For each selected feature, the classifiers that chose it, or else the method."""
+    prefix = f"{analysis.selector.key}_"
+    signatures = analysis.fitted.selection.signatures.items()
+    members = {name.removeprefix(prefix): set(s.features.tolist()) for name, s in signatures}
+    return [[name for name, own in members.items() if at in own] for at in analysis.selected]
+
+
+def _substitutes(analysis: Analysis) -> Iterator[tuple[Ints, Floats]]:
+    """Each selected feature's closest features, with their Spearman correlations."""
+    values, searched = analysis.fitted.prepared.cohort.values, analysis.selected[:_MOST_SEARCHED]
+    ranks = np.empty(values.shape, dtype=np.float32)
+    for part in blocks(*values.shape) if len(searched) else ():
+        ranks[part] = unit_ranks(values[part])
+    for part in blocks(len(searched), len(values), 1 << 22):
+        for feature, row in zip(searched[part], ranks[searched[part]] @ ranks.T, strict=True):
+            row[feature] = 0
+            near = np.flatnonzero(row >= LEAST_CORRELATION)
+            near = near[np.argsort(-row[near].round(5), kind="stable")[:SUBSTITUTES]]
+            near = np.union1d(near, analysis.details.substitutes.get(feature, near))
+            near = near[np.argsort(-row[near].round(5), kind="stable")]
+            yield near, row[near]
+    for _ in analysis.selected[_MOST_SEARCHED:]:
+        yield np.empty(0, dtype=np.int64), np.empty(0)
+
+
+def confounder_table(associations: Sequence[Association]) -> pd.DataFrame:
+    rows = [(a.column, a.kind, a.strength, a.p, int(a.is_strong), a.summary) for a in associations]
+    header = ["column", "kind", "strength", "permutation_p", "confounded", "summary"]
+    return pd.DataFrame(rows, columns=header).set_index("column")

@@ -1,0 +1,204 @@
+"""The finding, the cautions and the methods paragraph, in plain words."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import pandas as pd
+
+from biosift import __version__
+from biosift.errors import counted
+from biosift.evaluation.analysis import Analysis
+from biosift.evaluation.confounding import Association
+from biosift.evaluation.validation import COVARIATES, with_covariates
+from biosift.report.references import cite
+
+NAMES = {"plsda": "PLS-DA", "randomforest": "random forest", "svm": "SVM"}
+_NAMED_FEATURES = 5
+_STABLE, _UNSTABLE = 0.75, 0.4  # Nogueira's own reading of the index.
+
+
+def number(value: float, layout: str = ".2f") -> str:
+    return "NA" if np.isnan(value) else format(value, layout)
+
+
+def with_interval(value: float, low: float, high: float, layout: str = ".2f") -> str:
+    if np.isnan(value):
+        return "NA"
+    return f"{value:{layout}} ({low:{layout}} to {high:{layout}})"
+
+
+def interval_of(row: "pd.Series[float]", column: str, layout: str = ".2f") -> str:
+    return with_interval(row[column], row[f"{column}_low"], row[f"{column}_high"], layout)
+
+
+def joined(items: Iterable[str]) -> str:
+    *first, last = items
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def finding(analysis: Analysis, performance: pd.DataFrame) -> str:
+    """What was found, and whether it held."""
+    design, method = analysis.design, analysis.selector.name
+    if design.is_screen:
+        claim = f"differ between the {len(design.classes)} classes of {design.response}"
+    else:
+        claim = f"tell {design.class_names[1]} (the case) from {design.class_names[0]}"
+    if not len(analysis.selected):
+        why = analysis.details.why_empty or "No feature could be used."
+        return f"{method} found no features that {claim}. {why}"
+    ids = analysis.feature_ids(analysis.selected[:_NAMED_FEATURES])
+    more = len(analysis.selected) - len(ids)
+    names = "; ".join(ids) + (f"; and {more:,} more" if more else "")
+    claim = claim.replace("differ", "as different", 1) if design.is_screen else f"to {claim}"
+    found = f"{method} selected {counted(len(analysis.selected), 'feature')} {claim}: {names}."
+    if not analysis.validation:
+        return f"{found} This selection is unchecked. {analysis.why_unchecked}"
+    own = performance.loc[list(analysis.selector.model_names)]
+    held = own[own["verdict"] == "validated"]
+    if held.empty:
+        return (
+            f"{found} This selection is not validated: on samples that it had not seen, it did not "
+            f"do clearly better than chance (balanced accuracy {_accuracies(own[own['size'] > 0])}, "
+            "where chance is 50%). Do not report it as a finding."
+        )
+    which = "" if len(held) == len(own) else f" for {len(held)} of {len(own)} classifiers"
+    return (
+        f"{found} The selection is validated{which}: on samples that it had not seen, balanced "
+        f"accuracy was {_accuracies(held)}, where chance is 50%."
+    )
+
+
+def _accuracies(rows: pd.DataFrame) -> str:
+    return joined(
+        f"{accuracy:.0%}" + (f" with {NAMES[last]}" if last in NAMES else "")
+        for model, accuracy in rows["heldout_balanced_accuracy"].items()
+        for last in [str(model).rpartition("_")[2]]
+    )
+
+
+def confounder_warning(associations: Sequence[Association], adjusted: Sequence[str]) -> list[str]:
+    strong = [association for association in associations if association.is_strong]
+    if not strong:
+        return []
+    described = joined(f"{a.column} ({a.summary})" for a in strong[:_NAMED_FEATURES])
+    if len(strong) > _NAMED_FEATURES:
+        described = f"{len(strong)} columns, above all {described},"
+    verb, them = ("is", "it") if len(strong) == 1 else ("are", "them")
+    text = (
+        f"Caution: {described} {verb} confounded with the class. A signature may reflect {them} "
+        "and not the class, and validation cannot tell the difference."
+    )
+    if left := [a.column for a in strong if a.column not in adjusted]:
+        text += (
+            f" To see what the features add, give {joined(left[:_NAMED_FEATURES])} as covariates."
+        )
+    return [text]
+
+
+def covariate_findings(analysis: Analysis, performance: pd.DataFrame) -> list[str]:
+    if not (analysis.validation and analysis.design.covariates):
+        return []
+    alone = interval_of(performance.loc[COVARIATES], "heldout_auc")
+    texts = [
+        f"The covariates alone ({joined(analysis.design.covariates)}) reach an AUC of {alone}."
+    ]
+    for model in analysis.selector.model_names:
+        row = performance.loc[with_covariates(model)]
+        if row["size"]:
+            adds = "adds" if row["auc_gain_over_covariates_low"] > 0 else "does not clearly add"
+            gain = interval_of(row, "auc_gain_over_covariates", "+.2f")
+            texts.append(f"{model} {adds} to them: the AUC changes by {gain}.")
+    return [" ".join(texts)]
+
+
+def trust_findings(analysis: Analysis, performance: pd.DataFrame) -> list[str]:
+    """Stability, empty folds and permutations, for the first page."""
+    if not analysis.validation:
+        return [
+            f"Not yet. {analysis.why_unchecked} An accuracy on the samples that chose the features "
+            "can be high on pure noise."
+        ]
+    folds = analysis.validation.folds.max() + 1
+    texts = [
+        f"The whole selection was repeated {folds} times, each time without some of the samples, "
+        "which were then predicted. 'validated' means that the interval of the AUC lies above "
+        "0.5, which is chance."
+    ]
+    own = performance.loc[list(analysis.selector.model_names)]
+    if len(analysis.selected):
+        rows = analysis.fitted.prepared.usable[analysis.selected]
+        steady = np.count_nonzero(analysis.validation.frequency[rows] >= 0.8)
+        texts.append(
+            f"{steady} of the {counted(len(rows), 'selected feature')} came back in at least 80% of the repeats."
+        )
+        if (own["stability_nogueira"].fillna(1) < _UNSTABLE).all():
+            texts[-1] += " The selection is unstable: expect other features in another cohort."
+        elif (own["stability_nogueira"] >= _STABLE).all():
+            texts[-1] += " The selection is stable."
+    for model, row in own.iterrows():
+        if row["empty_folds"]:
+            texts[-1] += (
+                f" {model} selected nothing in {row['empty_folds']:.0f} of {folds} repeats, which score 0.5."
+            )
+        if not np.isnan(row["permutation_p"]):
+            texts[-1] += f" Against permuted labels, {model} has p = {row['permutation_p']:.3g}."
+    return texts
+
+
+def next_steps(analysis: Analysis) -> list[str]:
+    """For a run that selected nothing."""
+    fitted = analysis.fitted
+    texts = [
+        "Finding nothing does not show that the classes are alike: a study of this size may be "
+        "too small for the effect. The simulate tool gives the sample size that an effect needs."
+    ]
+    if analysis.selector.name != "anova":
+        texts.append("For a longer list of weaker candidates, try anova with a threshold of 0.2.")
+    if len(fitted.prepared.usable):
+        best = analysis.feature_ids(np.argsort(fitted.selection.rank)[:_NAMED_FEATURES])
+        texts.append(f"The best-ranked features, which are not findings, are: {'; '.join(best)}.")
+    return texts
+
+
+def preparation_text(analysis: Analysis) -> str:
+    design, preprocessing = analysis.design, analysis.fitted.recipe.preprocessing
+    fill = "median" if preprocessing.impute == "median" else "half-minimum"
+    logged = (
+        ""
+        if preprocessing.log == "none"
+        else f", and intensities were {preprocessing.log}(1 + x) transformed"
+    )
+    return (
+        f"Data were analysed with biosift {__version__}, comparing {design.describe_classes()} on "
+        f"{counted(len(design.study.values), 'feature')}. Features that were constant or mostly "
+        f"missing were excluded, missing values were replaced by the feature's {fill}{logged}."
+    )
+
+
+def validation_text(analysis: Analysis) -> str:
+    design, validation = analysis.design, analysis.validation
+    if not validation:
+        return "The selection was not validated on held-out samples."
+    grouped = " that kept each subject's samples together" if design.subject else ""
+    text = (
+        "The whole procedure, from imputation to the fitted model, was repeated in a stratified "
+        f"{validation.folds.max() + 1}-fold cross-validation{grouped}. Balanced accuracy and AUC "
+        "are means over the held-out folds, a fold without a selection counting as 0.5; the 95% "
+        "interval of the AUC allows for the dependence between folds. Stability is the index of "
+        f"{cite('nogueira')[1:-1]}."
+    )
+    if design.covariates:
+        text += (
+            f" Ridge logistic models of {joined(design.covariates)}, with and without the selected "
+            f"features, were compared on the same folds {cite('nadeau')}."
+        )
+    permuted = next(iter(validation.models.values())).permuted_aucs
+    if permuted is not None:
+        text += f" The AUC was compared with {len(permuted)} label permutations of the procedure."
+    return text
+
+
+def validation_references(analysis: Analysis) -> list[str]:
+    if not analysis.validation:
+        return []
+    return ["nogueira", "nadeau"] if analysis.design.covariates else ["nogueira"]

@@ -1,0 +1,213 @@
+"""One test per feature, the univariate screen of Kirpich et al. 2018.
+
+doi:10.1371/journal.pone.0197910.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import ClassVar
+
+import numpy as np
+
+from biosift.arrays import Bools, Floats, Ints, ratio
+from biosift.charts import Chart, Series
+from biosift.classifiers.logistic import fit_ridge
+from biosift.cohort import Cohort
+from biosift.errors import InputError
+from biosift.options import option
+from biosift.selectors.base import Column, Details, Selection, Selector, Signature
+from biosift.stats.effects import effect_sizes
+from biosift.stats.linear_tests import TestResult, linear_test, welch_test
+from biosift.stats.multiplicity import ADJUSTMENTS, adjust
+from biosift.stats.rank_tests import rank_sum_test, signed_rank_test
+from biosift.stats.ranks import places
+from biosift.streams import Stream
+
+TESTS = {
+    "anova": "Linear model F test",
+    "welch": "Welch's test",
+    "mann-whitney": "Mann-Whitney or Kruskal-Wallis test",
+    "paired-t": "Paired t test",
+    "wilcoxon": "Wilcoxon signed-rank test",
+}
+_PAIRED_TESTS = ("paired-t", "wilcoxon")
+_HISTOGRAM_BINS = 20
+
+
+@dataclass(frozen=True)
+class _Units:
+    """One column per subject and class, with replicates averaged.
+
+    A subject seen in several classes is a stratum of its own; the others share stratum -1.
+    """
+
+    values: Floats
+    labels: Ints
+    covariates: Floats
+    strata: Ints
+
+    @classmethod
+    def of(cls, cohort: Cohort) -> "_Units":
+        values = cohort.values
+        if cohort.measured is not None:
+            values = np.where(cohort.measured, values, np.nan)
+        if len(np.unique(cohort.subjects)) == len(cohort.subjects):
+            return cls(values, cohort.labels, cohort.covariates, np.full(len(cohort.labels), -1))
+        order = np.lexsort((cohort.labels, cohort.subjects))
+        keys = np.column_stack([cohort.subjects, cohort.labels])[order]
+        cells, starts = np.unique(keys, axis=0, return_index=True)
+
+        def averaged(rows: Floats) -> Floats:
+            rows = rows[:, order]
+            counts = np.add.reduceat(~np.isnan(rows), starts, axis=1, dtype=float)
+            return ratio(np.add.reduceat(np.nan_to_num(rows), starts, axis=1), counts, np.nan)
+
+        subjects, labels = cells.T
+        strata = np.where(np.bincount(subjects)[subjects] > 1, subjects, -1)
+        return cls(averaged(values), labels, averaged(cohort.covariates), strata)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Anova(Selector):
+    name: ClassVar[str] = "anova"
+    references: ClassVar[tuple[str, ...]] = ("kirpich", "benjamini")
+    least_subjects: ClassVar[int] = 2
+    screens_many_classes: ClassVar[bool] = True
+
+    test: str = option(
+        "anova",
+        "Test",
+        "Only the linear model adjusts for covariates. The paired tests need a subject column.",
+        choices=TESTS,
+    )
+    adjustment: str = option("bh", "Correction for multiple tests", choices=ADJUSTMENTS)
+    fdr: float = option(
+        0.05, "Threshold", "On the corrected p-value, or on the raw one without.", bounds=(0, 1)
+    )
+
+    def method_text(self) -> str:
+        correction = "no correction"
+        if self.adjustment != "none":
+            correction = f"the {ADJUSTMENTS[self.adjustment]} correction"
+        return (
+            f"Each feature was tested on its measured values ({TESTS[self.test]}) and selected at "
+            f"p <= {self.fdr:g} after {correction}. With two classes, ridge logistic regression "
+            "on the selected features gave the predictions."
+        )
+
+    def check(self, cohort: Cohort) -> None:
+        units = _Units.of(cohort.features(np.arange(1)))
+        if self.test in _PAIRED_TESTS:
+            if cohort.labels.max() > 1:
+                raise InputError(
+                    f"--test {self.test} compares two classes. Choose them with --case and "
+                    "--control, or use --test anova, which treats subjects as blocks."
+                )
+            if np.count_nonzero(units.strata >= 0) < 4:
+                raise InputError(
+                    f"--test {self.test} needs at least two subjects with a sample in both "
+                    "classes. Name their column with --subject, or choose an unpaired test."
+                )
+        elif self.test == "anova":
+            probe = np.sin(np.arange(1.0, len(units.labels) + 1) ** 2)[None]
+            if np.isnan(linear_test(probe, units.labels, units.covariates, units.strata).p[0]):
+                raise InputError(
+                    "The class cannot be told from the covariates: together they determine it, or "
+                    "leave no samples to estimate the error. Remove a column from --covariates."
+                )
+
+    def run_test(self, cohort: Cohort) -> TestResult:
+        units = _Units.of(cohort)
+        if self.test == "anova":
+            return linear_test(units.values, units.labels, units.covariates, units.strata)
+        if self.test not in _PAIRED_TESTS:
+            unpaired = welch_test if self.test == "welch" else rank_sum_test
+            return unpaired(units.values, units.labels)
+        paired = units.strata >= 0
+        if not paired.any():  # A fold may hold every pair out.
+            return TestResult(*np.full((2, len(units.values)), np.nan))
+        values = units.values[:, paired]
+        if self.test == "wilcoxon":
+            return signed_rank_test(values[:, 1::2] - values[:, ::2])
+        return linear_test(values, units.labels[paired], strata=units.strata[paired])
+
+    def select(self, cohort: Cohort, stream: Stream) -> Selection:
+        result = self.run_test(cohort)
+        adjusted = adjust(result.p, self.adjustment)
+        selected = adjusted <= self.fdr
+        model = None
+        if selected.any() and cohort.labels.max() == 1:
+            model = fit_ridge(cohort.values[selected], cohort.case)
+        return Selection(
+            {self.key: Signature(np.flatnonzero(selected), model)},
+            places(result.p),
+            partial(self._describe, cohort, result, adjusted, selected),
+        )
+
+    def _describe(
+        self,
+        cohort: Cohort,
+        result: TestResult,
+        adjusted: Floats,
+        selected: Bools,
+        ids: Sequence[str],
+    ) -> Details:
+        units = _Units.of(cohort)
+        effects = effect_sizes(units.values, units.labels)
+        columns = {
+            "anova_p": Column(result.p),
+            "anova_fdr": Column(adjusted),
+            "anova_dif": Column(result.difference),
+            "anova_effect": Column(effects),
+        }
+        notes = []
+        if len(cohort.covariates) and self.test != "anova":
+            notes.append(f"--test {self.test} does not adjust for covariates; --test anova does.")
+        paired = units.strata >= 0
+        if self.test in _PAIRED_TESTS and not paired.all():
+            notes.append(f"The paired test leaves out {(~paired).sum()} unpaired subjects.")
+        if self.test in ("welch", "mann-whitney") and paired.any():
+            notes.append(f"--test {self.test} ignores the pairing; --test anova uses it.")
+        if untested := np.isnan(result.p).sum():
+            notes.append(f"{untested} features have too few measured values to be tested.")
+        why_empty = "No feature has enough measured values to be tested."
+        if untested < len(ids):
+            why_empty = (
+                f"The smallest corrected p-value is {np.nanmin(adjusted):.2g}, above the "
+                f"threshold of {self.fdr:g}."
+            )
+        measure = "Hedges' g" if cohort.labels.max() == 1 else "eta squared"
+        charts = [_volcano(result.p, effects, measure, selected, ids), _histogram(result.p)]
+        return Details(columns, charts=charts, notes=notes, why_empty=why_empty)
+
+
+def _volcano(
+    p: Floats, effects: Floats, measure: str, selected: Bools, ids: Sequence[str]
+) -> Chart:
+    height, names = -np.log10(np.maximum(p, 1e-300)), np.array(ids, dtype=object)
+    groups = (("Not selected", ~selected & ~np.isnan(p), -1), ("Selected", selected, 1))
+    return Chart(
+        "volcano",
+        "Volcano plot",
+        f"Effect size ({measure})",
+        "-log10 of the raw p-value",
+        [
+            Series(name, effects[rows], height[rows], "points", names[rows].tolist(), colour=colour)
+            for name, rows, colour in groups
+        ],
+        "Each point is a feature. With two classes, those on the right are higher in the case.",
+    )
+
+
+def _histogram(p: Floats) -> Chart:
+    counts, edges = np.histogram(p[~np.isnan(p)], _HISTOGRAM_BINS, (0, 1))
+    return Chart(
+        "p_values",
+        "Distribution of the raw p-values",
+        "p-value",
+        "Features",
+        [Series("Features", (edges[1:] + edges[:-1]) / 2, counts, "bars")],
+        "Noise alone is level with the dashed line. Real differences add a peak on the left.",
+        y_mark=counts.mean(),
+    )

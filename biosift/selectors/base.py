@@ -1,0 +1,107 @@
+"""What a selector owes: given a prepared cohort, a selection."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+import numpy as np
+
+from biosift.arrays import Bools, Ints
+from biosift.charts import Chart
+from biosift.classifiers.base import Predictor
+from biosift.cohort import Cohort
+from biosift.options import Settings
+from biosift.streams import Stream
+
+NO_FEATURES: Ints = np.empty(0, dtype=np.int64)
+
+
+@dataclass(frozen=True)
+class Signature:
+    """Sorted feature indices, and the model that reads exactly those. Both may be empty."""
+
+    features: Ints = field(default_factory=lambda: NO_FEATURES)
+    predictor: Predictor | None = None
+
+
+@dataclass(frozen=True)
+class Column:
+    """A statistic per feature, for variableMetadata. `excluded` fills the excluded features."""
+
+    values: np.ndarray[Any, Any]
+    excluded: Any = np.nan
+
+
+@dataclass(frozen=True)
+class Details:
+    """What a selector reports about a run, beyond its choice. Folds never compute it.
+
+    columns: by name, after the response's prefix.
+    figures: in-sample numbers for performance.tsv, by model and column.
+    alternatives: further models to save, which `predict` applies on request.
+    substitutes: further stand-ins for a selected feature, beside the most correlated ones.
+    why_empty: what to tell the user when nothing was selected.
+    """
+
+    columns: Mapping[str, Column] = field(default_factory=dict)
+    figures: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    alternatives: Mapping[str, Signature] = field(default_factory=dict)
+    charts: Sequence[Chart] = ()
+    notes: Sequence[str] = ()
+    substitutes: Mapping[int, Ints] = field(default_factory=dict)
+    why_empty: str = ""
+
+
+@dataclass(frozen=True)
+class Selection:
+    """signatures: by model name. rank: (features,) distinct, from 1.
+
+    `describe` takes the features' ids and computes the details.
+    """
+
+    signatures: Mapping[str, Signature]
+    rank: Ints
+    describe: Callable[[Sequence[str]], Details]
+
+    @property
+    def mask(self) -> Bools:
+        selected = np.zeros(len(self.rank), dtype=bool)
+        for signature in self.signatures.values():
+            selected[signature.features] = True
+        return selected
+
+
+@dataclass(frozen=True, kw_only=True)
+class Selector(Settings, ABC):
+    """A method's settings, and the method."""
+
+    name: ClassVar[str]
+    references: ClassVar[tuple[str, ...]] = ()  # Keys of `report.references`.
+    least_subjects: ClassVar[int] = 5
+    screens_many_classes: ClassVar[bool] = False
+
+    @abstractmethod
+    def select(self, cohort: Cohort, stream: Stream) -> Selection:
+        """The cohort has at least one feature, no missing value and no constant feature."""
+
+    @abstractmethod
+    def method_text(self) -> str:
+        """A sentence or two for a manuscript's methods."""
+
+    @property
+    def key(self) -> str:
+        """The method's word in column and model names."""
+        return self.name.replace("-", "_")
+
+    @property
+    def model_names(self) -> tuple[str, ...]:
+        return (self.key,)
+
+    @property
+    def annotation_columns(self) -> tuple[str, ...]:
+        """The variableMetadata columns that `select` reads from `Cohort.annotations`."""
+        return ()
+
+    def check(self, cohort: Cohort) -> None:
+        """Refuse a whole study whose design this method cannot analyse."""

@@ -1,0 +1,155 @@
+"""Lasso, elastic net and ridge, tuned by cross-validated deviance as in cv.glmnet."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import ClassVar
+
+import numpy as np
+
+from biosift import resampling
+from biosift.arrays import Bools, Floats, Ints
+from biosift.charts import Chart, Series
+from biosift.classifiers.logistic import TOLERANCE, Path, fit_path, probability_model
+from biosift.cohort import Cohort
+from biosift.options import option
+from biosift.parallel import in_threads
+from biosift.selectors.base import Column, Details, Selection, Selector, Signature
+from biosift.stats.ranks import places
+from biosift.streams import Stream
+
+_MOST_LOG_ODDS = math.log(1e5 - 1)  # glmnet bounds probabilities by 1e-5 in the deviance.
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """The path on all samples, and the held-out deviance at each of its steps."""
+
+    path: Path
+    deviance: Floats
+    standard_error: Floats
+
+    def best(self, rule: str) -> int:
+        lowest = int(self.deviance.argmin())
+        slack = self.standard_error[lowest] if rule == "1se" else 0
+        return int((self.deviance <= self.deviance[lowest] + slack).argmax())
+
+
+def cross_validate(
+    values: Floats, case: Bools, folds: Ints, mixing: float, tolerance: float = TOLERANCE
+) -> Tuning:
+    def fit(left_out: int) -> Path:
+        kept = folds != left_out
+        return fit_path(values.compress(kept, axis=1), case[kept], mixing, tolerance=tolerance)
+
+    sizes = np.bincount(folds)
+    path, *inner = in_threads(fit, range(-1, len(sizes)))
+    losses = []
+    for fold, fitted in enumerate(inner):
+        raw = fitted.raw_scores(values[:, folds == fold], path.penalties)
+        toward_truth = np.where(case[folds == fold], raw, -raw)
+        losses.append(2 * np.logaddexp(0, -toward_truth.clip(-_MOST_LOG_ODDS, _MOST_LOG_ODDS)))
+    if sizes.mean() >= 3:
+        units = np.stack([loss.mean(axis=1) for loss in losses], axis=1)
+    else:  # Folds this small have no mean worth comparing: the samples are the units.
+        units, sizes = np.hstack(losses), np.ones(len(case), dtype=np.int64)
+    deviance = np.average(units, axis=1, weights=sizes)
+    variance = np.average((units - deviance[:, None]) ** 2, axis=1, weights=sizes)
+    return Tuning(path, deviance, np.sqrt(variance / (len(sizes) - 1)))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Penalised(Selector):
+    references: ClassVar[tuple[str, ...]] = ("friedman", "kirpich")
+    fixed_mixing: ClassVar[float]
+
+    penalty_rule: str = option(
+        "min",
+        "Choice of penalty",
+        "The one-standard-error rule selects fewer features.",
+        choices={"min": "Lowest deviance", "1se": "Strongest within one standard error of it"},
+    )
+
+    @property
+    def l1_share(self) -> float:
+        return self.fixed_mixing
+
+    def method_text(self) -> str:
+        rule = "its minimum" if self.penalty_rule == "min" else "the one-standard-error rule"
+        return (
+            f"A {self.name} logistic regression (mixing {self.l1_share:g}) was fitted to "
+            f"standardised features, with the penalty chosen by cross-validated deviance ({rule})."
+        )
+
+    def select(self, cohort: Cohort, stream: Stream) -> Selection:
+        folds = resampling.folds(cohort, stream.generator(), resampling.TUNING_FOLDS)
+        tuning = cross_validate(cohort.values, cohort.case, folds, self.l1_share)
+        path = tuning.path
+        # Step 0 stands for an infinite penalty, which a ridge model never reaches.
+        best = max(tuning.best(self.penalty_rule), int(self.l1_share == 0))
+        weights = np.zeros(len(cohort.values))
+        weights[path.features] = path.weights[best]
+        chosen = np.flatnonzero(weights)
+        signature = Signature()
+        if len(chosen):
+            model = probability_model(weights[chosen], path.intercepts[best], cohort.case)
+            signature = Signature(chosen, model)
+
+        # The features left out follow in the order in which a weaker penalty would admit them.
+        entry = np.full(len(weights), len(path.penalties))
+        entry[path.features] = (np.cumsum(path.weights != 0, axis=0) == 0).sum(axis=0)
+        slope = np.abs(cohort.values @ (cohort.case - cohort.case.mean())) / path.sds
+        rank = places(-np.abs(weights) * path.sds, entry, -slope)
+        return Selection(
+            {self.key: signature}, rank, partial(self._describe, tuning, best, weights)
+        )
+
+    def _describe(self, tuning: Tuning, best: int, weights: Floats, ids: Sequence[str]) -> Details:
+        penalties, deviance, error = tuning.path.penalties, tuning.deviance, tuning.standard_error
+        curve = Series(
+            "Held-out deviance", penalties, deviance, "curve", low=deviance - error,
+            high=deviance + error,
+        )  # fmt: skip
+        chart = Chart(
+            "tuning",
+            "Choice of the penalty",
+            "Penalty (lambda)",
+            "Binomial deviance",
+            [curve],
+            "Cross-validated deviance with one standard error. The dashed line is the choice.",
+            log_x=True,
+            x_mark=penalties[best],
+        )
+        notes = [f"The chosen penalty is {penalties[best]:.4g}."]
+        if self.l1_share == 0:
+            notes.append("Ridge keeps every feature: use its ranks, not its selection.")
+        return Details(
+            {f"{self.key}_coef": Column(weights, 0.0)},
+            charts=[chart],
+            notes=notes,
+            why_empty="No feature lowered the cross-validated deviance enough to enter the model.",
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lasso(Penalised):
+    name: ClassVar[str] = "lasso"
+    fixed_mixing: ClassVar[float] = 1.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ridge(Penalised):
+    name: ClassVar[str] = "ridge"
+    fixed_mixing: ClassVar[float] = 0.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class ElasticNet(Penalised):
+    name: ClassVar[str] = "elastic-net"
+
+    mixing: float = option(0.5, "Mixing", "0 is ridge and 1 is the lasso.", bounds=(0, 1))
+
+    @property
+    def l1_share(self) -> float:
+        return self.mixing

@@ -1,0 +1,22 @@
+"""R2Y, Q2Y and the permutation test of Q2Y, for any signature that PLS-DA models."""
+
+import numpy as np
+
+from biosift.arrays import Ints
+from biosift.classifiers.plsda import fit_quality
+from biosift.cohort import Cohort
+from biosift.resampling import permuted_labels
+from biosift.streams import Stream
+
+PERMUTATIONS = 1000
+_COLUMNS = ("pls_components", "apparent_r2y", "apparent_q2y", "apparent_q2y_p")
+
+
+def pls_quality(cohort: Cohort, features: Ints, stream: Stream) -> dict[str, float]:
+    """All are apparent figures: the features were chosen on these samples and labels."""
+    if not len(features):
+        return dict.fromkeys(_COLUMNS, np.nan)
+    shuffled = permuted_labels(cohort, (stream / "q2y").generator(), PERMUTATIONS)
+    pls = fit_quality(cohort.values[features], np.vstack([cohort.case, shuffled]))
+    p_value = np.mean(pls.q2 >= pls.q2[0] - 1e-12)
+    return dict(zip(_COLUMNS, (pls.components[0], pls.r2[0], pls.q2[0], p_value), strict=True))

@@ -1,0 +1,84 @@
+"""What biosigner and RFE share: three classifiers, their bootstraps, and median ranks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from biosift.arrays import Floats, Ints, take_rows
+from biosift.classifiers.base import Classifier
+from biosift.classifiers.forest import fit_forests
+from biosift.classifiers.plsda import fit_plsda
+from biosift.classifiers.svm import fit_svm
+from biosift.cohort import Cohort
+from biosift.options import option
+from biosift.selectors.base import Selector, Signature
+from biosift.stats.ranks import average_ranks, places
+from biosift.streams import Stream
+
+CLASSIFIERS = {"plsda": "PLS-DA", "randomforest": "Random forest", "svm": "SVM"}
+
+
+def classifiers_option(*default: str) -> Any:
+    return option(default, "Classifiers", "Each gives its own signature.", choices=CLASSIFIERS)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Wrapper(Selector):
+    classifiers: tuple[str, ...] = classifiers_option(*CLASSIFIERS)
+    bootstraps: int = option(50, "Bootstraps", "Resamples in each round.", bounds=(2, 1000))
+    trees: int = option(500, "Trees per forest", bounds=(1, 5000))
+    svm_ranking: str = option(
+        "weight",
+        "SVM ranking",
+        "R biosigner multiplies by the variance, which depends on the units but is steadier on "
+        "unlogged microarrays.",
+        choices={"weight": "Squared weight", "variance": "Squared weight times variance"},
+    )
+
+    @property
+    def chosen(self) -> list[str]:
+        """The chosen classifiers in their usual order, however they were listed."""
+        return [name for name in CLASSIFIERS if name in self.classifiers]
+
+    @property
+    def model_names(self) -> tuple[str, ...]:
+        return tuple(f"{self.key}_{name}" for name in self.chosen)
+
+    def classifier(self, name: str) -> Classifier:
+        if name == "randomforest":
+            return partial(fit_forests, trees=self.trees)
+        if name == "svm":
+            return partial(fit_svm, variance_weighted=self.svm_ranking == "variance")
+        return fit_plsda
+
+    def classifier_text(self) -> str:
+        texts = {
+            "plsda": "PLS-DA",
+            "randomforest": f"a random forest of {self.trees} trees",
+            "svm": "a linear support vector machine",
+        }
+        return ", ".join(texts[name] for name in self.chosen)
+
+
+def final_signature(fit: Classifier, cohort: Cohort, features: Ints, stream: Stream) -> Signature:
+    """Fit one model to all samples."""
+    if not len(features):
+        return Signature()
+    everyone = np.ones((1, len(cohort.case)), dtype=np.int64)
+    fits = fit(take_rows(cohort.values, features), cohort.case, everyone, stream.generator())
+    return Signature(features, fits.predictor(0))
+
+
+def median_ranks(importances: Floats) -> tuple[Floats, Ints]:
+    """Each feature's median rank over the resamples, and the features from best to worst."""
+    ranks = average_ranks(-importances)
+    median = np.median(ranks, axis=0)
+    return median, np.lexsort((ranks.mean(axis=0), median))
+
+
+def consensus(ranks: Sequence[Ints], group: Ints) -> Ints:
+    """One ranking from several classifiers': by `group` (low first), then by median rank."""
+    return places(group, np.median(ranks, axis=0), np.min(ranks, axis=0))

@@ -1,0 +1,45 @@
+"""How far apart the classes are, feature by feature."""
+
+import numpy as np
+
+from biosift.arrays import Bools, Floats, Ints, ratio
+from biosift.stats.ranks import average_ranks
+
+
+def class_moments(values: Floats, labels: Ints) -> tuple[Floats, Floats, Floats]:
+    """Sizes, means and variances, (features, classes); NaN where there are too few values."""
+    sizes, means, variances = np.empty((3, len(values), labels.max() + 1))
+    for label in range(labels.max() + 1):
+        members = values[:, labels == label]
+        sizes[:, label] = size = (~np.isnan(members)).sum(axis=1)
+        means[:, label] = mean = ratio(np.nansum(members, axis=1), size, np.nan)
+        squares = np.nansum((members - mean[:, None]) ** 2, axis=1)
+        variances[:, label] = ratio(squares, size - 1, np.nan)
+    return sizes, means, variances
+
+
+def class_difference(centres: Floats) -> Floats:
+    """(features, classes) -> (features,): case minus control, or the range of many classes."""
+    if centres.shape[1] == 2:
+        return centres[:, 1] - centres[:, 0]
+    return np.fmax.reduce(centres, axis=1) - np.fmin.reduce(centres, axis=1)
+
+
+def effect_sizes(values: Floats, labels: Ints) -> Floats:
+    """Hedges' g of case minus control; with more classes, eta squared."""
+    sizes, means, variances = class_moments(values, labels)
+    within, total = np.nansum(variances * (sizes - 1), axis=1), sizes.sum(axis=1)
+    if sizes.shape[1] == 2:
+        correction = 1 - 3 / (4 * total - 9)
+        return correction * ratio(
+            means[:, 1] - means[:, 0], np.sqrt(ratio(within, total - 2)), np.nan
+        )
+    centre = ratio(np.nansum(sizes * means, axis=1), total)
+    between = np.nansum(sizes * (means - centre[:, None]) ** 2, axis=1)
+    return ratio(between, between + within, np.nan)
+
+
+def auc(scores: Floats, case: Bools) -> Floats:
+    """Along the last axis: the share of case-control pairs in which the case scores higher."""
+    cases = case.sum()
+    return (average_ranks(scores) @ case - cases * (cases + 1) / 2) / (cases * (~case).sum())

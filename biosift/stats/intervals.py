@@ -1,0 +1,49 @@
+"""95% intervals."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from biosift.arrays import Floats
+
+Z = 1.959964
+_GRID = np.linspace(0, 1, 10_001)
+
+
+def effective_size(subjects: np.typing.ArrayLike) -> float:
+    """How many independent samples these are worth if a subject's replicates are alike (Kish)."""
+    counts = np.unique(subjects, return_counts=True)[1]
+    return float(counts.sum() ** 2 / (counts**2).sum())
+
+
+def auc_variance(auc: Floats, cases: float, controls: float) -> Floats:
+    """Hanley and McNeil's variance, symmetric in the classes (Newcombe 2006)."""
+    shape = (1 - auc) / (2 - auc) + auc / (1 + auc)
+    return auc * (1 - auc) * (1 + ((cases + controls) / 2 - 1) * shape) / (cases * controls)
+
+
+def score_interval(estimate: float, variance: Callable[[Floats], Floats]) -> tuple[float, float]:
+    """The true values that could have given the estimate. It has a width even at 0 and 1."""
+    plausible = _GRID[np.abs(_GRID - estimate) <= Z * np.sqrt(variance(_GRID))]
+    return float(plausible.min(initial=estimate)), float(plausible.max(initial=estimate))
+
+
+def share_interval(share: float, count: float) -> tuple[float, float]:
+    """Wilson's interval."""
+    slack = Z**2 / count
+    margin = Z * np.sqrt(share * (1 - share) / count + slack / (4 * count))
+    low, high = (share + slack / 2 + np.array([-margin, margin])) / (1 + slack)
+    return float(np.clip(low.round(12), 0, share)), float(np.clip(high.round(12), share, 1))
+
+
+def fold_difference(differences: Floats) -> tuple[float, float, float]:
+    """The mean of per-fold differences and its interval.
+
+    Training sets overlap, so the variance has Nadeau and Bengio's (2003) correction.
+    """
+    from scipy.special import stdtrit
+
+    folds, mean = len(differences), float(differences.mean())
+    variance = differences.var(ddof=1) * (1 / folds + 1 / (folds - 1))
+    margin = float(stdtrit(folds - 1, 0.975) * np.sqrt(variance))
+    return mean, max(mean - margin, -1), min(mean + margin, 1)

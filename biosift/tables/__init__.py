@@ -1,0 +1,1 @@
+"""W4M files in and out."""

@@ -1,0 +1,131 @@
+"""Three tables become one study: ids are matched, then sorted."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from biosift.arrays import blocks
+from biosift.errors import InputError, counted, listing, quote
+from biosift.study import Metadata, Study, check_size, r_name
+from biosift.tables.matrix import Matrix
+
+ABSENT = -1
+
+
+def match_ids(wanted: Sequence[str], offered: Sequence[str]) -> list[int]:
+    """Each wanted id's position among those offered, or ABSENT.
+
+    A name that R rewrote (X17 for 17, a.b for a-b) matches when the match is one to one.
+    """
+    position = {name: at for at, name in enumerate(offered)}
+    found = [position.get(name, ABSENT) for name in wanted]
+    if ABSENT not in found:
+        return found
+    groups: dict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+    for at, name in enumerate(wanted):
+        if found[at] == ABSENT:
+            groups[r_name(name)][0].append(at)
+    for at in set(range(len(offered))).difference(found):
+        groups[r_name(offered[at])][1].append(at)
+    for key, (lost, spare) in groups.items():
+        if len(lost) == len(spare) == 1 and key in (wanted[lost[0]], offered[spare[0]]):
+            found[lost[0]] = spare[0]
+    return found
+
+
+def assemble(matrix: Matrix, samples: Metadata | None, features: Metadata | None) -> Study:
+    notes = []
+    if samples and _lies_on_its_side(matrix, samples, features):
+        matrix = Matrix(matrix.values.T, matrix.column_ids, matrix.row_ids)
+        notes.append("dataMatrix has samples in rows, so it was transposed.")
+    check_size(*matrix.values.shape)
+    samples = samples or _ids_only("sampleMetadata", matrix.column_ids)
+    features = features or _ids_only("variableMetadata", matrix.row_ids)
+    sample_rows = match_ids(matrix.column_ids, samples.ids)
+    feature_rows = match_ids(matrix.row_ids, features.ids)
+    if absent := _absent(matrix.column_ids, sample_rows):
+        raise InputError(
+            f"sampleMetadata lacks {counted(len(absent), 'sample')} of dataMatrix: "
+            f"{listing(absent)}. Its first column holds {listing(samples.ids, most=3)}. Add the "
+            "missing rows or correct the ids."
+        )
+    if matrix.corner in set(samples.ids).difference(matrix.column_ids):
+        raise InputError(
+            f"dataMatrix names the sample {quote(matrix.corner)} above its id column. Start the "
+            "header with a cell for that column."
+        )
+    absent = _absent(matrix.row_ids, feature_rows)
+    if len(absent) == len(feature_rows):
+        raise InputError(
+            f"variableMetadata has none of the features of dataMatrix, such as {quote(absent[0])}; "
+            f"its first column holds {listing(features.ids, most=3)}. Check that the tables "
+            "belong together."
+        )
+    notes += _matching_notes(matrix.column_ids, sample_rows, samples)
+    notes += _matching_notes(matrix.row_ids, feature_rows, features)
+    if absent:
+        notes.append(
+            f"Added to variableMetadata, from dataMatrix: {listing(sorted(absent), most=20)}."
+        )
+        padding = ["NA"] * len(features.columns)
+        features = replace(
+            features, rows=[*features.rows, *([n, *padding] for n in sorted(absent))]
+        )
+        feature_rows = match_ids(matrix.row_ids, features.ids)
+
+    feature_ids, feature_order = _sorted(feature_rows, features)
+    sample_ids, sample_order = _sorted(sample_rows, samples)
+    values = matrix.values
+    if feature_order != sorted(feature_order) or sample_order != sorted(sample_order):
+        values = np.empty(values.shape)
+        for part in blocks(*values.shape):
+            values[part] = matrix.values[feature_order[part]].take(sample_order, axis=1)
+    return Study(
+        np.ascontiguousarray(values),
+        samples,
+        features,
+        np.array(sample_rows)[sample_order],
+        np.array(feature_rows)[feature_order],
+        sample_ids,
+        feature_ids,
+        notes,
+    )
+
+
+def _lies_on_its_side(matrix: Matrix, samples: Metadata, features: Metadata | None) -> bool:
+    """Beyond doubt: the rows are all samples, and the columns are not, or are all features."""
+    as_samples = match_ids(matrix.column_ids, samples.ids)
+    if ABSENT not in as_samples or ABSENT in match_ids(matrix.row_ids, samples.ids):
+        return False
+    if set(as_samples) == {ABSENT}:
+        return True
+    return features is not None and ABSENT not in match_ids(matrix.column_ids, features.ids)
+
+
+def _ids_only(name: str, ids: Sequence[str]) -> Metadata:
+    return Metadata(name, [name], [[identifier] for identifier in ids])
+
+
+def _absent(ids: Sequence[str], rows: Sequence[int]) -> list[str]:
+    return [name for name, row in zip(ids, rows, strict=True) if row == ABSENT]
+
+
+def _sorted(rows: Sequence[int], table: Metadata) -> tuple[list[str], list[int]]:
+    """The ids in sorted order as the metadata spells them, and the matrix's positions of those."""
+    spelling = table.ids
+    ids = [spelling[row] for row in rows]
+    order = sorted(range(len(ids)), key=ids.__getitem__)
+    return [ids[at] for at in order], order
+
+
+def _matching_notes(ids: Sequence[str], rows: Sequence[int], table: Metadata) -> list[str]:
+    spelling, notes = table.ids, []
+    pairs = ((name, spelling[row]) for name, row in zip(ids, rows, strict=True) if row != ABSENT)
+    if renamed := [f"{name} = {own}" for name, own in pairs if name != own]:
+        notes.append(f"Matched to {table.name} as R rewrites names: {listing(renamed)}.")
+    if unused := sorted(set(range(len(spelling))).difference(rows)):
+        names = listing(spelling[row] for row in unused)
+        notes.append(f"In {table.name} but not in dataMatrix, and kept in the output: {names}.")
+    return notes

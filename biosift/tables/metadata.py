@@ -1,0 +1,27 @@
+"""sampleMetadata and variableMetadata, read as text."""
+
+from biosift.errors import InputError
+from biosift.study import Metadata
+from biosift.tables.sheet import Sheet, records, refuse_repeats
+
+_MOST_CELLS = 20_000_000
+
+
+def read_metadata(sheet: Sheet) -> Metadata:
+    if len(sheet.body) * len(sheet.header) > _MOST_CELLS:
+        raise InputError(
+            f"{sheet.name} has more than {_MOST_CELLS:,} cells. Check that it is not the "
+            "dataMatrix, or remove columns."
+        )
+    rows = []
+    for line, cells in records(sheet):
+        if not cells[0].strip():
+            raise InputError(f"{sheet.name}, line {line} has no id in its first cell. Add one.")
+        rows.append(cells)
+    return checked(Metadata(sheet.name, sheet.header, rows))
+
+
+def checked(table: Metadata) -> Metadata:
+    refuse_repeats(filter(None, table.columns), table.name, "column")
+    refuse_repeats(table.ids, table.name, "id")
+    return table

@@ -1,0 +1,201 @@
+"""A delimited text file: its separator, its header and its rows."""
+
+import csv
+import re
+import zlib
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from xopen import xopen
+
+from biosift.errors import InputError, quote
+from biosift.study import MOST_CELLS, MOST_FEATURES, MOST_SAMPLES, as_numbers, tidy
+
+SEPARATORS = "\t;,"
+_SAMPLED_LINES = 30
+_CHUNK_BYTES = 1 << 22
+_MOST_LINES = MOST_FEATURES * 11 // 10  # Leaves room for a spreadsheet's blank rows.
+_MOST_BYTES = 30 * MOST_CELLS
+_BINARY_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"\x89PNG", b"\x89HDF")
+_CONTENT = re.compile(rb'[^\s;,"]')
+
+
+@dataclass(frozen=True)
+class Line:
+    """Where a line lies in the file. Large matrices are never split into a second copy."""
+
+    number: int
+    start: int
+    stop: int
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """UTF-8 `data`, and the lines below the header. The header's first cell is the id column's."""
+
+    name: str
+    data: bytes
+    separator: str
+    header: list[str]
+    body: Sequence[Line]
+    notes: list[str]
+
+    def text(self, line: Line) -> str:
+        return self.data[line.start : line.stop].decode()
+
+    def fitted(self, cells: list[str], line: int) -> list[str]:
+        """The row without its trailing separators; a ragged row is refused."""
+        width = len(self.header)
+        if len(cells) >= width and not "".join(cells[width:]).strip():
+            return cells[:width]
+        remedy = "Give every row one cell per column, with NA for a missing value."
+        if self.separator == "," and len(cells) > width:
+            remedy = "If it has decimal commas, save it with tabs or semicolons between the cells."
+        raise InputError(
+            f"{self.name}, line {line} ({quote(cells[0])}) has {len(cells)} cells, but the header "
+            f"has {width}. {remedy}"
+        )
+
+
+def open_sheet(
+    path: Path, name: str, known_ids: Container[str] = (), least_lines: int = 2
+) -> Sheet:
+    """`known_ids` tells a title from a header that is one cell short, in a two-column table."""
+    data = _read_utf8(path, name)
+    lines = list(_filled_lines(data))
+    if len(lines) < least_lines:
+        raise InputError(f"{name} is empty or has only a header. Give the table with its rows.")
+    top = [data[line.start : line.stop].decode() for line in lines[:_SAMPLED_LINES]]
+    separator = _separator(top)
+    rows = [split(text, separator) for text in top]
+    width = _width(rows)
+    titles = 0
+    while titles < len(rows) - 2 and _is_title(rows[titles], rows[titles + 1], width, known_ids):
+        titles += 1
+    header = rows[titles][: _filled(rows[titles])]
+    notes = [f"{name}: skipped the title {quote(text.strip(separator))}." for text in top[:titles]]
+    if len(header) == width - 1 and header[0].strip():
+        header.insert(0, name)  # R leaves out the name of the id column.
+    return Sheet(name, data, separator, header, lines[titles + 1 :], notes)
+
+
+def split(text: str, separator: str) -> list[str]:
+    """One line's cells. Quotes that do not enclose a cell are part of its text."""
+    try:
+        return next(csv.reader([text], delimiter=separator, strict=True)) or [""]
+    except csv.Error:
+        return text.split(separator)
+
+
+def records(sheet: Sheet) -> Iterator[tuple[int, list[str]]]:
+    """Each row's line number and cells. A quoted cell may span lines, but never whole rows."""
+    done = 0
+    for index, line in enumerate(sheet.body):
+        if line.number <= done:
+            continue
+        cells = split(sheet.text(line), sheet.separator)
+        if any(cell.startswith('"') and cell.count('"') % 2 for cell in cells):
+            last = sheet.body[min(index + _SAMPLED_LINES, len(sheet.body) - 1)]
+            window = sheet.data[line.start : last.stop].decode().split("\n")
+            reader = csv.reader((f"{t}\n" for t in window), delimiter=sheet.separator, strict=True)
+            try:
+                joined = next(reader)
+            except csv.Error:
+                joined = []
+            widths = [text.count(sheet.separator) + 1 for text in window[: reader.line_num]]
+            if len(joined) >= len(sheet.header) and min(widths) < len(sheet.header):
+                cells, done = joined, line.number + reader.line_num - 1
+        yield line.number, sheet.fitted(cells, line.number)
+
+
+def refuse_repeats(names: Iterable[str], table: str, kind: str) -> None:
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise InputError(
+                f"{table} has the {kind} {quote(name)} {count} times. Rename or remove the repeats."
+            )
+
+
+def _read_utf8(path: Path, name: str) -> bytes:
+    try:
+        _refuse_oversized(path, name)
+        with xopen(path, "rb", threads=0) as file:
+            data: bytes = file.read()
+    except (OSError, EOFError, ValueError, zlib.error) as error:
+        if isinstance(error, InputError):
+            raise
+        cause = getattr(error, "strerror", None) or "its compression is damaged"
+        raise InputError(f"{name} cannot be read from {quote(path)}: {cause}.") from error
+    if not data.isascii() and not data.startswith(_BINARY_STARTS):
+        from bs4.dammit import UnicodeDammit
+
+        text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+        data = (text or "").encode(errors="replace")
+    if data.startswith(_BINARY_STARTS) or b"\0" in data:
+        raise InputError(
+            f"{name} is a workbook or another binary file. Save it as tab-separated text."
+        )
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
+
+
+def _refuse_oversized(path: Path, name: str) -> None:
+    """Count lines and bytes in passing, so that a huge file is refused without being loaded."""
+    lines = size = columns = 0
+    with xopen(path, "rb", threads=0) as file:
+        while chunk := file.read(_CHUNK_BYTES):
+            if not size:
+                top = chunk.split(b"\n", _SAMPLED_LINES)[:-1] or [b""]
+                row = top[len(top) // 2].strip(b"\r\t;, \0")
+                columns = row.count(b"\t") or row.count(b";") or row.count(b",")
+            lines, size = lines + chunk.count(b"\n"), size + len(chunk)
+            rows = lines - _SAMPLED_LINES
+            if (
+                lines > _MOST_LINES
+                or size > _MOST_BYTES
+                or rows * columns > MOST_CELLS
+                or min(rows, columns) > MOST_SAMPLES
+            ):
+                raise InputError(
+                    f"{name} is too large. The limits are {MOST_SAMPLES:,} samples, "
+                    f"{MOST_FEATURES:,} features and {MOST_CELLS:,} cells. Filter it first."
+                )
+
+
+def _filled_lines(data: bytes) -> Iterator[Line]:
+    start, number = 0, 1
+    while start < len(data):
+        stop = data.find(b"\n", start)
+        stop = len(data) if stop < 0 else stop
+        if _CONTENT.search(data, start, stop):
+            yield Line(number, start, stop)
+        start, number = stop + 1, number + 1
+
+
+def _separator(lines: list[str]) -> str:
+    """A tab if most lines have one; else the commoner of ; and , if most have that."""
+    splitting = {s: sum(len(split(line, s)) > 1 for line in lines) for s in SEPARATORS}
+    usual = [s for s in SEPARATORS if 2 * splitting[s] >= len(lines)]
+    return "\t" if "\t" in usual or not usual else max(usual, key=splitting.__getitem__)
+
+
+def _filled(cells: list[str]) -> int:
+    """The number of cells up to the last that holds text."""
+    empty_tail = next((n for n, cell in enumerate(reversed(cells)) if cell.strip()), len(cells) - 1)
+    return len(cells) - empty_tail
+
+
+def _width(rows: list[list[str]]) -> int:
+    """The usual number of cells in a row, less the columns that are empty throughout."""
+    usual = Counter(map(len, reversed(rows))).most_common(1)[0][0]
+    return min(usual, max(map(_filled, rows)))
+
+
+def _is_title(row: list[str], below: list[str], width: int, known_ids: Container[str]) -> bool:
+    filled = _filled(row)
+    if width == 2 and filled == 1:
+        is_data = tidy(below[0]) in known_ids or as_numbers([tidy(c) for c in islice(below, 1, 2)])
+        return len(row) > 1 or not is_data
+    return width > 2 and 2 * filled <= width and filled < width - 1 or filled == 1 < width

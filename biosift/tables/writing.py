@@ -1,0 +1,33 @@
+"""Plain W4M tables: UTF-8, tabs, NA."""
+
+import re
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+# R's read.table, as W4M's tools call it, takes ' and " for quotes and # for a comment.
+_NEEDS_QUOTES = re.compile("[\t\n\r\"'#]")
+
+
+def tsv(table: pd.DataFrame, digits: int = 6) -> bytes:
+    """The table with its index as the first column."""
+    header = _texts(np.array([table.index.name or "", *table.columns], dtype=object), digits)
+    columns = [table.index.to_numpy(), *(column.to_numpy() for _, column in table.items())]
+    rows = zip(*(_texts(column, digits) for column in columns), strict=True)
+    return "".join("\t".join(row) + "\n" for row in (header, *rows)).encode()
+
+
+def _texts(column: np.ndarray[Any, Any], digits: int) -> list[str]:
+    number = f"%.{digits}g"
+    if column.dtype.kind == "f":
+        return ["NA" if x != x else number % (x + 0.0) for x in column.tolist()]
+    if column.dtype.kind in "iu":
+        return list(map(str, column.tolist()))
+    texts = [
+        cell if isinstance(cell, str) else "NA" if pd.isna(cell) else number % cell
+        for cell in column.tolist()
+    ]
+    if not _NEEDS_QUOTES.search("".join(texts)):
+        return texts
+    return ['"' + t.replace('"', '""') + '"' if _NEEDS_QUOTES.search(t) else t for t in texts]
