@@ -46,6 +46,13 @@ class Cohort:
         classes = range(int(self.labels.max()) + 1)
         return np.array([len(np.unique(self.subjects[self.labels == c])) for c in classes])
 
+    @property
+    def measured_values(self) -> Floats:
+        """The values with NaN back where they were imputed."""
+        return (
+            self.values if self.measured is None else np.where(self.measured, self.values, np.nan)
+        )
+
     def samples(self, keep: Bools) -> "Cohort":
         return replace(
             self,

@@ -63,33 +63,48 @@ def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Re
     todo, crew = list(items), _crew.get()
     if crew is None or crew.threads == 1:
         return [work(item) for item in todo]
-    results: list[Any] = [None] * len(todo)
-    waiting = iter(range(len(todo)))
-    helpers: list[Future[None]] = []
+    return _SharedLoop(crew, work, todo).run()
 
-    def drain() -> None:
-        for index in waiting:
-            if crew.stopping.is_set():
-                raise KeyboardInterrupt  # The job has ended; nobody reads this result.
-            if index < len(todo) - 1 and crew.idle_cores.acquire(blocking=False):
-                helpers.append(crew.pool.submit(copy_context().run, help_out))
-            results[index] = work(todo[index])
 
-    def help_out() -> None:
+class _SharedLoop:
+    """A class, because closures that call each other would keep large arrays alive in a cycle."""
+
+    def __init__(self, crew: _Crew, work: Callable[[Any], Any], items: list[Any]) -> None:
+        self.crew, self.work, self.items = crew, work, items
+        self.results: list[Any] = [None] * len(items)
+        self.failures: dict[int, BaseException] = {}
+        self.waiting = iter(range(len(items)))
+        self.helpers: list[Future[None]] = []
+
+    def run(self) -> list[Any]:
+        self._drain()
+        if not all(helper.done() for helper in self.helpers):
+            self.crew.idle_cores.release()
+            while not all(helper.done() for helper in self.helpers):
+                wait(list(self.helpers))
+            self.crew.idle_cores.acquire()
+        if self.failures:  # The first in order, as one thread would have met it.
+            raise self.failures[min(self.failures)]
+        if self.crew.stopping.is_set():
+            raise KeyboardInterrupt  # The job has ended, and nobody reads these results.
+        return self.results
+
+    def _drain(self) -> None:
+        while not (self.failures or self.crew.stopping.is_set()):
+            if (index := next(self.waiting, None)) is None:
+                return
+            if index < len(self.items) - 1 and self.crew.idle_cores.acquire(blocking=False):
+                self.helpers.append(self.crew.pool.submit(copy_context().run, self._help))
+            try:
+                self.results[index] = self.work(self.items[index])
+            except Exception as failure:
+                self.failures[index] = failure
+
+    def _help(self) -> None:
         try:
-            drain()
+            self._drain()
         finally:
-            crew.idle_cores.release()
-
-    drain()
-    if not all(helper.done() for helper in helpers):
-        crew.idle_cores.release()
-        while not all(helper.done() for helper in helpers):
-            wait(list(helpers))
-        crew.idle_cores.acquire()
-    for helper in helpers:
-        helper.result()
-    return results
+            self.crew.idle_cores.release()
 
 
 def spread(

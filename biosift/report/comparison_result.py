@@ -75,7 +75,7 @@ class ComparisonResult(Result):
     @property
     def finding(self) -> str:
         classes = self._first.design.class_names
-        task = f"telling {classes[1]} (the case) from {classes[0]}"
+        task = f"telling {wording.the_case(classes[1])} from {classes[0]}"
         if not self._ranked:
             return f"The methods' accuracy in {task} is unchecked. {self._first.why_unchecked}"
         verdicts = self.performance["verdict"]

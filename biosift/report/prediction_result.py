@@ -52,7 +52,7 @@ class PredictionResult(Result):
                 (scored.scores <= scored.cutoff).sum(),
             )
             texts.append(
-                f"{scored.name} predicts {case} (the case) for {counted(cases, 'sample')} and "
+                f"{scored.name} predicts {wording.the_case(case)} for {counted(cases, 'sample')} and "
                 f"{control} for {controls:,}."
             )
             if self.performance is not None:

@@ -12,9 +12,7 @@ REFERENCES = {
     "benjamini": (
         "Benjamini and Hochberg 1995", "J R Stat Soc B 57:289", "10.1111/j.2517-6161.1995.tb02031.x",
     ),
-    "meinshausen": (
-        "Meinshausen and Bühlmann 2010", "J R Stat Soc B 72:417", "10.1111/j.1467-9868.2010.00740.x",
-    ),
+    "nichols": ("Nichols and Holmes 2002", "Hum Brain Mapp 15:1", "10.1002/hbm.1058"),
     "nogueira": ("Nogueira et al. 2018", "J Mach Learn Res 18(174):1", ""),
     "nadeau": ("Nadeau and Bengio 2003", "Mach Learn 52:239", "10.1023/A:1024068626366"),
 }  # fmt: skip

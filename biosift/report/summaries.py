@@ -47,9 +47,7 @@ def signature_table(analysis: Analysis) -> pd.DataFrame:
     """Effects are on the scale that was analysed, from the measured values."""
     fitted, chosen, design = analysis.fitted, analysis.selected, analysis.design
     cohort = fitted.prepared.cohort
-    values = measured = cohort.values[chosen]
-    if cohort.measured is not None:
-        measured = np.where(cohort.measured[chosen], values, np.nan)
+    values, measured = cohort.values[chosen], cohort.measured_values[chosen]
     means = effects.class_moments(measured, cohort.labels)[1]
     areas = np.full(len(chosen), np.nan)
     if design.is_screen:

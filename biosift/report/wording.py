@@ -31,6 +31,10 @@ def interval_of(row: "pd.Series[float]", column: str, layout: str = ".2f") -> st
     return with_interval(row[column], row[f"{column}_low"], row[f"{column}_high"], layout)
 
 
+def the_case(name: str) -> str:
+    return name if name.casefold() == "case" else f"{name} (the case)"
+
+
 def joined(items: Iterable[str]) -> str:
     *first, last = items
     return f"{', '.join(first)} and {last}" if first else last
@@ -42,7 +46,7 @@ def finding(analysis: Analysis, performance: pd.DataFrame) -> str:
     if design.is_screen:
         claim = f"differ between the {len(design.classes)} classes of {design.response}"
     else:
-        claim = f"tell {design.class_names[1]} (the case) from {design.class_names[0]}"
+        claim = f"tell {the_case(design.class_names[1])} from {design.class_names[0]}"
     if not len(analysis.selected):
         why = analysis.details.why_empty or "No feature could be used."
         return f"{method} found no features that {claim}. {why}"

@@ -23,6 +23,7 @@ from biosift.stats.multiplicity import ADJUSTMENTS, adjust
 from biosift.stats.rank_tests import rank_sum_test, signed_rank_test
 from biosift.stats.ranks import places
 from biosift.streams import Stream
+from biosift.units import UNPAIRED, averaged, refuse_aliased_class, strata
 
 TESTS = {
     "anova": "Linear model F test",
@@ -33,39 +34,6 @@ TESTS = {
 }
 _PAIRED_TESTS = ("paired-t", "wilcoxon")
 _HISTOGRAM_BINS = 20
-
-
-@dataclass(frozen=True)
-class _Units:
-    """One column per subject and class, with replicates averaged.
-
-    A subject seen in several classes is a stratum of its own; the others share stratum -1.
-    """
-
-    values: Floats
-    labels: Ints
-    covariates: Floats
-    strata: Ints
-
-    @classmethod
-    def of(cls, cohort: Cohort) -> "_Units":
-        values = cohort.values
-        if cohort.measured is not None:
-            values = np.where(cohort.measured, values, np.nan)
-        if len(np.unique(cohort.subjects)) == len(cohort.subjects):
-            return cls(values, cohort.labels, cohort.covariates, np.full(len(cohort.labels), -1))
-        order = np.lexsort((cohort.labels, cohort.subjects))
-        keys = np.column_stack([cohort.subjects, cohort.labels])[order]
-        cells, starts = np.unique(keys, axis=0, return_index=True)
-
-        def averaged(rows: Floats) -> Floats:
-            rows = rows[:, order]
-            counts = np.add.reduceat(~np.isnan(rows), starts, axis=1, dtype=float)
-            return ratio(np.add.reduceat(np.nan_to_num(rows), starts, axis=1), counts, np.nan)
-
-        subjects, labels = cells.T
-        strata = np.where(np.bincount(subjects)[subjects] > 1, subjects, -1)
-        return cls(averaged(values), labels, averaged(cohort.covariates), strata)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,40 +65,35 @@ class Anova(Selector):
         )
 
     def check(self, cohort: Cohort) -> None:
-        units = _Units.of(cohort.features(np.arange(1)))
+        units = averaged(cohort, cohort.values[:0])
         if self.test in _PAIRED_TESTS:
             if cohort.labels.max() > 1:
                 raise InputError(
                     f"--test {self.test} compares two classes. Choose them with --case and "
                     "--control, or use --test anova, which treats subjects as blocks."
                 )
-            if np.count_nonzero(units.strata >= 0) < 4:
+            if np.count_nonzero(strata(units) != UNPAIRED) < 4:
                 raise InputError(
                     f"--test {self.test} needs at least two subjects with a sample in both "
                     "classes. Name their column with --subject, or choose an unpaired test."
                 )
         elif self.test == "anova":
-            probe = np.sin(np.arange(1.0, len(units.labels) + 1) ** 2)[None]
-            if np.isnan(linear_test(probe, units.labels, units.covariates, units.strata).p[0]):
-                raise InputError(
-                    "The class cannot be told from the covariates: together they determine it, or "
-                    "leave no samples to estimate the error. Remove a column from --covariates."
-                )
+            refuse_aliased_class(cohort)
 
     def run_test(self, cohort: Cohort) -> TestResult:
-        units = _Units.of(cohort)
+        units = averaged(cohort, cohort.measured_values)
         if self.test == "anova":
-            return linear_test(units.values, units.labels, units.covariates, units.strata)
+            return linear_test(units.values, units.labels, units.covariates, strata(units))
         if self.test not in _PAIRED_TESTS:
             unpaired = welch_test if self.test == "welch" else rank_sum_test
             return unpaired(units.values, units.labels)
-        paired = units.strata >= 0
+        paired = strata(units) != UNPAIRED
         if not paired.any():  # A fold may hold every pair out.
             return TestResult(*np.full((2, len(units.values)), np.nan))
         values = units.values[:, paired]
         if self.test == "wilcoxon":
             return signed_rank_test(values[:, 1::2] - values[:, ::2])
-        return linear_test(values, units.labels[paired], strata=units.strata[paired])
+        return linear_test(values, units.labels[paired], strata=strata(units)[paired])
 
     def select(self, cohort: Cohort, stream: Stream) -> Selection:
         result = self.run_test(cohort)
@@ -153,7 +116,7 @@ class Anova(Selector):
         selected: Bools,
         ids: Sequence[str],
     ) -> Details:
-        units = _Units.of(cohort)
+        units = averaged(cohort, cohort.measured_values)
         effects = effect_sizes(units.values, units.labels)
         columns = {
             "anova_p": Column(result.p),
@@ -164,7 +127,7 @@ class Anova(Selector):
         notes = []
         if len(cohort.covariates) and self.test != "anova":
             notes.append(f"--test {self.test} does not adjust for covariates; --test anova does.")
-        paired = units.strata >= 0
+        paired = strata(units) != UNPAIRED
         if self.test in _PAIRED_TESTS and not paired.all():
             notes.append(f"The paired test leaves out {(~paired).sum()} unpaired subjects.")
         if self.test in ("welch", "mann-whitney") and paired.any():

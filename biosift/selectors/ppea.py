@@ -194,7 +194,7 @@ class Ppea(Selector):
         else:
             needed = np.sort(np.concatenate(tally.needs))[self._enough - 1]
             why_empty = (
-                f"Only {tally.successes:,} of {draws:,} draws had an error below "
+                f"{tally.successes:,} of {draws:,} draws had an error below "
                 f"{self.max_error:.0%}, too few to rank the features. Enough would succeed with "
                 f"--max-error {min(np.floor(needed * 100 + 1.001) / 100, 0.5):.2f}."
             )

@@ -1,0 +1,281 @@
+"""Panel: a few features that each beat the best that noise can do, one per compound.
+
+Evidence decides who may enter, and fold change helps decide the order, because it varies
+less between cohorts than a test statistic does.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import ClassVar
+
+import numpy as np
+from scipy.special import ndtri
+
+from biosift.arrays import Bools, Floats, Ints, blocks, ratio
+from biosift.charts import Chart, Series
+from biosift.classifiers.linear import Squash
+from biosift.classifiers.logistic import fit_ridge
+from biosift.cohort import Cohort
+from biosift.options import option
+from biosift.parallel import in_threads
+from biosift.resampling import permuted_labels
+from biosift.selectors.base import Column, Details, Selection, Selector, Signature
+from biosift.stats.ranks import average_ranks, places
+from biosift.streams import Stream
+from biosift.units import averaged, refuse_aliased_class, strata
+
+PERMUTATIONS = 1999
+_RAW_SKEW = 2  # Non-negative values more skewed than this are taken for raw intensities.
+_FOLD_CHANGE_WORTH = 1  # The standard errors that twice the usual fold change adds, at most.
+_NEARLY_AS_STRONG = 0.75
+_CHARTED = 20
+
+
+@dataclass(frozen=True)
+class _Evidence:
+    """(features,) each, but `within`.
+
+    association: the correlation with the class that is tested. p: family-wise, by permutation.
+    strength: the same between subjects, as Fisher's z. shift: the classes' distance in log units.
+    within: (features, samples) unit vectors of what the class and covariates leave unexplained.
+    """
+
+    association: Floats
+    null_maxima: Floats
+    strength: Floats
+    shift: Floats
+    level: Floats
+    within: Floats
+
+    @property
+    def p(self) -> Floats:
+        as_strong = len(self.null_maxima) - np.searchsorted(
+            self.null_maxima, self.association - 1e-5
+        )
+        return (as_strong + 1) / (len(self.null_maxima) + 1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Panel(Selector):
+    name: ClassVar[str] = "panel"
+    references: ClassVar[tuple[str, ...]] = ("nichols",)
+
+    max_features: int = option(5, "Most features", "The data may support fewer.", bounds=(1, 100))
+    group_column: str = option(
+        "",
+        "Compound column",
+        "A column of variableMetadata, such as pcgroup. Features that share a value are one entry.",
+    )
+    max_correlation: float = option(
+        0.7,
+        "Near-duplicate correlation",
+        "Features more correlated than this within the classes are one entry.",
+        bounds=(0.1, 1),
+    )
+    alpha: float = option(
+        0.05,
+        "Risk of a noise feature",
+        "The chance that any feature unrelated to the class may enter.",
+        bounds=(0.001, 0.5),
+    )
+
+    @property
+    def annotation_columns(self) -> tuple[str, ...]:
+        return (self.group_column,) if self.group_column else ()
+
+    def method_text(self) -> str:
+        return (
+            f"A panel of at most {self.max_features} features was chosen, by effect size and fold "
+            "change and with near-duplicates merged, and modelled by ridge logistic regression. "
+            "Only features could enter whose association with the class, adjusted for any "
+            f"covariates, had a family-wise p-value of at most {self.alpha:g} in {PERMUTATIONS:,} "
+            "label permutations."
+        )
+
+    def check(self, cohort: Cohort) -> None:
+        refuse_aliased_class(cohort)
+
+    def select(self, cohort: Cohort, stream: Stream) -> Selection:
+        evidence = _weigh(cohort, stream)
+        eligible = evidence.p <= self.alpha
+        score = evidence.strength * np.sqrt(len(cohort.case))
+        if eligible.any():
+            relative = ratio(evidence.shift, np.median(evidence.shift[eligible]), 1)
+            score += _FOLD_CHANGE_WORTH * np.log2(relative.clip(0.5, 2))
+        entries = self._fill(evidence, score, eligible, cohort)
+        chosen, signature = np.array(sorted(entries), dtype=np.int64), Signature()
+        if entries:
+            squash = Squash.learn(cohort.values[chosen])
+            model = fit_ridge(squash.apply(cohort.values[chosen]), cohort.case)
+            signature = Signature(chosen, replace(model, squash=squash))
+        entry_order = np.full(len(score), len(entries))
+        entry_order[list(entries)] = range(len(entries))
+        rank = places(entry_order, ~eligible, -np.where(eligible, score, evidence.association))
+        describe = partial(self._describe, cohort, evidence, entries)
+        return Selection({self.key: signature}, rank, describe)
+
+    def _fill(
+        self, evidence: _Evidence, score: Floats, eligible: Bools, cohort: Cohort
+    ) -> dict[int, Ints]:
+        """Each entry, in order, with the near-duplicates that it stands for."""
+        rows = np.flatnonzero(eligible)
+        within, strength = evidence.within[rows], evidence.strength[rows]
+        groups = cohort.annotations[self.group_column][rows] if self.group_column else None
+        is_left, entries = np.ones(len(rows), dtype=bool), dict[int, Ints]()
+
+        def alike(at: int) -> Bools:
+            found = np.abs(within @ within[at]) > self.max_correlation
+            if groups is not None and groups[at] >= 0:
+                found |= groups == groups[at]
+            found[at] = True
+            return found & is_left
+
+        while is_left.any() and len(entries) < self.max_features:
+            best = int(np.where(is_left, score[rows], -np.inf).argmax())
+            # Which ion of a compound scores best is chance; which is most intense is not.
+            ions = alike(best) & (strength >= _NEARLY_AS_STRONG * strength[best])
+            entry = int(np.where(ions, evidence.level[rows], -np.inf).argmax())
+            merged = alike(best) | alike(entry)
+            is_left &= ~merged
+            entries[int(rows[entry])] = np.setdiff1d(rows[merged], rows[entry])
+        return entries
+
+    def _describe(
+        self, cohort: Cohort, evidence: _Evidence, entries: dict[int, Ints], ids: Sequence[str]
+    ) -> Details:
+        p, entry_of = evidence.p, np.full(len(ids), "", dtype=object)
+        for entry, duplicates in entries.items():
+            entry_of[[entry, *duplicates]] = ids[entry]
+        columns = {
+            "panel_p": Column(p),
+            "panel_score": Column(evidence.association),
+            "panel_entry": Column(entry_of, ""),
+        }
+        notes = [
+            f"{np.count_nonzero(p <= self.alpha):,} features beat the noise threshold. The panel's "
+            f"entries stand for {np.count_nonzero(entry_of):,} of them."
+        ]
+        beyond = ""
+        if len(cohort.covariates):
+            beyond = " beyond the covariates"
+            notes.append("The panel was chosen for what it adds to the covariates.")
+        why_empty = (
+            f"No feature is tied to the class{beyond} more closely than the best of so many "
+            f"features is by chance (smallest family-wise p = {p.min():.2g})."
+        )
+        chart = self._evidence_chart(evidence, list(entries), entry_of != "", ids)
+        return Details(
+            columns, charts=[chart], notes=notes, substitutes=entries, why_empty=why_empty
+        )
+
+    def _evidence_chart(
+        self, evidence: _Evidence, entries: list[int], stood_for: Bools, ids: Sequence[str]
+    ) -> Chart:
+        strongest = np.argsort(-evidence.association, kind="stable")
+        shown = strongest[(np.arange(len(ids)) < _CHARTED) | np.isin(strongest, entries)]
+        kind = np.where(np.isin(shown, entries), 0, np.where(stood_for[shown], 1, 2))
+        kinds = (("In the panel", 0), ("Near-duplicate", 5), ("Other", -1))
+        series = [
+            Series(name, at, evidence.association[shown[at]], "bars", colour=colour)
+            for index, (name, colour) in enumerate(kinds)
+            if len(at := np.flatnonzero(kind == index))
+        ]
+        return Chart(
+            "evidence",
+            "The strongest features against noise",
+            "Feature",
+            "Correlation with the class",
+            series,
+            f"With shuffled labels, the best feature passes the dashed line in {self.alpha:.0%} of "
+            "the tries. Only features beyond it may enter.",
+            categories=[ids[feature] for feature in shown],
+            y_mark=float(np.quantile(evidence.null_maxima, 1 - self.alpha)),
+            always_legend=True,
+        )
+
+
+def _weigh(cohort: Cohort, stream: Stream) -> _Evidence:
+    """Test each feature by the mean of two views of it: its log values and its normal scores.
+
+    Ranks resist outliers. Values tell a wide gap from a narrow one, which small studies need.
+    """
+    offset = _log_offset(cohort.values)
+    covariates = np.vstack([cohort.covariates, _normal_scores(cohort.covariates)])
+    cohort = replace(cohort, covariates=covariates)
+    between = _Adjuster(covariates, np.zeros(len(cohort.case), dtype=np.int64))
+    units = averaged(cohort, cohort.values[:0])
+    paired = _Adjuster(units.covariates, strata(units))
+    shuffled = permuted_labels(units, stream.generator(), PERMUTATIONS)
+    labels = _unit(paired.residuals(np.vstack([units.labels, shuffled]).astype(float)))
+    null_labels = labels[1:].astype(np.float32)
+    class_left = between.residuals(cohort.labels[None].astype(float))[0]
+    direction = _unit(class_left)
+    association, strength, shift, level = np.empty((4, len(cohort.values)))
+    within = np.empty(cohort.values.shape, dtype=np.float32)
+
+    def weigh(part: slice) -> Floats:
+        values = np.log(cohort.values[part] + offset) if offset else cohort.values[part]
+        level[part] = values.mean(axis=1)
+        centred = values - level[part, None]
+        shift[part] = np.abs(ratio(centred @ class_left, class_left @ class_left))
+        blend = _unit(centred) + _unit(_normal_scores(values))
+        adjusted = _unit(between.residuals(blend))
+        correlation = adjusted @ direction
+        strength[part] = np.arctanh(np.minimum(np.abs(correlation), 1 - 1e-9))
+        within[part] = _unit(adjusted - np.outer(correlation, direction))
+        tested = _unit(paired.residuals(averaged(cohort, blend).values))
+        association[part] = np.abs(tested @ labels[0])
+        nulls = tested.astype(np.float32) @ null_labels.T
+        return np.maximum(nulls.max(axis=0), -nulls.min(axis=0))
+
+    maxima = in_threads(weigh, blocks(len(cohort.values), PERMUTATIONS + len(cohort.case)))
+    return _Evidence(association, np.sort(np.max(maxima, axis=0)), strength, shift, level, within)
+
+
+class _Adjuster:
+    """Takes the strata's means and the covariates out of rows of values."""
+
+    def __init__(self, covariates: Floats, groups: Ints) -> None:
+        _, self.group, self.sizes = np.unique(groups, return_inverse=True, return_counts=True)
+        scaled = _unit(covariates - covariates.mean(axis=1, keepdims=True))
+        _, lengths, axes = np.linalg.svd(self._centred(scaled), full_matrices=False)
+        self.axes = axes[lengths > 1e-8]
+
+    def _centred(self, rows: Floats) -> Floats:
+        if len(self.sizes) == 1:
+            return rows - rows.mean(axis=1, keepdims=True)
+        ordered = rows[:, np.argsort(self.group, kind="stable")]
+        sums = np.add.reduceat(ordered, np.cumsum(self.sizes) - self.sizes, axis=1)
+        return rows - (sums / self.sizes)[:, self.group]
+
+    def residuals(self, rows: Floats) -> Floats:
+        """For rows of ordinary size: what is left of one that is fully explained is set to 0."""
+        left = self._centred(rows)
+        if len(self.axes):
+            left -= left @ self.axes.T @ self.axes
+        left[np.vecdot(left, left) < 1e-16] = 0
+        return left
+
+
+def _unit(rows: Floats) -> Floats:
+    return rows * ratio(1, np.sqrt(np.vecdot(rows, rows)))[..., None]
+
+
+def _normal_scores(rows: Floats) -> Floats:
+    """Centred normal quantiles of the ranks, looked up because a rank is a multiple of 0.5."""
+    size = rows.shape[1]
+    table = ndtri((np.arange(2, 2 * size + 1) / 2 - 0.375) / (size + 0.25))
+    scores = table[(2 * average_ranks(rows) - 2).astype(np.int64)]
+    return scores - scores.mean(axis=1, keepdims=True)
+
+
+def _log_offset(values: Floats) -> float:
+    """What to add before a logarithm if the values look like raw intensities; else 0."""
+    if values.min() < 0:
+        return 0.0
+    sample = values[:: max(1, values.size // 200_000)]
+    standard = (sample - sample.mean()) / sample.std()
+    if np.mean(standard * standard * standard) <= _RAW_SKEW:
+        return 0.0
+    return min(1.0, float(sample[sample > 0].min()))
