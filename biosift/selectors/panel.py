@@ -27,7 +27,7 @@ from biosift.units import averaged, refuse_aliased_class, strata
 
 PERMUTATIONS = 1999
 _RAW_SKEW = 2  # Non-negative values more skewed than this are taken for raw intensities.
-_FOLD_CHANGE_WORTH = 1  # The standard errors that twice the usual fold change adds, at most.
+_FOLD_CHANGE_WORTH = 1.5  # Standard errors, for twice the usual fold change or more.
 _NEARLY_AS_STRONG = 0.75
 _CHARTED = 20
 
