@@ -10,8 +10,10 @@ import numpy as np
 import pandas as pd
 
 from biosift.arrays import Bools, Floats, Ints
+from biosift.cohort import Cohort
 from biosift.errors import InputError
 from biosift.options import option
+from biosift.resampling import permuted_labels
 from biosift.settings import Seeded
 from biosift.streams import Stream
 
@@ -47,6 +49,9 @@ class Example(Seeded):
         choices={"none": "None", "age": "Age", "batch": "Batch"},
     )
     no_signal: bool = option(False, "No signal", "No compound differs by class.")
+    shuffle_labels: bool = option(
+        False, "Shuffle the labels", "The same study with its classes dealt out at random."
+    )
     cohort: int = option(
         1, "Cohort", "Another number gives new samples with the same markers.", bounds=(1, 1000)
     )
@@ -114,6 +119,10 @@ def simulate_study(settings: Example) -> Tables:
 
     truth = np.select([shift != 0, by_age, by_sex], ["marker", "age", "sex"], "none")
     variables = _variables(compound, kind, truth[compound], shift[compound], chemistry)
+    if settings.shuffle_labels:
+        cohort = Cohort(np.empty((0, len(case))), case.astype(int), subject, np.empty((0, 0)))
+        shuffled = permuted_labels(cohort, rng, 1)[0]
+        samples.loc[people.index, "class"] = np.where(shuffled, "case", "control")
     order = np.argsort(samples["injectionOrder"].to_numpy())
     matrix = pd.DataFrame(
         intensities[:, order].round(), variables.index.rename("dataMatrix"), samples.index[order]

@@ -22,11 +22,13 @@ class ExampleResult(Result):
     def finding(self) -> str:
         kinds, variables = self.tables.sample_metadata["sampleType"], self.tables.variable_metadata
         markers = variables[variables["truth"] == "marker"]
+        shuffled = " The labels were then shuffled, so nothing differs by class any more."
         return (
             f"Simulated {counted((kinds == 'sample').sum(), 'sample')}, "
             f"{counted((kinds == 'pool').sum(), 'pool')} and {counted(len(variables), 'feature')}. "
             f"The class column is 'class'. The truth is {counted(markers['pcgroup'].nunique(), 'marker compound')} "
             f"with {counted(len(markers), 'ion')}; see the column 'truth' of variableMetadata."
+            f"{shuffled if self.call.parameters['shuffle_labels'] else ''}"
         )
 
     def _files(self) -> dict[str, bytes]:
