@@ -13,6 +13,9 @@ from biosift.stats.intervals import auc_variance, effective_size, score_interval
 # Folds share training samples, so their scores are not independent: on shuffled labels their
 # mean varies up to this many times more than independent ones would.
 DEPENDENCE = 2.0
+# Where a signal is just detectable, some studies find it in every fold and others in none.
+# That adds up to this much to the factor, at so many standard errors above chance.
+SELECTION_LUCK, LUCKIEST_AT = 1.25, 3.0
 SIGNIFICANCE = 0.05
 
 
@@ -91,9 +94,12 @@ class HeldOut:
             for f in folds
         ]
 
+        def independent(auc: Floats) -> Floats:
+            return np.sum([auc_variance(auc, *pair) for pair in sizes], axis=0) / len(folds) ** 2
+
         def variance(auc: Floats) -> Floats:
-            summed = np.sum([auc_variance(auc, *pair) for pair in sizes], axis=0)
-            return DEPENDENCE * summed / len(folds) ** 2
+            signal = np.maximum(auc - 0.5, 0) / np.sqrt(independent(np.array(0.5))) / LUCKIEST_AT
+            return (DEPENDENCE + SELECTION_LUCK * signal * np.exp(1 - signal)) * independent(auc)
 
         return score_interval(float(self.fold_aucs[list(folds)].mean()), variance)
 

@@ -7,7 +7,7 @@ import numpy as np
 from biosift.arrays import Floats
 
 Z = 1.959964
-_GRID = np.linspace(0, 1, 10_001)
+_GRID = np.linspace(0, 1, 2001)
 
 
 def effective_size(subjects: np.typing.ArrayLike) -> float:
