@@ -1,7 +1,7 @@
 """Linear SVM with C = 1 on unit-variance features and an unpenalised intercept, as in libsvm.
 
 The dual is solved by an interior-point method (Mehrotra's predictor-corrector). It takes
-a dozen steps at any size, and each step solves a system as large as the smaller of the
+some fifteen steps at any size, and each step solves a system as large as the smaller of the
 distinct samples and the features.
 """
 
@@ -16,7 +16,7 @@ from biosift.jit import kernel, summing_step
 from biosift.parallel import in_threads
 
 COST = 1.0
-_MOST_STEPS = 60
+_MOST_STEPS = 200
 _GAP = 1e-8  # The duality gap at which to stop, relative to the objective.
 _INSIDE = 0.995  # A step goes this far toward the nearest bound.
 
@@ -114,13 +114,13 @@ class _Tall:
 
 def _dual(problem: _Wide | _Tall, signs: Floats, costs: Floats) -> Floats:
     """The multipliers times their signs, (resamples, width)."""
-    reach = 1 / np.maximum(problem.squared_lengths.mean(axis=1, keepdims=True), 2)
     # room[0] is each multiplier and room[1] its distance from its cost; prices are their duals.
-    room = np.stack([costs * reach, costs * (1 - reach)])
-    prices = reach / room
+    room = np.stack([costs, costs]) / 2
+    prices = 1 / room
     sides = np.array([1.0, -1.0])[:, None, None]
     intercept = np.zeros((len(signs), 1))
-    floor = 1e-12 / reach  # Keeps the system positive definite when samples coincide.
+    # Keeps the system positive definite when samples coincide.
+    floor = 1e-12 * (1 + problem.squared_lengths.mean(axis=1, keepdims=True))
     for _ in range(_MOST_STEPS):
         duals = signs * room[0]
         excess = signs * (problem.times(duals) + intercept) - 1
