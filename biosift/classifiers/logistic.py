@@ -12,6 +12,7 @@ from biosift.arrays import Bools, Floats, Ints
 from biosift.classifiers.linear import Linear
 from biosift.classifiers.scaling import Scaling
 from biosift.jit import kernel, step, summing_step
+from biosift.stats.components import principal_axes
 
 STEPS = 100
 TOLERANCE = 1e-7
@@ -66,7 +67,7 @@ def fit_path(
         used, weights, intercepts = _descend(design, case, penalties, mixing, tolerance, whole_path)
     else:
         # A ridge penalty ignores rotations, and descent is quick on orthogonal directions.
-        axes, rotated = _principal_axes(design)
+        axes, rotated = principal_axes(design)
         order, fitted, intercepts = _descend(rotated, case, penalties, 0, tolerance, whole_path)
         used, weights = np.arange(features), fitted @ axes[order]
     weights *= scaling.inverse_sds[0, used]
@@ -84,17 +85,6 @@ def fit_ridge(values: Floats, case: Bools, emphasis: Floats | float = 1.0) -> Li
 def probability_model(weights: Floats, intercept: float, case: Bools) -> Linear:
     """Cutting at the share of cases weighs both classes alike, however rare one is."""
     return Linear(weights, float(intercept), float(case.mean()), logistic=True)
-
-
-def _principal_axes(design: Floats) -> tuple[Floats, Floats]:
-    """Orthonormal (axes, features) that span the samples, and the (axes, samples) scores."""
-    wide = design.shape[0] > design.shape[1]
-    variances, vectors = np.linalg.eigh(design.T @ design if wide else design @ design.T)
-    real = variances > 1e-10 * max(variances[-1], 1e-300)
-    vectors, lengths = vectors.T[real], np.sqrt(variances[real])[:, None]
-    if wide:
-        return (vectors / lengths) @ design.T, vectors * lengths
-    return vectors, vectors @ design
 
 
 def _descend(

@@ -12,6 +12,7 @@ from biosift.arrays import Bools, Floats, Ints, blocks, ratio
 from biosift.classifiers.linear_fits import LinearFits
 from biosift.classifiers.scaling import Scaling
 from biosift.parallel import in_threads
+from biosift.stats.components import principal_axes
 
 MOST_COMPONENTS = 10
 _FOLDS = 7
@@ -44,8 +45,10 @@ def fit_plsda(
 def fit_quality(values: Floats, labels: Ints) -> Pls:
     """Fit all samples once for each row of `labels`, to compare Q2Y with its permutations."""
     counts = np.ones(labels.shape, dtype=np.int64)
-    scaling = Scaling.learn(values, counts[:1])[np.zeros(len(labels), dtype=np.int64)]
-    return regress(values, labels, counts, scaling)
+    # All fits share one scaling, and PLS ignores rotations, so the principal scores will do.
+    rotated = principal_axes(Scaling.learn(values, counts[:1]).apply(values))[1]
+    shape = (len(labels), len(rotated))
+    return regress(rotated, labels, counts, Scaling(np.zeros(shape), np.ones(shape)))
 
 
 def regress(
@@ -54,7 +57,7 @@ def regress(
     """Regress each row of `responses`. With 0 `components`, cross-validation chooses them."""
     parts = in_threads(
         lambda part: _regress(values, responses[part], counts[part], scaling[part], components),
-        blocks(len(counts), (_FOLDS + 1) * sum(values.shape), 1 << 21),
+        blocks(len(counts), (_FOLDS + 1) * sum(values.shape), 1 << 19),
     )
     return Pls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
 

@@ -7,6 +7,7 @@ import numpy as np
 from biosift.arrays import Bools, Floats, ratio
 from biosift.charts import Chart, Series
 from biosift.evaluation.analysis import Analysis
+from biosift.stats.components import principal_axes
 
 _MOST_FREQUENCIES = 25
 
@@ -110,10 +111,10 @@ def _pca(analysis: Analysis) -> Iterator[Chart]:
         return
     scaled = cohort.values[chosen] - cohort.values[chosen].mean(axis=1, keepdims=True)
     scaled *= ratio(1, scaled.std(axis=1, ddof=1, keepdims=True))
-    wide = len(scaled) > scaled.shape[1]
-    variances, vectors = np.linalg.eigh(scaled.T @ scaled if wide else scaled @ scaled.T)
-    top, leading = np.maximum(variances[:-3:-1], 0), vectors[:, :-3:-1].T
-    scores = leading * np.sqrt(top)[:, None] if wide else leading @ scaled
+    scores = principal_axes(scaled)[1]
+    shares = np.vecdot(scores, scores) / np.sum(scaled**2)
+    if len(scores) < 2:
+        return
     scores *= np.where(scores @ cohort.labels < 0, -1, 1)[:, None]
     samples = analysis.design.sample_ids
     series = [
@@ -121,7 +122,7 @@ def _pca(analysis: Analysis) -> Iterator[Chart]:
         for label, name in enumerate(analysis.design.class_names)
         for own in [np.flatnonzero(cohort.labels == label)]
     ]
-    first, second = top / variances.sum()
+    first, second = shares[:2]
     yield Chart(
         "pca",
         f"PCA of {subject}",

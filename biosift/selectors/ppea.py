@@ -31,6 +31,7 @@ MOST_DRAWN = 60
 ENOUGH_SUCCESSES = 1000
 SETTLED = 0.99
 MODEL_SIZES = (10, 15, 20)
+_DRAWS_PER_SUCCESS = 3200  # Rarer successes, 100 in a full run, cannot rank the features.
 _DRAWS_PER_TASK = 1000
 _TRACKED = 10
 
@@ -52,6 +53,14 @@ class Tally:
     @property
     def power(self) -> Floats:
         return ratio(self.succeeded, self.tried)
+
+    @property
+    def least_successes(self) -> int:
+        return max(1, sum(map(len, self.needs)) // _DRAWS_PER_SUCCESS)
+
+    @property
+    def can_rank(self) -> bool:
+        return self.successes >= self.least_successes
 
     def has_settled(self) -> bool:
         if len(self.history) < 2 or self.successes < ENOUGH_SUCCESSES:
@@ -111,7 +120,7 @@ class Ppea(Selector):
         rank = places(-tally.power, -tally.succeeded, ~is_candidate)
         models: list[Draws] = []
         signature = Signature()
-        for size in MODEL_SIZES if tally.successes >= self._enough else ():
+        for size in MODEL_SIZES if tally.can_rank else ():
             top = np.flatnonzero((rank <= size) & is_candidate)
             tuned, found = tuned_signature(cohort, top, stream / "model", balanced=True)
             models.append(tuned)
@@ -166,12 +175,6 @@ class Ppea(Selector):
         needs = np.fmax(draws.best_errors, draws.test_errors).astype(np.float32)
         return features.ravel(), features[credited], int(success.sum()), needs
 
-    @property
-    def _enough(self) -> int:
-        """The successes that a ranking needs: 1,000 in 320,000 draws, and as few in fewer."""
-        share = min(1, self.max_draws / Ppea.max_draws)
-        return max(1, round(ENOUGH_SUCCESSES * share))
-
     def _describe(
         self, tally: Tally, rank: Ints, models: list[Draws], ids: Sequence[str]
     ) -> Details:
@@ -192,7 +195,7 @@ class Ppea(Selector):
                 f"{self.max_error:.0%}."
             )
         else:
-            needed = np.sort(np.concatenate(tally.needs))[self._enough - 1]
+            needed = np.sort(np.concatenate(tally.needs))[tally.least_successes - 1]
             why_empty = (
                 f"{tally.successes:,} of {draws:,} draws had an error below "
                 f"{self.max_error:.0%}, too few to rank the features. Enough would succeed with "
