@@ -1,0 +1,314 @@
+<macros>
+    <import>options.xml</import>
+    <token name="@TOOL_VERSION@">0.1.0</token>
+    <token name="@VERSION_SUFFIX@">0</token>
+    <token name="@PROFILE@">24.2</token>
+    <token name="@ON@">${tool.name} on ${dataMatrix_in.name}</token>
+
+    <!-- The head of every tool -->
+
+    <xml name="runs" tokens="wrapper">
+        <edam_topics>
+            <edam_topic>topic_3172</edam_topic>
+            <edam_topic>topic_3360</edam_topic>
+            <edam_topic>topic_3474</edam_topic>
+        </edam_topics>
+        <edam_operations>
+            <yield/>
+        </edam_operations>
+        <creator>
+            <organization name="The biosift contributors"/>
+        </creator>
+        <requirements>
+            <requirement type="package" version="3.12">python</requirement>
+            <requirement type="package" version="4.15.0">beautifulsoup4</requirement>
+            <requirement type="package" version="1.6.0">joblib</requirement>
+            <requirement type="package" version="3.11.2">matplotlib-base</requirement>
+            <requirement type="package" version="0.21.1">msgspec</requirement>
+            <requirement type="package" version="0.68.0">numba</requirement>
+            <requirement type="package" version="2.5.4">numpy</requirement>
+            <requirement type="package" version="3.0.6">pandas</requirement>
+            <requirement type="package" version="12.3.0">pillow</requirement>
+            <requirement type="package" version="5.0.1">reportlab</requirement>
+            <requirement type="package" version="1.18.1">scipy</requirement>
+            <requirement type="package" version="3.7.0">threadpoolctl</requirement>
+            <requirement type="package" version="4.70.1">tqdm</requirement>
+            <requirement type="package" version="2.1.0">xopen</requirement>
+        </requirements>
+        <required_files>
+            <include path="wrappers/@WRAPPER@.py"/>
+            <include path="biosift/*.py" type="glob"/>
+        </required_files>
+        <version_command>PYTHONPATH='$__tool_directory__' python -m biosift --version</version_command>
+        <command detect_errors="exit_code"><![CDATA[
+PYTHONPATH='$__tool_directory__' python '$__tool_directory__/wrappers/@WRAPPER@.py' '$form' out
+        ]]></command>
+        <configfiles>
+            <inputs name="form" data_style="paths"/>
+        </configfiles>
+    </xml>
+    <xml name="selects" tokens="wrapper">
+        <expand macro="runs" wrapper="@WRAPPER@">
+            <edam_operation>operation_3936</edam_operation>
+            <edam_operation>operation_2990</edam_operation>
+            <edam_operation>operation_2428</edam_operation>
+            <yield/>
+        </expand>
+    </xml>
+
+    <!-- Parts of forms. Each field is generated, in options.xml. -->
+
+    <xml name="data_matrix">
+        <param name="dataMatrix_in" type="data" format="tabular,tsv,csv" label="Data matrix" help="dataMatrix: a row for each feature and a column for each sample."/>
+    </xml>
+    <xml name="study">
+        <expand macro="data_matrix"/>
+        <param name="sampleMetadata_in" type="data" format="tabular,tsv,csv" label="Sample metadata" help="sampleMetadata: a row for each sample, with a column of classes."/>
+        <param name="variableMetadata_in" type="data" format="tabular,tsv,csv" optional="true" label="Variable metadata" help="variableMetadata: a row for each feature. Give it to keep your annotations beside the results."/>
+        <conditional name="columns">
+            <param name="choose_by" type="select" label="Choose the columns of the sample metadata" help="Use names in a workflow, over a collection, or with a csv file.">
+                <option value="list" selected="true">From a list</option>
+                <option value="name">By name</option>
+            </param>
+            <when value="list">
+                <param name="response_position" type="data_column" data_ref="sampleMetadata_in" use_header_names="true" label="Class column" help="The column to explain, such as case or control. It cannot be the first, which holds the ids."/>
+                <param name="subject_position" type="data_column" data_ref="sampleMetadata_in" use_header_names="true" optional="true" label="Subject column" help="For replicates or pairs: samples that share this value stay on one side of every split. (--subject)"/>
+                <param name="covariate_positions" type="data_column" data_ref="sampleMetadata_in" use_header_names="true" optional="true" multiple="true" label="Covariate columns" help="Such as age and BMI. Each signature is compared with a model of these alone. (--covariates)"/>
+            </when>
+            <when value="name">
+                <expand macro="Contrast.response"/>
+                <expand macro="Contrast.subject"/>
+                <expand macro="Contrast.covariates"/>
+            </when>
+        </conditional>
+        <expand macro="Preprocessing.log"/>
+    </xml>
+    <xml name="samples_section">
+        <section name="samples" title="Classes, samples and missing values">
+            <expand macro="Contrast.case"/>
+            <expand macro="Contrast.control"/>
+            <expand macro="Contrast.subset"/>
+            <expand macro="Preprocessing.impute"/>
+        </section>
+    </xml>
+    <xml name="validation_section">
+        <section name="validation" title="Validation and seed">
+            <expand macro="Checking"/>
+            <expand macro="Seeded"/>
+        </section>
+    </xml>
+    <xml name="selection_sections">
+        <expand macro="samples_section"/>
+        <expand macro="validation_section"/>
+        <section name="advanced" title="Advanced options">
+            <yield/>
+            <expand macro="Plotting"/>
+        </section>
+    </xml>
+    <xml name="tuned_methods">
+        <repeat name="tuned_methods" title="Method with your own options" help="These run as well as the ticked ones. A method may come several times.">
+            <expand macro="any_method"/>
+        </repeat>
+    </xml>
+
+    <!-- Outputs -->
+
+    <xml name="table" tokens="name,file" token_prefix="@ON@">
+        <data name="@NAME@" format="tabular" from_work_dir="out/@FILE@.tsv" label="@PREFIX@: @FILE@">
+            <yield/>
+        </data>
+    </xml>
+    <xml name="shared_outputs" token_prefix="@ON@">
+        <collection name="figures" type="list" label="@PREFIX@: figures">
+            <discover_datasets directory="out/figures" pattern="(?P&lt;designation&gt;.+)\.png" format="png"/>
+        </collection>
+        <collection name="details" type="list" label="@PREFIX@: detailed tables">
+            <discover_datasets directory="out" pattern="(?P&lt;designation&gt;confounders|differences|overlap|plotted.*)\.tsv" format="tabular"/>
+        </collection>
+        <data name="information" format="txt" from_work_dir="out/information.txt" label="@PREFIX@: information"/>
+        <yield/>
+        <data name="report" format="pdf" from_work_dir="out/report.pdf" label="@PREFIX@: report"/>
+    </xml>
+    <xml name="selection_outputs">
+        <expand macro="shared_outputs">
+            <collection name="single_boxplots" type="list" label="@ON@: single boxplots">
+                <discover_datasets directory="out/boxplots" pattern="(?P&lt;designation&gt;.+)\.png" format="png"/>
+            </collection>
+            <data name="model" format="json" from_work_dir="out/model.json" label="@ON@: model"/>
+            <expand macro="table" name="sampleMetadata_out" file="sampleMetadata"/>
+            <expand macro="table" name="variableMetadata_out" file="variableMetadata"/>
+            <expand macro="table" name="performance" file="performance"/>
+            <expand macro="table" name="signature" file="signature"/>
+            <yield/>
+            <data name="boxplots" format="png" from_work_dir="out/boxplots.png" label="@ON@: boxplots"/>
+        </expand>
+    </xml>
+
+    <!-- Parts of tests. The study has three marker compounds, with nine ions in all. -->
+
+    <token name="@MARKER@">(M123T605|M14[12]T605|M163T605|M36[78]T69|M388T69|M49[23]T518)</token>
+    <xml name="test_tables" token_matrix="dataMatrix.tsv" token_samples="sampleMetadata.tsv">
+        <param name="dataMatrix_in" value="@MATRIX@" ftype="tabular"/>
+        <param name="sampleMetadata_in" value="@SAMPLES@" ftype="tabular"/>
+    </xml>
+    <xml name="test_listed" token_position="3">
+        <conditional name="columns">
+            <param name="choose_by" value="list"/>
+            <param name="response_position" value="@POSITION@"/>
+            <yield/>
+        </conditional>
+        <param name="log" value="log10"/>
+    </xml>
+    <xml name="test_named" token_response="class">
+        <conditional name="columns">
+            <param name="choose_by" value="name"/>
+            <param name="response" value="@RESPONSE@"/>
+            <yield/>
+        </conditional>
+        <param name="log" value="log10"/>
+    </xml>
+    <xml name="test_folds" token_folds="3">
+        <section name="validation">
+            <param name="folds" value="@FOLDS@"/>
+            <yield/>
+        </section>
+    </xml>
+    <xml name="test_tuned" tokens="method">
+        <repeat name="tuned_methods">
+            <conditional name="selector">
+                <param name="method" value="@METHOD@"/>
+                <yield/>
+            </conditional>
+        </repeat>
+    </xml>
+    <xml name="test_contents" tokens="of">
+        <output name="@OF@">
+            <assert_contents>
+                <yield/>
+            </assert_contents>
+        </output>
+    </xml>
+    <xml name="test_finds_a_marker" tokens="model">
+        <expand macro="test_contents" of="signature">
+            <has_line_matching expression="@MARKER@\t1\t.*"/>
+        </expand>
+        <expand macro="test_contents" of="performance">
+            <has_line_matching expression="@MODEL@\t[1-9]\d*\tvalidated\t.*"/>
+        </expand>
+    </xml>
+    <xml name="test_finds_nothing" tokens="model">
+        <expand macro="test_contents" of="signature">
+            <has_n_lines n="1"/>
+        </expand>
+        <expand macro="test_contents" of="performance">
+            <has_line_matching expression="@MODEL@\t0\tempty\t.*"/>
+        </expand>
+        <expand macro="test_contents" of="variableMetadata_out">
+            <has_line_matching expression="M\w+\t0\t.*" n="60"/>
+        </expand>
+        <expand macro="test_contents" of="boxplots">
+            <has_image_width min="100"/>
+        </expand>
+        <output_collection name="single_boxplots" type="list" count="0"/>
+        <assert_stdout>
+            <has_text text="found no features"/>
+        </assert_stdout>
+    </xml>
+    <xml name="test_picture" tokens="name">
+        <element name="@NAME@" ftype="png">
+            <assert_contents>
+                <has_image_width min="300"/>
+            </assert_contents>
+        </element>
+    </xml>
+    <xml name="test_refused" tokens="message">
+        <assert_stderr>
+            <has_text text="Error: @MESSAGE@"/>
+            <has_n_lines n="1"/>
+        </assert_stderr>
+    </xml>
+
+    <!-- Parts of help -->
+
+    <token name="@HELP_CHOICE@"><![CDATA[
+Which selector?
+---------------
+
+=================================================================== ===========================
+You want                                                            Use
+=================================================================== ===========================
+A small signature that comes back in the next cohort (recommended)  biosift Panel
+Every differing feature; covariates; many classes; a tiny study     biosift ANOVA
+The published W4M method, with its tiers                            biosift Biosigner
+The best accuracy, when the signature's size does not matter        biosift Select: lasso or
+                                                                    elastic net
+A ranking, when the signals are strong                              biosift PPEA
+To see which suits your data                                        biosift Compare
+=================================================================== ===========================
+]]></token>
+    <token name="@HELP_INPUTS@"><![CDATA[
+Place in a W4M workflow
+-----------------------
+
+xcms and CAMERA → Batch correction → Quality Metrics → Generic Filter → **this tool** → Generic
+Filter, annotation, biosift Predict
+
+Give W4M's three tables. Galaxy fills each field with the newest dataset, so check them all. Pools,
+blanks and samples without a class are left out of the analysis and kept in the outputs. Choose a
+logarithm if the intensities are raw. Do not filter the features by class beforehand, such as by a
+t test: the validation could not see that step, and its accuracy would be too high.
+]]></token>
+    <token name="@HELP_SHARED_OUTPUTS@"><![CDATA[
+figures, detailed tables
+    The report's figures as PNG files, and the numbers behind them.
+
+information
+    What was read, left out and assumed; every parameter; the equivalent command line.
+]]></token>
+    <token name="@HELP_OUTPUTS@"><![CDATA[
+Reading the outputs
+-------------------
+
+report
+    Start here. Its first page says what was found, whether to trust it, and whether another column
+    of the sample metadata is confounded with the class. It ends with a methods paragraph.
+
+boxplots, single boxplots
+    The selected features by class, together and one by one. Each point is a sample.
+
+signature
+    A row for each selected feature: direction, effect size, the share of folds that selected it,
+    and correlated substitutes, of which one may be easier to identify.
+
+performance
+    A row for each model. The whole selection is repeated without some samples, which are then
+    predicted: report these ``heldout`` figures, never the ``apparent`` ones. The ``verdict`` is
+    ``validated`` when the AUC's interval lies above chance; else ``not_validated``, ``empty``, or
+    ``unchecked`` without folds.
+
+variableMetadata
+    Yours, with columns added. ``<class column>_<method>_sig`` is 1 for a selected feature and 0
+    otherwise, so Generic Filter keeps the signature when it removes values lower than 1. ``_rank``
+    is 1 for the best feature, and ``_freq`` is the share of folds that selected it.
+
+sampleMetadata
+    Yours, with each sample's fold, held-out score and predicted class.
+
+model
+    Give it to biosift Predict, with a new cohort.
+
+@HELP_SHARED_OUTPUTS@
+
+Finding nothing is a result: the job is green, and the report says what to try.
+]]></token>
+
+    <xml name="cite_rinaudo">
+        <citation type="doi">10.3389/fmolb.2016.00026</citation>
+    </xml>
+    <xml name="cite_kirpich">
+        <citation type="doi">10.1371/journal.pone.0197910</citation>
+    </xml>
+    <xml name="cite_pam">
+        <citation type="doi">10.1073/pnas.082099299</citation>
+    </xml>
+</macros>

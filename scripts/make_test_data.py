@@ -1,0 +1,52 @@
+"""Write test-data/ from `biosift example`: one small study, and variants of it."""
+
+from typing import Any
+
+import pandas as pd
+
+import biosift
+from biosift.example_study import Tables
+from biosift.tables.writing import tsv
+from scripts import ROOT
+
+_AWKWARD_CLASSES = {"case": "BMI>30", "control": "a;rm x"}
+_AWKWARD_IDS = ["5'-AMP", "β-alanine", "449.1/327"]
+
+
+def files() -> dict[str, bytes]:
+    study, cohort2, paired = _tables(), _tables(cohort=2), _tables(paired=True)
+    samples, truth = study.sample_metadata, study.variable_metadata
+    markers = truth[truth["truth"] == "marker"].drop_duplicates("pcgroup").index
+    awkward = dict(zip(markers, _AWKWARD_IDS, strict=True))
+    groups = samples["class"].map(_AWKWARD_CLASSES)
+    groups = groups.mask((samples["class"] == "control") & (samples["batch"] == "B2"), "β, 5'")
+    renamed = pd.Series("lab2_" + truth.index, truth.index.rename("model_id"), name="new_id")
+    tables = {
+        "dataMatrix.tsv": study.data_matrix,
+        "sampleMetadata.tsv": samples,
+        "variableMetadata.tsv": truth,
+        "shuffled_sampleMetadata.tsv": _tables(shuffle_labels=True).sample_metadata,
+        "awkward_dataMatrix.tsv": study.data_matrix.rename(awkward),
+        "awkward_sampleMetadata.tsv": groups.to_frame("β group"),
+        "paired_dataMatrix.tsv": paired.data_matrix,
+        "paired_sampleMetadata.tsv": paired.sample_metadata,
+        "cohort2_dataMatrix.tsv": cohort2.data_matrix,
+        "cohort2_sampleMetadata.tsv": cohort2.sample_metadata,
+        "cohort2_renamed_dataMatrix.tsv": cohort2.data_matrix.rename(renamed),
+        "mapping.tsv": renamed.to_frame(),
+    }
+    frames = biosift.study_from_frames(*vars(study).values())
+    panel = biosift.select(frames, "panel", response="class", log="log10")
+    return {name: tsv(table, 12) for name, table in tables.items()} | {
+        "sampleMetadata.csv": samples.to_csv(na_rep="NA", float_format="%g").encode(),
+        "model.json": panel.model.to_json(),
+    }
+
+
+def _tables(**options: Any) -> Tables:
+    return biosift.example(samples=40, features=60, effect=2.5, **options).tables
+
+
+if __name__ == "__main__":
+    for name, content in files().items():
+        (ROOT / "test-data" / name).write_bytes(content)

@@ -1,0 +1,100 @@
+<tool id="biosift_predict" name="biosift Predict" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>the classes of new samples with a saved model</description>
+    <macros>
+        <import>macros.xml</import>
+    </macros>
+    <expand macro="runs" wrapper="biosift_predict">
+        <edam_operation>operation_2423</edam_operation>
+        <edam_operation>operation_2428</edam_operation>
+    </expand>
+    <inputs>
+        <param argument="--model" type="data" format="json" label="Model" help="The model output of a biosift selector."/>
+        <expand macro="data_matrix"/>
+        <param name="sampleMetadata_in" type="data" format="tabular,tsv,csv" optional="true" label="Sample metadata" help="If it has the class column, the predictions are scored against it."/>
+        <param argument="--mapping" type="data" format="tabular,tsv,csv" optional="true" label="Mapping table" help="Only if the new cohort names its features differently. Two columns: the model's ids, and the new ones."/>
+        <section name="samples" title="Classes, samples and models">
+            <expand macro="Predicting"/>
+        </section>
+    </inputs>
+    <outputs>
+        <expand macro="shared_outputs">
+            <expand macro="table" name="sampleMetadata_out" file="sampleMetadata"/>
+            <expand macro="table" name="performance" file="performance"/>
+        </expand>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="6">
+            <param name="model" value="model.json" ftype="json"/>
+            <expand macro="test_tables" matrix="cohort2_dataMatrix.tsv" samples="cohort2_sampleMetadata.tsv"/>
+            <expand macro="test_contents" of="performance">
+                <has_line_matching expression="panel\t3\tvalidated\t0\.9.*"/>
+            </expand>
+            <expand macro="test_contents" of="sampleMetadata_out">
+                <has_text text="injectionOrder&#9;class_panel_score&#9;class_panel_prediction"/>
+                <has_line_matching expression="\w+\tsample\t(case|control)\t.*\t\1" min="36"/>
+            </expand>
+            <output_collection name="figures" type="list" count="2">
+                <expand macro="test_picture" name="roc"/>
+            </output_collection>
+        </test>
+        <!-- Other feature ids, and no labels. -->
+        <test expect_num_outputs="6">
+            <param name="model" value="model.json" ftype="json"/>
+            <param name="dataMatrix_in" value="cohort2_renamed_dataMatrix.tsv" ftype="tabular"/>
+            <param name="mapping" value="mapping.tsv" ftype="tabular"/>
+            <expand macro="test_contents" of="sampleMetadata_out">
+                <has_line_matching expression="C2_S\d+\t[-.e\d]+\t(case|control)" n="40"/>
+            </expand>
+            <expand macro="test_contents" of="performance">
+                <has_size value="0"/>
+            </expand>
+            <output_collection name="figures" type="list" count="0"/>
+        </test>
+        <test expect_failure="true" expect_exit_code="2">
+            <param name="model" value="model.json" ftype="json"/>
+            <param name="dataMatrix_in" value="cohort2_renamed_dataMatrix.tsv" ftype="tabular"/>
+            <expand macro="test_refused" message="dataMatrix has no values for 3 features of the model"/>
+        </test>
+    </tests>
+    <help><![CDATA[
+What it does
+------------
+
+Applies the **model** output of any biosift selector to new samples, without refitting. If their
+classes are known, it measures the signature on them, which is the strongest test that it can have.
+
+.. image:: static/images/biosift_predict.png
+   :alt: Scores of the new samples by their true class
+   :width: 480
+
+Place in a W4M workflow
+-----------------------
+
+biosift Panel, or another selector, on the first cohort → **this tool** on the second
+
+Process both cohorts alike, and give the new intensities on the scale that the selector was given:
+the model takes the logarithm and fills in missing values by itself. The report warns if the scales
+seem to differ.
+
+Features are matched by id. When xcms has run separately on the two cohorts, the same ion may have
+two names, such as M141T605 and M141T607. Give a mapping table with one such pair on each line.
+
+Reading the outputs
+-------------------
+
+report
+    Start here: how many samples fell into each class, and how often that was right.
+
+sampleMetadata
+    Yours, with each model's ``_score`` and ``_prediction``. A high score speaks for the case.
+
+performance
+    Balanced accuracy, AUC, sensitivity, specificity and predictive values, with 95% intervals. It
+    is empty if no sample has a known class.
+
+@HELP_SHARED_OUTPUTS@
+    ]]></help>
+    <citations>
+        <expand macro="cite_rinaudo"/>
+    </citations>
+</tool>

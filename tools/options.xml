@@ -1,0 +1,576 @@
+<!-- Written by `make macros` from the settings dataclasses. Do not edit. -->
+<macros>
+    <xml name="Contrast">
+        <expand macro="Contrast.response" />
+        <expand macro="Contrast.case" />
+        <expand macro="Contrast.control" />
+        <expand macro="Contrast.subject" />
+        <expand macro="Contrast.subset" />
+        <expand macro="Contrast.covariates" />
+    </xml>
+    <xml name="Contrast.response">
+        <param argument="--response" type="text" value="" optional="false" label="Class column" help="The column of sampleMetadata to explain.">
+            <sanitizer sanitize="false" />
+            <validator type="empty_field" />
+        </param>
+    </xml>
+    <xml name="Contrast.case">
+        <repeat name="case" title="Case class" help="Needed when there are more than two classes. Given alone, all others are the control.">
+            <param argument="--case" type="text" value="" optional="true" label="Case class" name="level">
+                <sanitizer sanitize="false" />
+            </param>
+        </repeat>
+    </xml>
+    <xml name="Contrast.control">
+        <repeat name="control" title="Control class" help="Of two classes, the default is the one named like a control, else the first in order.">
+            <param argument="--control" type="text" value="" optional="true" label="Control class" name="level">
+                <sanitizer sanitize="false" />
+            </param>
+        </repeat>
+    </xml>
+    <xml name="Contrast.subject">
+        <param argument="--subject" type="text" value="" optional="true" label="Subject column" help="For replicates or pairs: samples that share this value stay on one side of every split.">
+            <sanitizer sanitize="false" />
+        </param>
+    </xml>
+    <xml name="Contrast.subset">
+        <param argument="--subset" type="text" value="" optional="true" label="Subset of the samples" help="As column=value, such as set=train. The others are left out.">
+            <sanitizer sanitize="false" />
+        </param>
+    </xml>
+    <xml name="Contrast.covariates">
+        <param argument="--covariates" type="text" value="" optional="true" label="Covariate columns" help="Comma-separated, such as age,bmi. Each signature is compared with a model of these alone.">
+            <sanitizer sanitize="false" />
+        </param>
+    </xml>
+    <xml name="Panel">
+        <expand macro="Panel.max_features" />
+        <expand macro="Panel.group_column" />
+        <expand macro="Panel.max_correlation" />
+        <expand macro="Panel.alpha" />
+    </xml>
+    <xml name="Panel.max_features">
+        <param argument="--max-features" type="integer" value="5" min="1" max="100" label="Most features" help="The data may support fewer." />
+    </xml>
+    <xml name="Panel.group_column">
+        <param argument="--group-column" type="text" value="" optional="true" label="Compound column" help="A column of variableMetadata, such as pcgroup. Features that share a value are one entry.">
+            <sanitizer sanitize="false" />
+        </param>
+    </xml>
+    <xml name="Panel.max_correlation">
+        <param argument="--max-correlation" type="float" value="0.7" min="0.1" max="1" label="Near-duplicate correlation" help="Features more correlated than this within the classes are one entry." />
+    </xml>
+    <xml name="Panel.alpha">
+        <param argument="--alpha" type="float" value="0.05" min="0.001" max="0.5" label="Risk of a noise feature" help="The chance that any feature unrelated to the class may enter." />
+    </xml>
+    <xml name="Preprocessing">
+        <expand macro="Preprocessing.log" />
+        <expand macro="Preprocessing.impute" />
+    </xml>
+    <xml name="Preprocessing.log">
+        <param argument="--log" type="select" label="Logarithm" help="Of 1 + x. Advisable for raw intensities.">
+            <option value="none" selected="true">None</option>
+            <option value="log10">log10(1 + x)</option>
+            <option value="log2">log2(1 + x)</option>
+        </param>
+    </xml>
+    <xml name="Preprocessing.impute">
+        <param argument="--impute" type="select" label="Missing values" help="Learned on training samples only. Half the minimum suits raw intensities that are missing because they are low.">
+            <option value="median" selected="true">Median of the feature</option>
+            <option value="half-minimum">Half the feature's minimum</option>
+        </param>
+    </xml>
+    <xml name="Checking">
+        <expand macro="Checking.folds" />
+        <expand macro="Checking.permutations" />
+    </xml>
+    <xml name="Checking.folds">
+        <param argument="--folds" type="integer" value="10" min="0" max="100" label="Validation folds" help="The whole selection is repeated in each fold and scored on the samples left out. 0 turns validation off." />
+    </xml>
+    <xml name="Checking.permutations">
+        <param argument="--permutations" type="integer" value="0" min="0" max="10000" label="Label permutations" help="For an exact p-value, such as 99. Each one costs as much as the validation." />
+    </xml>
+    <xml name="Plotting">
+        <expand macro="Plotting.max_boxplots" />
+    </xml>
+    <xml name="Plotting.max_boxplots">
+        <param argument="--max-boxplots" type="integer" value="200" min="0" max="10000" label="Most single boxplots" help="The best-ranked selected features get a picture of their own." />
+    </xml>
+    <xml name="Seeded">
+        <expand macro="Seeded.seed" />
+    </xml>
+    <xml name="Seeded.seed">
+        <param argument="--seed" type="integer" value="123" min="0" max="2147483647" label="Seed" help="The same seed gives the same tables." />
+    </xml>
+    <xml name="Biosigner">
+        <expand macro="Biosigner.classifiers" />
+        <expand macro="Biosigner.bootstraps" />
+        <expand macro="Biosigner.trees" />
+        <expand macro="Biosigner.svm_ranking" />
+        <expand macro="Biosigner.alpha" />
+        <expand macro="Biosigner.tier" />
+        <expand macro="Biosigner.shuffles" />
+        <expand macro="Biosigner.fixed_ranks" />
+    </xml>
+    <xml name="Biosigner.classifiers">
+        <param argument="--classifiers" type="select" multiple="true" optional="false" label="Classifiers" help="Each gives its own signature.">
+            <option value="plsda" selected="true">PLS-DA</option>
+            <option value="randomforest" selected="true">Random forest</option>
+            <option value="svm" selected="true">SVM</option>
+        </param>
+    </xml>
+    <xml name="Biosigner.bootstraps">
+        <param argument="--bootstraps" type="integer" value="50" min="2" max="1000" label="Bootstraps" help="Resamples in each round." />
+    </xml>
+    <xml name="Biosigner.trees">
+        <param argument="--trees" type="integer" value="500" min="1" max="5000" label="Trees per forest" />
+    </xml>
+    <xml name="Biosigner.svm_ranking">
+        <param argument="--svm-ranking" type="select" label="SVM ranking" help="R biosigner multiplies by the variance, which depends on the units but is steadier on unlogged microarrays.">
+            <option value="weight" selected="true">Squared weight</option>
+            <option value="variance">Squared weight times variance</option>
+        </param>
+    </xml>
+    <xml name="Biosigner.alpha">
+        <param argument="--alpha" type="float" value="0.05" min="0" max="1" label="Significance threshold" help="Features count when shuffling them fails to lower accuracy in at most this share of the bootstraps." />
+    </xml>
+    <xml name="Biosigner.tier">
+        <param argument="--tier" type="select" label="Tiers in the signature" help="S passed every round. A passed all but the last.">
+            <option value="S" selected="true">S</option>
+            <option value="SA">S and A</option>
+        </param>
+    </xml>
+    <xml name="Biosigner.shuffles">
+        <param argument="--shuffles" type="integer" value="1" min="1" max="100" label="Shuffles per bootstrap" />
+    </xml>
+    <xml name="Biosigner.fixed_ranks">
+        <param argument="--fixed-ranks" type="boolean" checked="false" label="Rank with one model" help="Rank features on all samples, not in each bootstrap." />
+    </xml>
+    <xml name="Anova">
+        <expand macro="Anova.test" />
+        <expand macro="Anova.adjustment" />
+        <expand macro="Anova.fdr" />
+    </xml>
+    <xml name="Anova.test">
+        <param argument="--test" type="select" label="Test" help="Only the linear model adjusts for covariates. The paired tests need a subject column.">
+            <option value="anova" selected="true">Linear model F test</option>
+            <option value="welch">Welch's test</option>
+            <option value="mann-whitney">Mann-Whitney or Kruskal-Wallis test</option>
+            <option value="paired-t">Paired t test</option>
+            <option value="wilcoxon">Wilcoxon signed-rank test</option>
+        </param>
+    </xml>
+    <xml name="Anova.adjustment">
+        <param argument="--adjustment" type="select" label="Correction for multiple tests">
+            <option value="bh" selected="true">Benjamini-Hochberg</option>
+            <option value="by">Benjamini-Yekutieli</option>
+            <option value="holm">Holm</option>
+            <option value="hochberg">Hochberg</option>
+            <option value="bonferroni">Bonferroni</option>
+            <option value="none">None</option>
+        </param>
+    </xml>
+    <xml name="Anova.fdr">
+        <param argument="--fdr" type="float" value="0.05" min="0" max="1" label="Threshold" help="On the corrected p-value, or on the raw one without." />
+    </xml>
+    <xml name="Ppea">
+        <expand macro="Ppea.max_draws" />
+        <expand macro="Ppea.max_error" />
+        <expand macro="Ppea.credit" />
+        <expand macro="Ppea.min_mean" />
+        <expand macro="Ppea.min_fold_change" />
+        <expand macro="Ppea.max_p" />
+    </xml>
+    <xml name="Ppea.max_draws">
+        <param argument="--max-draws" type="integer" value="320000" min="100" max="10000000" label="Most draws" help="It stops earlier once the ranking settles." />
+    </xml>
+    <xml name="Ppea.max_error">
+        <param argument="--max-error" type="float" value="0.2" min="0.01" max="0.5" label="Error limit" help="The balanced error below which a draw succeeds and a final model is accepted." />
+    </xml>
+    <xml name="Ppea.credit">
+        <param argument="--credit" type="select" label="Credit for a success">
+            <option value="survivors" selected="true">Features that survived shrinkage</option>
+            <option value="all">All drawn features</option>
+        </param>
+    </xml>
+    <xml name="Ppea.min_mean">
+        <param argument="--min-mean" type="float" value="0.0" min="0" max="1000000000000000" label="Pre-filter: least mean level" help="After --log. 0 turns it off." />
+    </xml>
+    <xml name="Ppea.min_fold_change">
+        <param argument="--min-fold-change" type="float" value="1.0" min="1" max="1000" label="Pre-filter: least fold change" help="Between the class means of unlogged input, either way. The paper uses 1.5; 1 is off." />
+    </xml>
+    <xml name="Ppea.max_p">
+        <param argument="--max-p" type="float" value="1.0" min="0" max="1" label="Pre-filter: largest t-test p" help="The paper uses 0.05; 1 turns it off." />
+    </xml>
+    <xml name="Lasso">
+        <expand macro="Lasso.penalty_rule" />
+    </xml>
+    <xml name="Lasso.penalty_rule">
+        <param argument="--penalty-rule" type="select" label="Choice of penalty" help="The one-standard-error rule selects fewer features.">
+            <option value="min" selected="true">Lowest deviance</option>
+            <option value="1se">Strongest within one standard error of it</option>
+        </param>
+    </xml>
+    <xml name="ElasticNet">
+        <expand macro="ElasticNet.penalty_rule" />
+        <expand macro="ElasticNet.mixing" />
+    </xml>
+    <xml name="ElasticNet.penalty_rule">
+        <param argument="--penalty-rule" type="select" label="Choice of penalty" help="The one-standard-error rule selects fewer features.">
+            <option value="min" selected="true">Lowest deviance</option>
+            <option value="1se">Strongest within one standard error of it</option>
+        </param>
+    </xml>
+    <xml name="ElasticNet.mixing">
+        <param argument="--mixing" type="float" value="0.5" min="0" max="1" label="Mixing" help="0 is ridge and 1 is the lasso." />
+    </xml>
+    <xml name="Ridge">
+        <expand macro="Ridge.penalty_rule" />
+    </xml>
+    <xml name="Ridge.penalty_rule">
+        <param argument="--penalty-rule" type="select" label="Choice of penalty" help="The one-standard-error rule selects fewer features.">
+            <option value="min" selected="true">Lowest deviance</option>
+            <option value="1se">Strongest within one standard error of it</option>
+        </param>
+    </xml>
+    <xml name="Pam" />
+    <xml name="Vip">
+        <expand macro="Vip.threshold" />
+    </xml>
+    <xml name="Vip.threshold">
+        <param argument="--threshold" type="float" value="1.0" min="0" max="100" label="VIP threshold" help="1 and 1.5 are usual." />
+    </xml>
+    <xml name="Rfe">
+        <expand macro="Rfe.classifiers" />
+        <expand macro="Rfe.bootstraps" />
+        <expand macro="Rfe.trees" />
+        <expand macro="Rfe.svm_ranking" />
+    </xml>
+    <xml name="Rfe.classifiers">
+        <param argument="--classifiers" type="select" multiple="true" optional="false" label="Classifiers" help="Each gives its own signature.">
+            <option value="plsda">PLS-DA</option>
+            <option value="randomforest">Random forest</option>
+            <option value="svm" selected="true">SVM</option>
+        </param>
+    </xml>
+    <xml name="Rfe.bootstraps">
+        <param argument="--bootstraps" type="integer" value="50" min="2" max="1000" label="Bootstraps" help="Resamples in each round." />
+    </xml>
+    <xml name="Rfe.trees">
+        <param argument="--trees" type="integer" value="500" min="1" max="5000" label="Trees per forest" />
+    </xml>
+    <xml name="Rfe.svm_ranking">
+        <param argument="--svm-ranking" type="select" label="SVM ranking" help="R biosigner multiplies by the variance, which depends on the units but is steadier on unlogged microarrays.">
+            <option value="weight" selected="true">Squared weight</option>
+            <option value="variance">Squared weight times variance</option>
+        </param>
+    </xml>
+    <xml name="Splsda">
+        <expand macro="Splsda.sparsities" />
+        <expand macro="Splsda.max_components" />
+    </xml>
+    <xml name="Splsda.sparsities">
+        <param argument="--sparsities" type="text" value="0.1,0.2,0.3,0.4,0.5,0.6,0.7,0.8,0.9" optional="false" label="Sparsities to try" help="Comma-separated values of eta. A higher one keeps fewer features.">
+            <sanitizer sanitize="false" />
+            <validator type="empty_field" />
+        </param>
+    </xml>
+    <xml name="Splsda.max_components">
+        <param argument="--max-components" type="integer" value="5" min="1" max="10" label="Most components" />
+    </xml>
+    <xml name="ComparedMethods">
+        <expand macro="ComparedMethods.methods" />
+    </xml>
+    <xml name="ComparedMethods.methods">
+        <param argument="--methods" type="select" multiple="true" display="checkboxes" optional="true" label="Methods" help="Each runs with its default options, unless its line names others.">
+            <option value="panel" selected="true">panel: a small, stable panel (recommended)</option>
+            <option value="biosigner" selected="true">biosigner: tiers S, A-E with PLS-DA, random forest and SVM</option>
+            <option value="anova" selected="true">anova: one test per feature, with covariates and FDR</option>
+            <option value="lasso" selected="true">lasso: logistic regression with an L1 penalty</option>
+            <option value="ppea">ppea: predictive-power ranking and the PPEA-PAM model</option>
+            <option value="elastic-net">elastic-net: logistic regression with L1 and L2 penalties</option>
+            <option value="ridge">ridge: logistic regression that ranks, and keeps every feature</option>
+            <option value="pam">pam: nearest shrunken centroids</option>
+            <option value="vip">vip: a threshold on PLS-DA's variable importance</option>
+            <option value="rfe">rfe: recursive feature elimination</option>
+            <option value="splsda">splsda: sparse PLS-DA</option>
+        </param>
+    </xml>
+    <xml name="Simulating">
+        <expand macro="Simulating.design" />
+        <expand macro="Simulating.replicates" />
+        <expand macro="Simulating.samples" />
+        <expand macro="Simulating.features" />
+        <expand macro="Simulating.correlations" />
+        <expand macro="Simulating.effects" />
+        <expand macro="Simulating.mixings" />
+        <expand macro="Simulating.shifted" />
+        <expand macro="Simulating.block_share" />
+        <expand macro="Simulating.mean_shape" />
+        <expand macro="Simulating.effect" />
+        <expand macro="Simulating.power" />
+        <expand macro="Simulating.max_samples" />
+        <expand macro="Simulating.scale" />
+    </xml>
+    <xml name="Simulating.design">
+        <param argument="--design" type="select" label="Question">
+            <option value="kirpich" selected="true">Power and false selections on simulated studies</option>
+            <option value="sample-size">The smallest study that reaches a wanted power</option>
+            <option value="spike-in">A hidden marker added to your own study</option>
+        </param>
+    </xml>
+    <xml name="Simulating.replicates">
+        <param argument="--replicates" type="integer" value="100" min="2" max="100000" label="Replicates" help="Of each scenario." />
+    </xml>
+    <xml name="Simulating.samples">
+        <param argument="--samples" type="text" value="10,20,30,50,100" optional="false" label="Sample sizes" help="Comma-separated totals of two equal groups.">
+            <sanitizer sanitize="false" />
+            <validator type="empty_field" />
+        </param>
+    </xml>
+    <xml name="Simulating.features">
+        <param argument="--features" type="text" value="205" optional="false" label="Numbers of features" help="Comma-separated.">
+            <sanitizer sanitize="false" />
+            <validator type="empty_field" />
+        </param>
+    </xml>
+    <xml name="Simulating.correlations">
+        <param argument="--correlations" type="text" value="0.4" optional="false" label="Correlations" help="Within a block; comma-separated.">
+            <sanitizer sanitize="false" />
+            <validator type="empty_field" />
+        </param>
+    </xml>
+    <xml name="Simulating.effects">
+        <param argument="--effects" type="text" value="0.2,0.5,0.8" optional="false" label="Effect sizes" help="In standard deviations, one block each.">
+            <sanitizer sanitize="false" />
+            <validator type="empty_field" />
+        </param>
+    </xml>
+    <xml name="Simulating.mixings">
+        <param argument="--mixings" type="text" value="" optional="true" label="Elastic-net mixings to sweep" help="Comma-separated, from 0 to 1.">
+            <sanitizer sanitize="false" />
+        </param>
+    </xml>
+    <xml name="Simulating.shifted">
+        <param argument="--shifted" type="integer" value="4" min="1" max="100000" label="Shifted features per block" />
+    </xml>
+    <xml name="Simulating.block_share">
+        <param argument="--block-share" type="float" value="0.1707" min="0" max="1" label="Size of a block" help="As a share of the features: 35 of 205." />
+    </xml>
+    <xml name="Simulating.mean_shape">
+        <param argument="--mean-shape" type="float" value="50.0" min="0.01" max="1000000" label="Shape of the means" help="Feature means follow a gamma of mean 1." />
+    </xml>
+    <xml name="Simulating.effect">
+        <param argument="--effect" type="float" value="0.8" min="0.01" max="100" label="Effect size to detect" help="For sample-size, in standard deviations." />
+    </xml>
+    <xml name="Simulating.power">
+        <param argument="--power" type="float" value="0.8" min="0.01" max="0.99" label="Wanted power" help="For sample-size: the share of true markers found." />
+    </xml>
+    <xml name="Simulating.max_samples">
+        <param argument="--max-samples" type="integer" value="1000" min="10" max="20000" label="Largest study to try" help="For sample-size." />
+    </xml>
+    <xml name="Simulating.scale">
+        <param argument="--scale" type="select" label="Scale of the intensities" help="For spike-in. Auto takes values up to 15 for log10, up to 50 for log2, else raw.">
+            <option value="auto" selected="true">Auto</option>
+            <option value="raw">Raw</option>
+            <option value="log10">log10</option>
+            <option value="log2">log2</option>
+        </param>
+    </xml>
+    <xml name="SimulatedMethods">
+        <expand macro="SimulatedMethods.methods" />
+    </xml>
+    <xml name="SimulatedMethods.methods">
+        <param argument="--methods" type="select" multiple="true" display="checkboxes" optional="true" label="Methods" help="Each runs with its default options, unless its line names others.">
+            <option value="anova:adjustment=none" selected="true">anova with adjustment=none</option>
+            <option value="anova" selected="true">anova: one test per feature, with covariates and FDR</option>
+            <option value="anova:fdr=0.2" selected="true">anova with fdr=0.2</option>
+            <option value="elastic-net" selected="true">elastic-net: logistic regression with L1 and L2 penalties</option>
+            <option value="lasso" selected="true">lasso: logistic regression with an L1 penalty</option>
+            <option value="panel">panel: a small, stable panel (recommended)</option>
+            <option value="biosigner">biosigner: tiers S, A-E with PLS-DA, random forest and SVM</option>
+            <option value="ppea">ppea: predictive-power ranking and the PPEA-PAM model</option>
+            <option value="ridge">ridge: logistic regression that ranks, and keeps every feature</option>
+            <option value="pam">pam: nearest shrunken centroids</option>
+            <option value="vip">vip: a threshold on PLS-DA's variable importance</option>
+            <option value="rfe">rfe: recursive feature elimination</option>
+            <option value="splsda">splsda: sparse PLS-DA</option>
+        </param>
+    </xml>
+    <xml name="Predicting">
+        <expand macro="Predicting.response" />
+        <expand macro="Predicting.case" />
+        <expand macro="Predicting.control" />
+        <expand macro="Predicting.subject" />
+        <expand macro="Predicting.subset" />
+        <expand macro="Predicting.models" />
+    </xml>
+    <xml name="Predicting.response">
+        <param argument="--response" type="text" value="" optional="true" label="Class column" help="Only if its name differs from the training one.">
+            <sanitizer sanitize="false" />
+        </param>
+    </xml>
+    <xml name="Predicting.case">
+        <repeat name="case" title="Case class" help="Only if the new cohort spells it differently.">
+            <param argument="--case" type="text" value="" optional="true" label="Case class" name="level">
+                <sanitizer sanitize="false" />
+            </param>
+        </repeat>
+    </xml>
+    <xml name="Predicting.control">
+        <repeat name="control" title="Control class" help="Only if the new cohort spells it differently.">
+            <param argument="--control" type="text" value="" optional="true" label="Control class" name="level">
+                <sanitizer sanitize="false" />
+            </param>
+        </repeat>
+    </xml>
+    <xml name="Predicting.subject">
+        <param argument="--subject" type="text" value="" optional="true" label="Subject column" help="Replicates then count as one in the intervals.">
+            <sanitizer sanitize="false" />
+        </param>
+    </xml>
+    <xml name="Predicting.subset">
+        <param argument="--subset" type="text" value="" optional="true" label="Subset of the samples" help="As column=value, such as set=train. The others are left out.">
+            <sanitizer sanitize="false" />
+        </param>
+    </xml>
+    <xml name="Predicting.models">
+        <param argument="--models" type="text" value="" optional="true" label="Models to apply" help="Comma-separated names. The default is those that were selected.">
+            <sanitizer sanitize="false" />
+        </param>
+    </xml>
+    <xml name="Example">
+        <expand macro="Example.seed" />
+        <expand macro="Example.samples" />
+        <expand macro="Example.features" />
+        <expand macro="Example.markers" />
+        <expand macro="Example.effect" />
+        <expand macro="Example.case_share" />
+        <expand macro="Example.paired" />
+        <expand macro="Example.confounder" />
+        <expand macro="Example.no_signal" />
+        <expand macro="Example.shuffle_labels" />
+        <expand macro="Example.cohort" />
+    </xml>
+    <xml name="Example.seed">
+        <param argument="--seed" type="integer" value="123" min="0" max="2147483647" label="Seed" help="The same seed gives the same tables." />
+    </xml>
+    <xml name="Example.samples">
+        <param argument="--samples" type="integer" value="80" min="4" max="18000" label="Samples" help="Pools come on top." />
+    </xml>
+    <xml name="Example.features">
+        <param argument="--features" type="integer" value="300" min="1" max="500000" label="Features" help="Ions, one to five a compound." />
+    </xml>
+    <xml name="Example.markers">
+        <param argument="--markers" type="integer" value="3" min="0" max="1000" label="True markers" help="Compounds that differ by class." />
+    </xml>
+    <xml name="Example.effect">
+        <param argument="--effect" type="float" value="1.5" min="0" max="10" label="Effect size" help="The markers' shift, in standard deviations." />
+    </xml>
+    <xml name="Example.case_share">
+        <param argument="--case-share" type="float" value="0.5" min="0.05" max="0.95" label="Share of cases" />
+    </xml>
+    <xml name="Example.paired">
+        <param argument="--paired" type="boolean" checked="false" label="Paired" help="Each subject gives a control and a case sample." />
+    </xml>
+    <xml name="Example.confounder">
+        <param argument="--confounder" type="select" label="Confounder" help="Makes the cases older, or measures them mostly in the second batch.">
+            <option value="none" selected="true">None</option>
+            <option value="age">Age</option>
+            <option value="batch">Batch</option>
+        </param>
+    </xml>
+    <xml name="Example.no_signal">
+        <param argument="--no-signal" type="boolean" checked="false" label="No signal" help="No compound differs by class." />
+    </xml>
+    <xml name="Example.shuffle_labels">
+        <param argument="--shuffle-labels" type="boolean" checked="false" label="Shuffle the labels" help="The same study with its classes dealt out at random." />
+    </xml>
+    <xml name="Example.cohort">
+        <param argument="--cohort" type="integer" value="1" min="1" max="1000" label="Cohort" help="Another number gives new samples with the same markers." />
+    </xml>
+    <xml name="any_method">
+        <conditional name="selector">
+            <param name="method" label="Method" type="select">
+                <option value="panel" selected="true">panel: a small, stable panel (recommended)</option>
+                <option value="biosigner">biosigner: tiers S, A-E with PLS-DA, random forest and SVM</option>
+                <option value="anova">anova: one test per feature, with covariates and FDR</option>
+                <option value="ppea">ppea: predictive-power ranking and the PPEA-PAM model</option>
+                <option value="lasso">lasso: logistic regression with an L1 penalty</option>
+                <option value="elastic-net">elastic-net: logistic regression with L1 and L2 penalties</option>
+                <option value="ridge">ridge: logistic regression that ranks, and keeps every feature</option>
+                <option value="pam">pam: nearest shrunken centroids</option>
+                <option value="vip">vip: a threshold on PLS-DA's variable importance</option>
+                <option value="rfe">rfe: recursive feature elimination</option>
+                <option value="splsda">splsda: sparse PLS-DA</option>
+            </param>
+            <when value="panel">
+                <expand macro="Panel" />
+            </when>
+            <when value="biosigner">
+                <expand macro="Biosigner" />
+            </when>
+            <when value="anova">
+                <expand macro="Anova" />
+            </when>
+            <when value="ppea">
+                <expand macro="Ppea" />
+            </when>
+            <when value="lasso">
+                <expand macro="Lasso" />
+            </when>
+            <when value="elastic-net">
+                <expand macro="ElasticNet" />
+            </when>
+            <when value="ridge">
+                <expand macro="Ridge" />
+            </when>
+            <when value="pam">
+                <expand macro="Pam" />
+            </when>
+            <when value="vip">
+                <expand macro="Vip" />
+            </when>
+            <when value="rfe">
+                <expand macro="Rfe" />
+            </when>
+            <when value="splsda">
+                <expand macro="Splsda" />
+            </when>
+        </conditional>
+    </xml>
+    <xml name="method_without_a_tool">
+        <conditional name="selector">
+            <param name="method" label="Method" type="select">
+                <option value="lasso" selected="true">lasso: logistic regression with an L1 penalty</option>
+                <option value="elastic-net">elastic-net: logistic regression with L1 and L2 penalties</option>
+                <option value="ridge">ridge: logistic regression that ranks, and keeps every feature</option>
+                <option value="pam">pam: nearest shrunken centroids</option>
+                <option value="vip">vip: a threshold on PLS-DA's variable importance</option>
+                <option value="rfe">rfe: recursive feature elimination</option>
+                <option value="splsda">splsda: sparse PLS-DA</option>
+            </param>
+            <when value="lasso">
+                <expand macro="Lasso" />
+            </when>
+            <when value="elastic-net">
+                <expand macro="ElasticNet" />
+            </when>
+            <when value="ridge">
+                <expand macro="Ridge" />
+            </when>
+            <when value="pam">
+                <expand macro="Pam" />
+            </when>
+            <when value="vip">
+                <expand macro="Vip" />
+            </when>
+            <when value="rfe">
+                <expand macro="Rfe" />
+            </when>
+            <when value="splsda">
+                <expand macro="Splsda" />
+            </when>
+        </conditional>
+    </xml>
+</macros>
