@@ -38,7 +38,7 @@ galaxy-test: $(SERVER)
 
 # Needs micromamba on the PATH.
 galaxy-test-conda: .venv-galaxy/installed
-	$(SERVER_TESTS) --conda -k test_tool
+	$(SERVER_TESTS) --conda -k "test_tool or conda"
 
 # For example: make galaxy-time STUDY=demo/study TIMING="--tool biosift_panel --slots 2"
 galaxy-time: $(SERVER)

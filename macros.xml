@@ -224,7 +224,7 @@ PYTHONPATH='$__tool_directory__' python '$__tool_directory__/wrappers/@WRAPPER@.
     <xml name="test_refused" tokens="message">
         <assert_stderr>
             <has_text text="Error: @MESSAGE@"/>
-            <has_n_lines n="1"/>
+            <has_text_matching expression="\AError: [^\n]+\s*\Z"/>
         </assert_stderr>
     </xml>
 

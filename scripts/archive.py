@@ -1,8 +1,11 @@
 """The Tool Shed archive, which is what users install."""
 
+import shutil
 import subprocess
 import sys
 import tarfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from scripts import ROOT
@@ -18,16 +21,28 @@ def build(folder: Path) -> Path:
     return (folder / "shed_upload.tar.gz").replace(folder / "biosift.tar.gz")
 
 
-def unpack_read_only(archive: Path, folder: Path) -> None:
+@contextmanager
+def unpacked_read_only(archive: Path, folder: Path) -> Iterator[None]:
+    _remove(folder)  # A server that was killed outright leaves it behind.
     with tarfile.open(archive) as tar:
         tar.extractall(folder, filter="data")
     for path in [*folder.rglob("*"), folder]:
         path.chmod(0o555 if path.is_dir() else 0o444)
+    try:
+        yield
+    finally:
+        _remove(folder)
 
 
 def make_writable(folder: Path) -> None:
     for path in [folder, *folder.rglob("*")]:
         path.chmod(0o755)
+
+
+def _remove(folder: Path) -> None:
+    if folder.exists():
+        make_writable(folder)
+        shutil.rmtree(folder)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import Locator, Page, sync_playwright
 
-from scripts.client import Galaxy
+from scripts.client import TABLES, Galaxy
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
 _LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
@@ -45,10 +45,10 @@ def choose(page: Page, name: str, entry: str) -> None:
     page.wait_for_load_state("networkidle")
 
 
-def fill_study(page: Page, dataset_names: dict[str, str]) -> None:
-    """Choose the tables, the class column of an example study, and a logarithm."""
-    for name, dataset in dataset_names.items():
-        choose(page, name, dataset)
+def fill_study(page: Page, dataset_name: str) -> None:
+    """Choose an example study, its class column and a logarithm. `{}` is a table's name."""
+    for table in TABLES:
+        choose(page, f"{table}_in", dataset_name.format(table))
     choose(page, "columns|response_position", "c3: class")
     choose(page, "log", "log10")
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from bioblend.galaxy import GalaxyInstance
 
+TABLES = ("dataMatrix", "sampleMetadata", "variableMetadata")
 _JOB_SECONDS = 3600
 
 
@@ -68,10 +69,9 @@ class Galaxy:
 
     def upload_study(self, history: str, folder: Path) -> dict[str, Any]:
         """The folder's W4M tables, as a tool's inputs."""
-        tables = ("dataMatrix", "sampleMetadata", "variableMetadata")
         return {
             f"{table}_in": self.upload(history, path)
-            for table in tables
+            for table in TABLES
             if (path := folder / f"{table}.tsv").exists()
         }
 

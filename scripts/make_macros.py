@@ -62,8 +62,8 @@ def _field(declared: Option, required: bool) -> Element:
     if not declared.repeated:
         return param
     param.set("name", "level")
+    help_text = f"{param.attrib.pop('help', '')} ({declared.flag})".strip()
     repeat = Element("repeat", name=declared.name, title=declared.label, help=help_text)
-    del param.attrib["help"]
     repeat.append(param)
     return repeat
 

@@ -7,11 +7,9 @@ from PIL import Image
 from playwright.sync_api import Page
 
 from scripts import ROOT, browser
-from scripts.client import Galaxy, by_name
+from scripts.client import TABLES, Galaxy, by_name
 from scripts.pictures import save_small
 from scripts.server import temporary_galaxy
-
-_TABLES = ("dataMatrix", "sampleMetadata", "variableMetadata")
 
 
 def main() -> None:
@@ -20,7 +18,7 @@ def main() -> None:
         first = _example(galaxy, history, {"study_name": "first"})
         with browser.galaxy_page(galaxy, history, height=1240) as page:
             browser.open_form(page, "biosift_biosigner")
-            browser.fill_study(page, {f"{table}_in": f"first {table}" for table in _TABLES})
+            browser.fill_study(page, "first {}")
             _save(page, "biosigner-form")
 
             page.set_viewport_size({"width": 1280, "height": 600})
@@ -42,7 +40,7 @@ def _open_panel_output(
 
 def _example(galaxy: Galaxy, history: str, inputs: dict[str, Any]) -> dict[str, Any]:
     outputs = galaxy.run(history, "biosift_example", inputs)["outputs"]
-    return {f"{table}_in": {"src": "hda", "id": outputs[f"{table}_out"]["id"]} for table in _TABLES}
+    return {f"{table}_in": {"src": "hda", "id": outputs[f"{table}_out"]["id"]} for table in TABLES}
 
 
 def _save(page: Page, name: str) -> None:

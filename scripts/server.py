@@ -49,13 +49,12 @@ def temporary_galaxy(conda: bool = False) -> Iterator[Galaxy]:
 @contextmanager
 def running_galaxy(state: Path, port: int, conda: bool = False) -> Iterator[Galaxy]:
     """`state` keeps the histories between starts. The server stops however the block ends."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for ending in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(ending, signal.default_int_handler)
     socket.create_server(("127.0.0.1", port)).close()  # Fails now if the port is taken.
     galaxy, url = Galaxy(state), f"http://127.0.0.1:{port}"
-    archive.unpack_read_only(archive.build(state), galaxy.tool_folder)
     with ExitStack() as stack:
-        stack.callback(shutil.rmtree, galaxy.tool_folder)
-        stack.callback(archive.make_writable, galaxy.tool_folder)
+        stack.enter_context(archive.unpacked_read_only(archive.build(state), galaxy.tool_folder))
         resolve = dependencies.from_conda if conda else dependencies.from_virtual_environment
         settings = _settings(galaxy, url) | resolve(state / "deps")
         config = _write(state / "galaxy.yml", json.dumps({"galaxy": settings}, indent=2))

@@ -79,7 +79,7 @@ them. The model is a short formula, which the report prints.
 
 .. image:: static/images/biosift_panel.png
    :alt: Boxplots of a panel of three features
-   :width: 640
+   :width: 540
 
 @HELP_CHOICE@
 @HELP_INPUTS@

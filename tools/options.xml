@@ -15,14 +15,14 @@
         </param>
     </xml>
     <xml name="Contrast.case">
-        <repeat name="case" title="Case class" help="Needed when there are more than two classes. Given alone, all others are the control.">
+        <repeat name="case" title="Case class" help="Needed when there are more than two classes. Given alone, all others are the control. (--case)">
             <param argument="--case" type="text" value="" optional="true" label="Case class" name="level">
                 <sanitizer sanitize="false" />
             </param>
         </repeat>
     </xml>
     <xml name="Contrast.control">
-        <repeat name="control" title="Control class" help="Of two classes, the default is the one named like a control, else the first in order.">
+        <repeat name="control" title="Control class" help="Of two classes, the default is the one named like a control, else the first in order. (--control)">
             <param argument="--control" type="text" value="" optional="true" label="Control class" name="level">
                 <sanitizer sanitize="false" />
             </param>
@@ -411,14 +411,14 @@
         </param>
     </xml>
     <xml name="Predicting.case">
-        <repeat name="case" title="Case class" help="Only if the new cohort spells it differently.">
+        <repeat name="case" title="Case class" help="Only if the new cohort spells it differently. (--case)">
             <param argument="--case" type="text" value="" optional="true" label="Case class" name="level">
                 <sanitizer sanitize="false" />
             </param>
         </repeat>
     </xml>
     <xml name="Predicting.control">
-        <repeat name="control" title="Control class" help="Only if the new cohort spells it differently.">
+        <repeat name="control" title="Control class" help="Only if the new cohort spells it differently. (--control)">
             <param argument="--control" type="text" value="" optional="true" label="Control class" name="level">
                 <sanitizer sanitize="false" />
             </param>

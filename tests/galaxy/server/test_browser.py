@@ -15,11 +15,10 @@ def assert_shown(picture):
 
 def test_fill_in_a_form_run_it_and_open_the_boxplots(galaxy, study):
     history, _ = study
-    tables = ("dataMatrix", "sampleMetadata", "variableMetadata")
     with browser.galaxy_page(galaxy, history) as page:
         browser.open_form(page, "biosift_panel")
         assert_shown(page.get_by_alt_text("Boxplots of a panel"))
-        browser.fill_study(page, {f"{table}_in": f": {table}.tsv" for table in tables})
+        browser.fill_study(page, ": {}.tsv")
         page.locator("#execute").first.click()
         browser.view(page, "biosift Panel on dataMatrix.tsv: boxplots")
         assert_shown(page.locator('#center img[src*="/display"]'))

@@ -1,5 +1,9 @@
 """What a job meets on a real site."""
 
+from xml.etree import ElementTree
+
+import pytest
+
 from scripts.client import by_name
 
 
@@ -24,3 +28,17 @@ def test_jobs_keep_compiled_code_in_the_cache_that_they_are_given(galaxy, study)
     job = galaxy.run(history, "biosift_select", tables | by_name("class"))
     assert job["state"] == "ok"
     assert list((galaxy.state / "caches" / "NUMBA_CACHE_DIR").rglob("logistic.*.nbi"))
+
+
+def test_with_conda_a_job_runs_on_the_pinned_versions(request, galaxy):
+    if not request.config.getoption("--conda"):
+        pytest.skip("`make galaxy-test-conda` runs this.")
+    job = galaxy.run(galaxy.new_history("Conda"), "biosift_example", {})
+    information = galaxy.api.datasets.download_dataset(job["outputs"]["information"]["id"]).decode()
+    macros = ElementTree.parse(galaxy.tool_folder / "macros.xml")
+    pins = {pin.text: pin.get("version") for pin in macros.iter("requirement")}
+    assert {need["name"]: need["dependency_type"] for need in job["dependencies"]} == dict.fromkeys(
+        pins, "conda"
+    )
+    for name in ("python", "numpy", "pandas"):
+        assert f"{name} {pins[name]}" in information.lower()
