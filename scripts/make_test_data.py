@@ -32,7 +32,7 @@ def files() -> dict[str, bytes]:
         "paired_sampleMetadata.tsv": paired.sample_metadata,
         "cohort2_dataMatrix.tsv": cohort2.data_matrix,
         "cohort2_sampleMetadata.tsv": cohort2.sample_metadata,
-        "cohort2_renamed_dataMatrix.tsv": cohort2.data_matrix.rename(renamed),
+        "cohort2_renamed_dataMatrix.tsv": cohort2.data_matrix.rename(renamed.to_dict()),
         "mapping.tsv": renamed.to_frame(),
     }
     frames = biosift.study_from_frames(*vars(study).values())
