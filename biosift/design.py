@@ -77,7 +77,9 @@ def make_design(
     response = study.samples.columns[position - 1]
     levels, notes = sample_levels(study, position, contrast)
     counts = Counter(level for level in levels if level is not None)
-    classes = _classes(response, counts, contrast, many_classes)
+    cells = study.sample_column(position)
+    aside = Counter(cell for cell in cells if cell not in counts and cell not in MISSING)
+    classes = _classes(response, counts, aside, contrast, many_classes)
     label_of = {level: label for label, group in enumerate(classes) for level in group}
     members = np.flatnonzero([level in label_of for level in levels])
     labels = np.array([label_of[level] for level in levels if level in label_of])
@@ -183,12 +185,12 @@ def _technical(study: Study, response: int) -> list[bool]:
 
 
 def _classes(
-    response: str, counts: Counter[str], contrast: Contrast, many_classes: bool
+    response: str, counts: Counter[str], aside: Counter[str], contrast: Contrast, many_classes: bool
 ) -> list[tuple[str, ...]]:
     levels = sorted(counts, key=lambda level: (level.casefold(), level))
     if (numbers := as_numbers(levels)) is not None:
         levels = [levels[at] for at in np.argsort(numbers, kind="stable")]
-    summary = listing((f"{level}: {counts[level]}" for level in levels), most=20).replace("'", "")
+    summary = _tally(levels, counts) + (f"; left out, {_tally([*aside], aside)}" if aside else "")
     subject = f"The column {quote(response)} of sampleMetadata"
     if len(levels) < 2:
         raise InputError(
@@ -234,6 +236,11 @@ def _classes(
         f"{subject} has {len(levels)} classes ({summary}). Choose those to compare with --case "
         f"and --control.{typo if twins else ''}"
     )
+
+
+def _tally(levels: Sequence[str], counts: Counter[str]) -> str:
+    more = f" and {len(levels) - 20} more" if len(levels) > 20 else ""
+    return ", ".join(f"{quote(level)[1:-1]}: {counts[level]}" for level in levels[:20]) + more
 
 
 def _is_control(level: str) -> bool:

@@ -92,7 +92,7 @@ class Analysis:
                 f"Imputed {counted(gaps, 'missing value')} ({gaps / cohort.measured.size:.1%}) "
                 f"with each feature's {preprocessing.impute}."
             )
-        low, high = cohort.values.min(initial=0), cohort.values.max(initial=0)
+        low, high = cohort.values.min(), cohort.values.max()
         if not cohort.log_base and low >= 0 and high > _RAW_INTENSITY:
             notes.append("The intensities look raw. Most methods do better with --log log10.")
         return notes
@@ -117,8 +117,6 @@ def checked_design(
     )
     values = design.cohort.values
     refuse_negatives(values, preprocessing, study.feature_ids, design.sample_ids)
-    if np.isnan(np.fmax.reduce(values, axis=None)):
-        raise InputError("dataMatrix has no value for the samples of these classes. Check it.")
     for selector in selectors:
         selector.check(design.cohort)
     return design
@@ -127,6 +125,11 @@ def checked_design(
 def analyse(design: Design, recipe: Recipe, checking: Checking, seed: int) -> Analysis:
     stream = Stream(seed)
     fitted = recipe.fit(design.cohort, stream / "all")
+    if not len(fitted.prepared.usable):
+        raise InputError(
+            "Every feature of dataMatrix is constant or mostly missing in the samples of these "
+            "classes. Check that it is the table of intensities."
+        )
     if design.is_screen:
         why = "With more than two classes this is a screen. Name a --case to get a validated model."
     elif design.cohort.subjects_per_class.min() < LEAST_SUBJECTS:

@@ -2,10 +2,10 @@
 
 import platform
 import shlex
-import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -69,7 +69,7 @@ class Result(ABC):
 
     def _information(self, out: Path) -> str:
         versions = [f"biosift {__version__}", f"Python {platform.python_version()}"]
-        versions += [f"{n} {sys.modules[n].__version__}" for n in _LIBRARIES if n in sys.modules]
+        versions += [f"{name} {version(name)}" for name in _LIBRARIES]
         parameters = [
             f"{declared.name}: {declared.as_text(getattr(group, declared.name))}".rstrip()
             for group in self.call.settings

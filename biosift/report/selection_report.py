@@ -156,8 +156,6 @@ def _tiers(analysis: Analysis) -> Image | None:
     columns = analysis.details.columns
     tiers = {title: columns[name].values for name, title in _TIER_TITLES.items() if name in columns}
     order = np.argsort(analysis.fitted.selection.rank)
-    if not len(order):
-        return boxplots.message("No feature could be used.")
     leading = np.isin(list(tiers.values()), ["S", "A"]).any(axis=0)
     shown = order[leading[order]][:_MOST_TIER_ROWS] if leading.any() else order[:5]
     note = "" if leading.any() else "No feature was ever significant."

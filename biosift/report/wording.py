@@ -48,8 +48,7 @@ def finding(analysis: Analysis, performance: pd.DataFrame) -> str:
     else:
         claim = f"tell {the_case(design.class_names[1])} from {design.class_names[0]}"
     if not len(analysis.selected):
-        why = analysis.details.why_empty or "No feature could be used."
-        return f"{method} found no features that {claim}. {why}"
+        return f"{method} found no features that {claim}. {analysis.details.why_empty}".strip()
     ids = analysis.feature_ids(analysis.selected[:_NAMED_FEATURES])
     more = len(analysis.selected) - len(ids)
     names = "; ".join(ids) + (f"; and {more:,} more" if more else "")
@@ -158,10 +157,8 @@ def next_steps(analysis: Analysis) -> list[str]:
     ]
     if analysis.selector.name != "anova":
         texts.append("For a longer list of weaker candidates, try anova with a threshold of 0.2.")
-    if len(fitted.prepared.usable):
-        best = analysis.feature_ids(np.argsort(fitted.selection.rank)[:_NAMED_FEATURES])
-        texts.append(f"The best-ranked features, which are not findings, are: {'; '.join(best)}.")
-    return texts
+    best = analysis.feature_ids(np.argsort(fitted.selection.rank)[:_NAMED_FEATURES])
+    return [*texts, f"The best-ranked features, which are not findings, are: {'; '.join(best)}."]
 
 
 def preparation_text(analysis: Analysis) -> str:

@@ -35,15 +35,19 @@ class SparseFits:
 def sparse_fits(
     values: Floats, case: Bools, counts: Ints, scaling: Scaling, sparsity: float, components: int
 ) -> Iterator[SparseFits]:
-    """The models with 1, 2... components. Each step admits the features that the residual needs."""
+    """The models with 1, 2... components, as the SIMPLS form of the method gives them.
+
+    Its deflation leaves the active features no covariance with the class, and the others all
+    of theirs. So each step thresholds the covariances of the features that are still out.
+    """
     responses = np.broadcast_to(case, counts.shape)
     sizes = counts.sum(axis=1)
     share = counts @ case / sizes
-    centred = case - share[:, None]
-    fitted, active = np.zeros(counts.shape), np.zeros(scaling.means.shape, dtype=bool)
+    covariance = np.abs((counts * (case - share[:, None])) @ values.T) * scaling.inverse_sds
+    active = np.zeros(covariance.shape, dtype=bool)
     for component in range(1, components + 1):
-        direction = np.abs((counts * (centred - fitted)) @ values.T) * scaling.inverse_sds
-        active = active | (direction > sparsity * direction.max(axis=1, keepdims=True))
+        left = np.where(active, 0, covariance)
+        active = active | (left > sparsity * left.max(axis=1, keepdims=True))
         rows = np.flatnonzero(active.any(axis=0))
         masked = Scaling(scaling.means[:, rows], (scaling.inverse_sds * active)[:, rows])
         pls = regress(values[rows], responses, counts, masked, component)

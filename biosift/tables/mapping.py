@@ -5,7 +5,7 @@ from pathlib import Path
 
 from biosift.errors import InputError, listing
 from biosift.study import MISSING, tidy
-from biosift.tables.sheet import open_sheet, records, refuse_repeats
+from biosift.tables.sheet import open_sheet, refuse_repeats
 
 _NAME = "The mapping table"
 
@@ -15,7 +15,7 @@ def read_mapping(path: str | Path, model_ids: Collection[str]) -> dict[str, str]
     sheet = open_sheet(Path(path), _NAME, least_lines=1)
     if len(sheet.header) < 2:
         raise InputError(f"{_NAME} needs two columns: the model's id, then the new study's.")
-    rows = [sheet.header, *(cells for _, cells in records(sheet))]
+    rows = [sheet.header, *map(sheet.row, sheet.body)]
     pairs = [(tidy(row[0]), tidy(row[1])) for row in rows]
     if sum(new in model_ids for _, new in pairs) > sum(old in model_ids for old, _ in pairs):
         pairs = [(new, old) for old, new in pairs]

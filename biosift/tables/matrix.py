@@ -90,12 +90,12 @@ def _split_row(sheet: Sheet, line: Line) -> tuple[str, bytes]:
     raw, separator = sheet.data[line.start : line.stop], sheet.separator.encode()
     cut = raw.find(separator, max(raw.rfind(b'"'), raw.rfind(b" "), 0))
     numbers = raw[cut + 1 :]
-    head = split(raw[:cut].decode(), sheet.separator)
+    head = split(raw[: max(cut, 0)].decode(), sheet.separator)
     is_plain = cut > 0 and len(head) == 1 and (separator == b"\t" or b"\t" not in numbers)
     if is_plain and numbers.isascii() and numbers.count(separator) == len(sheet.header) - 2:
         name, numbers = head[0], numbers.replace(separator, b"\t")
     else:
-        name, *cells = sheet.fitted(split(sheet.text(line), sheet.separator), line.number)
+        name, *cells = sheet.row(line)
         numbers = "\t".join(cell.strip().replace("\t", " ") for cell in cells).encode()
     if not name.strip():
         raise InputError(f"dataMatrix, line {line.number} has no id in its first cell. Add one.")
@@ -139,7 +139,7 @@ def _refuse_unclear_commas(sheet: Sheet, read: list[_Block]) -> None:
 
 
 def _describe(sheet: Sheet, line: Line, column: int) -> str:
-    cells = split(sheet.text(line), sheet.separator)
+    cells = sheet.row(line)
     return (
         f"dataMatrix, row {quote(cells[0])} (line {line.number}), column "
         f"{quote(sheet.header[column + 1])} holds {quote(cells[column + 1])}"

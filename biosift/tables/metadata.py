@@ -2,7 +2,7 @@
 
 from biosift.errors import InputError
 from biosift.study import Metadata
-from biosift.tables.sheet import Sheet, records, refuse_repeats
+from biosift.tables.sheet import Sheet, refuse_repeats
 
 _MOST_CELLS = 20_000_000
 
@@ -13,11 +13,12 @@ def read_metadata(sheet: Sheet) -> Metadata:
             f"{sheet.name} has more than {_MOST_CELLS:,} cells. Check that it is not the "
             "dataMatrix, or remove columns."
         )
-    rows = []
-    for line, cells in records(sheet):
+    rows = [sheet.row(line) for line in sheet.body]
+    for line, cells in zip(sheet.body, rows, strict=True):
         if not cells[0].strip():
-            raise InputError(f"{sheet.name}, line {line} has no id in its first cell. Add one.")
-        rows.append(cells)
+            raise InputError(
+                f"{sheet.name}, line {line.number} has no id in its first cell. Add one."
+            )
     return checked(Metadata(sheet.name, sheet.header, rows))
 
 

@@ -11,7 +11,7 @@ from biosift.study import Study, tidy
 from biosift.tables.matching import assemble
 from biosift.tables.matrix import read_matrix
 from biosift.tables.metadata import read_metadata
-from biosift.tables.sheet import Sheet, open_sheet, split
+from biosift.tables.sheet import Sheet, open_sheet
 
 MATRIX, SAMPLES, FEATURES = TABLES = ("dataMatrix", "sampleMetadata", "variableMetadata")
 _FLAGS = {MATRIX: "--data-matrix", SAMPLES: "--sample-metadata", FEATURES: "--variable-metadata"}
@@ -33,7 +33,7 @@ def read_study(
     """Read a folder of W4M tables, or tables named one by one, which take precedence."""
     named = dict(zip(TABLES, (data_matrix, sample_metadata, variable_metadata), strict=True))
     paths = _locate(folder, named)
-    sheets = {MATRIX: open_sheet(paths[MATRIX], MATRIX)}
+    sheets = {MATRIX: open_sheet(paths[MATRIX], MATRIX, holds_text=False)}
     known = _row_ids(sheets[MATRIX]) | _column_ids(sheets[MATRIX])
     sheets |= {name: open_sheet(paths[name], name, known) for name in paths if name != MATRIX}
     for first, second in combinations(paths, 2):
@@ -77,14 +77,12 @@ def _locate(folder: PathLike | None, named: Mapping[str, PathLike | None]) -> di
 
 
 def _row_ids(sheet: Sheet) -> set[str]:
-    starts = (
-        sheet.data[line.start : min(line.stop, line.start + 300)]
+    """Roughly, and without parsing the rest of each row."""
+    cells = (
+        sheet.data[line.start : min(line.stop, line.start + 300)].split(sheet.separator.encode())[0]
         for line in sheet.body[:_IDS_COMPARED]
     )
-    return {
-        tidy(split(start.decode(errors="ignore"), sheet.separator)[0]).strip('"')
-        for start in starts
-    }
+    return {tidy(cell.decode(errors="ignore")).strip('"') for cell in cells}
 
 
 def _column_ids(sheet: Sheet) -> set[str]:
@@ -103,12 +101,7 @@ def _refuse_swapped(sheets: Mapping[str, Sheet]) -> None:
     remedy = "The tables seem to be swapped; give each one its own place."
     if matrices and MATRIX not in matrices:
         raise InputError(f"The table given as {matrices[0]} looks like the dataMatrix. {remedy}")
-    if (
-        FEATURES in sheets
-        and matrices
-        and not _column_ids(sheets[MATRIX]) & rows.get(SAMPLES, set())
-    ):
-        if _column_ids(sheets[MATRIX]) & rows[FEATURES] and not rows[MATRIX] <= rows.get(
-            SAMPLES, set()
-        ):
-            raise InputError(f"The table given as {FEATURES} lists the samples. {remedy}")
+    columns = _column_ids(sheets[MATRIX])
+    lists_samples = columns and columns <= rows.get(FEATURES, set())
+    if lists_samples and not (columns | rows[MATRIX]) & rows.get(SAMPLES, set()):
+        raise InputError(f"The table given as {FEATURES} lists the samples. {remedy}")

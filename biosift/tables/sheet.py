@@ -6,7 +6,7 @@ import zlib
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import pairwise
 from pathlib import Path
 
 from xopen import xopen
@@ -31,6 +31,9 @@ class Line:
     start: int
     stop: int
 
+    def text(self, data: bytes) -> str:
+        return data[self.start : self.stop].decode()
+
 
 @dataclass(frozen=True)
 class Sheet:
@@ -43,11 +46,9 @@ class Sheet:
     body: Sequence[Line]
     notes: list[str]
 
-    def text(self, line: Line) -> str:
-        return self.data[line.start : line.stop].decode()
-
-    def fitted(self, cells: list[str], line: int) -> list[str]:
-        """The row without its trailing separators; a ragged row is refused."""
+    def row(self, line: Line) -> list[str]:
+        """The cells without trailing separators; a ragged row is refused."""
+        cells = split(line.text(self.data), self.separator)
         width = len(self.header)
         if len(cells) >= width and not "".join(cells[width:]).strip():
             return cells[:width]
@@ -55,21 +56,32 @@ class Sheet:
         if self.separator == "," and len(cells) > width:
             remedy = "If it has decimal commas, save it with tabs or semicolons between the cells."
         raise InputError(
-            f"{self.name}, line {line} ({quote(cells[0])}) has {len(cells)} cells, but the header "
+            f"{self.name}, line {line.number} ({quote(cells[0])}) has {len(cells)} cells, but the header "
             f"has {width}. {remedy}"
         )
 
 
 def open_sheet(
-    path: Path, name: str, known_ids: Container[str] = (), least_lines: int = 2
+    path: Path,
+    name: str,
+    known_ids: Container[str] = (),
+    *,
+    least_lines: int = 2,
+    holds_text: bool = True,
 ) -> Sheet:
     """`known_ids` tells a title from a header that is one cell short, in a two-column table."""
     data = _read_utf8(path, name)
-    lines = list(_filled_lines(data))
-    if len(lines) < least_lines:
+    lines = list(_lines(data))
+    filled = [line for line in lines if not _is_blank(data, line)]
+    if len(filled) < least_lines:
         raise InputError(f"{name} is empty or has only a header. Give the table with its rows.")
-    top = [data[line.start : line.stop].decode() for line in lines[:_SAMPLED_LINES]]
+    top = [line.text(data) for line in filled[:_SAMPLED_LINES]]
     separator = _separator(top)
+    if holds_text and b'"' in data:
+        widest = max(len(split(text, separator)) for text in top[:2])
+        joined = _join_quoted_lines(data, lines, separator, widest)
+        filled = [line for line in joined if not _is_blank(data, line)]
+        top = [line.text(data) for line in filled[:_SAMPLED_LINES]]
     rows = [split(text, separator) for text in top]
     width = _width(rows)
     titles = 0
@@ -79,36 +91,19 @@ def open_sheet(
     notes = [f"{name}: skipped the title {quote(text.strip(separator))}." for text in top[:titles]]
     if len(header) == width - 1 and header[0].strip():
         header.insert(0, name)  # R leaves out the name of the id column.
-    return Sheet(name, data, separator, header, lines[titles + 1 :], notes)
+    return Sheet(name, data, separator, header, filled[titles + 1 :], notes)
 
 
 def split(text: str, separator: str) -> list[str]:
     """One line's cells. Quotes that do not enclose a cell are part of its text."""
+    return _unquote(text, separator) or text.split(separator)
+
+
+def _unquote(text: str, separator: str) -> list[str]:
     try:
-        return next(csv.reader([text], delimiter=separator, strict=True)) or [""]
+        return next(csv.reader([text], delimiter=separator, strict=True))
     except csv.Error:
-        return text.split(separator)
-
-
-def records(sheet: Sheet) -> Iterator[tuple[int, list[str]]]:
-    """Each row's line number and cells. A quoted cell may span lines, but never whole rows."""
-    done = 0
-    for index, line in enumerate(sheet.body):
-        if line.number <= done:
-            continue
-        cells = split(sheet.text(line), sheet.separator)
-        if any(cell.startswith('"') and cell.count('"') % 2 for cell in cells):
-            last = sheet.body[min(index + _SAMPLED_LINES, len(sheet.body) - 1)]
-            window = sheet.data[line.start : last.stop].decode().split("\n")
-            reader = csv.reader((f"{t}\n" for t in window), delimiter=sheet.separator, strict=True)
-            try:
-                joined = next(reader)
-            except csv.Error:
-                joined = []
-            widths = [text.count(sheet.separator) + 1 for text in window[: reader.line_num]]
-            if len(joined) >= len(sheet.header) and min(widths) < len(sheet.header):
-                cells, done = joined, line.number + reader.line_num - 1
-        yield line.number, sheet.fitted(cells, line.number)
+        return []
 
 
 def refuse_repeats(names: Iterable[str], table: str, kind: str) -> None:
@@ -164,14 +159,36 @@ def _refuse_oversized(path: Path, name: str) -> None:
                 )
 
 
-def _filled_lines(data: bytes) -> Iterator[Line]:
+def _lines(data: bytes) -> Iterator[Line]:
     start, number = 0, 1
     while start < len(data):
         stop = data.find(b"\n", start)
         stop = len(data) if stop < 0 else stop
-        if _CONTENT.search(data, start, stop):
-            yield Line(number, start, stop)
+        yield Line(number, start, stop)
         start, number = stop + 1, number + 1
+
+
+def _is_blank(data: bytes, line: Line) -> bool:
+    if _CONTENT.search(data, line.start, line.stop):
+        return False
+    text = line.text(data)
+    separator = next((mark for mark in SEPARATORS if mark in text), "\t")
+    return not "".join(split(text, separator)).strip()
+
+
+def _join_quoted_lines(data: bytes, lines: list[Line], separator: str, width: int) -> list[Line]:
+    """A quoted cell may span lines. Two stray quotes in whole rows must not merge those rows."""
+    odd = [at for at, line in enumerate(lines) if data.count(b'"', line.start, line.stop) % 2]
+    joined, done = [], 0
+    for first, last in pairwise(odd):
+        if first < done:
+            continue
+        span = Line(lines[first].number, lines[first].start, lines[last].stop)
+        ends = (lines[end].text(data).count(separator) + 1 for end in (first, last))
+        if min(ends) < width and _unquote(span.text(data), separator):
+            joined += [*lines[done:first], span]
+            done = last + 1
+    return joined + lines[done:]
 
 
 def _separator(lines: list[str]) -> str:
@@ -196,6 +213,6 @@ def _width(rows: list[list[str]]) -> int:
 def _is_title(row: list[str], below: list[str], width: int, known_ids: Container[str]) -> bool:
     filled = _filled(row)
     if width == 2 and filled == 1:
-        is_data = tidy(below[0]) in known_ids or as_numbers([tidy(c) for c in islice(below, 1, 2)])
+        is_data = tidy(below[0]) in known_ids or as_numbers([tidy(below[-1])]) is not None
         return len(row) > 1 or not is_data
-    return width > 2 and 2 * filled <= width and filled < width - 1 or filled == 1 < width
+    return filled < width - 1 and 2 * filled <= width

@@ -1,0 +1,1 @@
+"""Scripts that measure biosift and write their figures into docs/."""

@@ -1,0 +1,143 @@
+"""Does noise get validated, and does the AUC's interval cover what it claims to?"""
+
+from dataclasses import replace
+from functools import partial
+from itertools import product
+
+import numpy as np
+import pandas as pd
+from scipy.stats import binomtest
+
+from benchmarks import studies
+from benchmarks.pages import publish, table
+from biosift.cohort import Cohort
+from biosift.evaluation.heldout import verdict
+from biosift.evaluation.validation import validate
+from biosift.parallel import spread
+from biosift.procedure import Recipe
+from biosift.resampling import permuted_labels
+from biosift.selectors.lists import parse_method
+from biosift.settings import Checking, Preprocessing
+from biosift.stats.effects import auc
+from biosift.streams import Stream
+
+NULL_METHODS = (
+    *("panel", "anova", "anova:adjustment=none", "lasso", "elastic-net", "ridge", "pam", "vip"),
+    *("splsda", "rfe", "ppea:max-draws=10000", "biosigner:trees=100"),
+)
+SIGNAL_METHODS = ("panel", "anova", "lasso", "ridge", "pam", "biosigner:classifiers=plsda")
+# subjects, share of cases, replicates of each subject
+NOISE = [
+    *((size, 0.5, 1) for size in (20, 30, 50, 100, 200)),
+    *((40, 0.2, 1), (100, 0.1, 1), (20, 0.5, 3), (30, 0.3, 2)),
+]
+SHUFFLED = ("sacurine", "spikedApples", "cachexia", "breastTumors", "diaplasma")
+NULL_REPEATS = 15
+# subjects, share of cases, replicates, shift of the three markers
+SIGNAL = [
+    *((20, 0.5, 1, 2.0), (40, 0.5, 1, 1.0), (60, 0.25, 1, 1.3), (100, 0.5, 1, 0.7)),
+    *((200, 0.5, 1, 0.6), (30, 0.5, 3, 1.3)),
+]
+SIGNAL_REPEATS = 60
+FEATURES, MARKERS, FRESH_SUBJECTS = 200, 3, 2000
+
+
+def simulated(
+    rng: np.random.Generator, subjects: int, share: float, replicates: int, shift: float = 0
+) -> Cohort:
+    """Normal noise with a common factor. A subject's replicates correlate at 0.8."""
+    case = np.arange(subjects) < round(subjects * share)
+    values = rng.normal(size=(FEATURES, subjects))
+    values[: FEATURES // 2] = 0.8 * values[: FEATURES // 2] + 0.6 * rng.normal(size=subjects)
+    values[-MARKERS:] += shift * case
+    subject = np.repeat(np.arange(subjects), replicates)
+    values = values[:, subject]
+    if replicates > 1:
+        values = values + 0.5 * rng.normal(size=values.shape)
+    return replace(Cohort.independent(values, case[subject]), subjects=subject)
+
+
+def null_run(methods: tuple[str, ...], task: tuple[object, int]) -> list[dict[str, object]]:
+    source, repeat = task
+    stream = Stream(repeat) / str(source)
+    if isinstance(source, tuple):
+        cohort = simulated(stream.generator(), *source)
+    else:
+        cohort = studies.cohort(str(source))
+        cohort = replace(cohort, labels=permuted_labels(cohort, stream.generator(), 1)[0])
+    rows: list[dict[str, object]] = []
+    for method in methods:
+        recipe = Recipe(Preprocessing(), parse_method(method))
+        signatures = recipe.fit(cohort, stream / "all").selection.signatures
+        for model, held in validate(recipe, cohort, Checking(), stream).models.items():
+            outcome = verdict(not len(signatures[model].features), held)
+            name = model if len(signatures) > 1 else method
+            rows.append({"run": str(task), "model": name, "verdict": outcome, "auc": held.auc})
+    return rows
+
+
+def signal_run(methods: tuple[str, ...], task: tuple[tuple, int]) -> list[dict[str, object]]:
+    """The truth is the AUC on fresh samples of the procedure, trained on as many as a fold is."""
+    scenario, repeat = task
+    stream = Stream(repeat) / str(scenario)
+    rng, (subjects, share, replicates, shift) = stream.generator(), scenario
+    cohort = simulated(rng, *scenario)
+    fresh = simulated(rng, FRESH_SUBJECTS, share, replicates, shift)
+    rows: list[dict[str, object]] = []
+    for method in methods:
+        recipe = Recipe(Preprocessing(), parse_method(method))
+        (held,) = validate(recipe, cohort, Checking(), stream).models.values()
+        fitted = recipe.fit(simulated(rng, round(0.9 * subjects), *scenario[1:]), stream)
+        (signature,) = fitted.selection.signatures.values()
+        truth = 0.5
+        if signature.predictor:
+            scores = signature.predictor.raw_score(fitted.inputs(signature, fresh.values))
+            truth = float(auc(scores, fresh.case))
+        low, high = held.auc_interval
+        about = {"scenario": scenario, "model": method}
+        rows.append({**about, "auc": held.auc, "low": low, "high": high, "truth": truth})
+    return rows
+
+
+def null_results(methods: tuple[str, ...], sources: list[object], repeats: int) -> pd.DataFrame:
+    tasks = list(product(sources, range(repeats)))
+    runs = spread(partial(null_run, methods), tasks, "Null runs", processes=True)
+    return pd.DataFrame([row for run in runs for row in run])
+
+
+def signal_results(methods: tuple[str, ...], scenarios: list[tuple], repeats: int) -> pd.DataFrame:
+    tasks = list(product(scenarios, range(repeats)))
+    runs = spread(partial(signal_run, methods), tasks, "Signal runs", processes=True)
+    results = pd.DataFrame([row for run in runs for row in run])
+    truth = results.groupby(["scenario", "model"])["truth"].transform("mean")
+    return results.assign(too_high=results["low"] > truth, too_low=results["high"] < truth)
+
+
+def main() -> None:
+    nulls = null_results(NULL_METHODS, [*NOISE, *SHUFFLED], NULL_REPEATS)
+    rows = []
+    for model, own in nulls.groupby("model", sort=False):
+        validated = int((own["verdict"] == "validated").sum())
+        excess = binomtest(validated, len(own), 0.05, alternative="greater").pvalue
+        selected = f"{(own['verdict'] != 'empty').mean():.0%}"
+        area = f"{own['auc'].mean():.3f} ± {own['auc'].sem():.3f}"
+        rows.append([f"`{model}`", len(own), selected, f"{validated / len(own):.1%}", excess, area])
+    header = ["Model", "Runs", "Selected something", "Validated", "p of exceeding 5%"]
+    publish("validation.md", "null", table([*header, "Held-out AUC ± its error"], rows))
+
+    signal = signal_results(SIGNAL_METHODS, SIGNAL, SIGNAL_REPEATS)
+    signal["covered"] = ~(signal["too_high"] | signal["too_low"])
+    rows = [
+        [
+            f"`{model}`",
+            len(own),
+            f"{own['covered'].mean():.1%}",
+            f"{own['too_high'].mean():.1%}",
+            f"{own.groupby('scenario')['covered'].mean().min():.0%}",
+            f"{own['auc'].mean():.3f}",
+            f"{own['truth'].mean():.3f}",
+        ]
+        for model, own in signal.groupby("model", sort=False)
+    ]
+    header = ["Method", "Runs", "Covered", "Interval too high", "Covered in the worst scenario"]
+    publish("validation.md", "coverage", table([*header, "Held-out AUC", "Fresh AUC"], rows))

@@ -1,0 +1,146 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import balanced_accuracy_score, roc_auc_score
+
+import biosift
+from biosift import InputError
+from tests.studies import frames, select
+
+
+@pytest.fixture(scope="module")
+def model():
+    return select(*frames(), folds=0).model
+
+
+def predict(model, matrix, samples=None, **options):
+    return biosift.predict(biosift.study_from_frames(matrix, samples), model, **options)
+
+
+def scores(result):
+    return result.sample_metadata["group_panel_score"].to_numpy()
+
+
+def test_labelled_samples_give_performance_with_intervals(model):
+    matrix, samples = frames(seed=1, shifts=(1.5, -1.5))
+    result = predict(model, matrix, samples)
+    row, table = result.performance.loc["panel"], result.sample_metadata
+    assert row["heldout_auc"] == pytest.approx(roc_auc_score(samples["group"], scores(result)))
+    expected = balanced_accuracy_score(samples["group"], table["group_panel_prediction"])
+    assert row["heldout_balanced_accuracy"] == pytest.approx(expected)
+    for name in ("balanced_accuracy", "auc", "sensitivity", "specificity", "ppv", "npv"):
+        assert row[f"heldout_{name}_low"] < row[f"heldout_{name}"] <= row[f"heldout_{name}_high"]
+    assert (row["verdict"], result.cautions) == ("validated", [])
+
+
+def test_unlabelled_samples_give_no_performance_file(model, tmp_path):
+    predict(model, frames(seed=1)[0]).write(tmp_path)
+    assert (tmp_path / "sampleMetadata.tsv").exists()
+    assert not (tmp_path / "performance.tsv").exists()
+
+
+def test_training_samples_never_count_as_held_out(model):
+    result = predict(model, *frames())
+    row = result.performance.loc["panel"]
+    assert (row["verdict"], np.isnan(row["heldout_auc"])) == ("unchecked", True)
+    assert row["apparent_auc"] > 0.9
+    assert "40 samples trained this model" in result.cautions[0]
+
+
+def test_other_names_for_the_classes(model):
+    matrix, samples = frames(seed=1)
+    renamed = pd.DataFrame({"status": samples["group"].map({"ill": "y", "healthy": "n"})})
+    unjudged = predict(model, matrix, renamed, response="status")
+    assert unjudged.performance is None
+    assert "'n', 'y' are neither" in " ".join(unjudged.notes)
+    judged = predict(model, matrix, renamed, response="status", case="y", control="n")
+    pd.testing.assert_frame_equal(judged.performance, predict(model, matrix, samples).performance)
+
+
+@pytest.mark.parametrize(
+    "table", ["old\tnew\nf00\tA\nf01\tB\n", "f00,A\nf01,B\n", "new;old\nA;f00\nB;f01\nC;f29\n"]
+)
+def test_a_mapping_table_renames_features(model, table, tmp_path):
+    matrix = frames(seed=1)[0]
+    renamed = matrix.rename({"f00": "A", "f01": "B"})
+    with pytest.raises(InputError, match=r"2 features of the model: 'f00', 'f01'.*--mapping"):
+        predict(model, renamed)
+    (tmp_path / "map").write_text(table)
+    assert (
+        scores(predict(model, renamed, mapping=tmp_path / "map")) == scores(predict(model, matrix))
+    ).all()
+
+
+def test_missing_values_take_the_training_fill_but_an_empty_sample_gets_no_prediction(model):
+    matrix = frames(seed=1)[0]
+    gappy, filled = matrix.copy(), matrix.copy()
+    gappy.iloc[0, 0], gappy.iloc[:2, 1] = np.nan, np.nan
+    filled.iloc[0, 0] = frames()[0].iloc[0].median()
+    result = predict(model, gappy)
+    assert scores(result)[0] == pytest.approx(scores(predict(model, filled))[0])
+    assert pd.isna(result.sample_metadata["group_panel_prediction"].iloc[1])
+    assert "'s001'" in result.cautions[0]
+
+
+@pytest.mark.parametrize("samples", [1, 40])
+@pytest.mark.parametrize("change", [np.log10, np.exp, lambda x: 3 * x])
+def test_another_scale_is_pointed_out(model, change, samples):
+    matrix = frames(seed=1)[0].iloc[:, :samples]
+    assert "another scale" in predict(model, change(matrix)).cautions[0]
+    assert predict(model, matrix).cautions == []
+
+
+def test_a_cohort_of_cases_alone_is_not_taken_for_another_scale(model):
+    matrix, samples = frames(seed=1)
+    result = predict(model, matrix.iloc[:, 20:], samples)
+    assert result.cautions == []
+    assert result.performance.at["panel", "heldout_sensitivity"] > 0.8
+
+
+def test_the_formula_gives_the_scores():
+    matrix, samples = frames()
+    saved = select(matrix, samples, "lasso", folds=0, log="log10").model
+    formula = saved.models[0].formula.partition("=")[2].replace("[", "x.loc['").replace("]", "']")
+    log_odds = eval(formula, {"x": matrix, "log10": np.log10})
+    table = predict(saved, matrix).sample_metadata
+    assert np.allclose(1 / (1 + np.exp(-log_odds)), table["group_lasso_score"], atol=0.02)
+
+
+def test_other_tiers_are_applied_on_request():
+    saved = select(*frames(), "biosigner", folds=0, classifiers="plsda").model
+    table = predict(saved, frames(seed=1)[0], models="biosigner_plsda_sa").sample_metadata
+    assert list(table.columns) == [
+        f"group_biosigner_plsda_sa_{end}" for end in ("score", "prediction")
+    ]
+
+
+def test_an_empty_model_is_refused():
+    with pytest.raises(InputError, match="its selection was empty"):
+        predict(select(*frames(shifts=()), folds=0).model, frames()[0])
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda m: m.update(format_version=2), "newer release"),
+        (lambda m: m.pop("format"), "not a biosift model"),
+        (lambda m: m["features"].clear(), "described once"),
+        (lambda m: m["models"][0]["weights"].append(1), "one weight"),
+        (
+            lambda m: m["models"][1]["trees"][0]["feature"].__setitem__(0, 99),
+            "model's features only",
+        ),
+        (lambda m: m["models"][1]["trees"][0]["low"].__setitem__(0, 2), "leaf or a later split"),
+        (lambda m: m["models"][1]["trees"][0]["high"].__setitem__(0, 999), "leaf or a later split"),
+        (lambda m: m["models"][1]["trees"][0]["threshold"].pop(), "one length"),
+    ],
+)
+def test_a_damaged_or_newer_model_is_refused(damage, message, tmp_path):
+    result = select(*frames(shifts=(4,)), "biosigner", folds=0, classifiers="plsda,randomforest")
+    content = json.loads(result.model.to_json())
+    damage(content)
+    (tmp_path / "model.json").write_text(json.dumps(content))
+    with pytest.raises(InputError, match=message):
+        biosift.load_model(tmp_path / "model.json")

@@ -1,0 +1,202 @@
+"""The files that users bring: the same result as the clean one, or a message with the cause."""
+
+import gzip
+import re
+import zipfile
+
+import numpy as np
+import pytest
+
+import biosift
+from biosift import InputError
+
+MATRIX = (
+    "dataMatrix\t001\ts-2\t17\ncafé\t1.5\t2.25\tNA\n5'-AMP\t0.125\t-3\t4000\n1,6-x\t7\t8\t9.5\n"
+)
+SAMPLES = "sampleMetadata\tgroup\tnote\n001\tNone\tT\ns-2\tF\t0\n17\t1\tx y\n"
+FEATURES = "variableMetadata\tmz\ncafé\t1.50\n5'-AMP\t002\n1,6-x\tNA\n"
+CLEAN = {"dataMatrix": MATRIX, "sampleMetadata": SAMPLES, "variableMetadata": FEATURES}
+
+
+def read(folder, **changed):
+    for name, content in (CLEAN | changed).items():
+        if content is not None:
+            data = content.encode() if isinstance(content, str) else content
+            (folder / f"{name}.tsv").write_bytes(data)
+    return biosift.read_study(folder)
+
+
+def cells(text):
+    return [line.split("\t") for line in text.splitlines()]
+
+
+def joined(rows, separator="\t"):
+    return "".join(separator.join(row) + "\n" for row in rows)
+
+
+def quoted(text, separator="\t"):
+    return joined([[f'"{cell}"' for cell in row] for row in cells(text)], separator)
+
+
+def decimal_commas(text):
+    return re.sub(r"(?<=\d)\.(?=\d)", ",", text)
+
+
+def assert_clean(study):
+    assert study.sample_ids == ["001", "17", "s-2"]
+    assert study.feature_ids == ["1,6-x", "5'-AMP", "café"]
+    np.testing.assert_array_equal(
+        study.values, [[7, 9.5, 8], [0.125, 4000, -3], [1.5, np.nan, 2.25]]
+    )
+    assert study.samples.columns == ["group", "note"]
+    assert study.sample_column(1) == ["None", "1", "F"]
+    assert study.feature_column(1) == ["NA", "002", "1.50"]
+
+
+SAVED_AS = {
+    "clean": lambda t: t,
+    "semicolons": lambda t: t.replace("\t", ";"),
+    "commas": lambda t: t.replace("1,6-x", '"1,6-x"').replace("\t", ","),
+    "quoted": quoted,
+    "quoted with commas": lambda t: quoted(t, ","),
+    "CRLF": lambda t: t.replace("\n", "\r\n"),
+    "CR": lambda t: t.replace("\n", "\r"),
+    "no last newline": str.rstrip,
+    "BOM": lambda t: t.encode("utf-8-sig"),
+    "UTF-16": lambda t: t.replace("\n", "\r\n").encode("utf-16"),
+    "Windows-1252": lambda t: t.encode("cp1252"),
+    "decomposed accents": lambda t: t.replace("é", "e\u0301"),
+    "gzip": lambda t: gzip.compress(t.encode()),
+    "empty corner": lambda t: t[t.index("\t") :],
+    "another corner": lambda t: "ions" + t[t.index("\t") :],
+    "header one short": lambda t: t[t.index("\t") + 1 :],
+    "R's write.table": lambda t: quoted(t[t.index("\t") + 1 :]),
+    "blank rows": lambda t: "\n" + t.replace("\n", "\n\n\t\t\n"),
+    "trailing separators": lambda t: t.replace("\n", "\t\t\n"),
+    "trailing separators in the header": lambda t: t.replace("\n", "\t\n", 1),
+    "title": lambda t: "Study 12, plasma\n" + t,
+    "padded title": lambda t: "Study 12" + "\t" * (len(cells(t)[0]) - 1) + "\n\n" + t,
+    "spaces": lambda t: joined([[f" {cell} " for cell in row] for row in cells(t)]),
+    "rows reversed": lambda t: joined([cells(t)[0], *cells(t)[:0:-1]]),
+}
+
+
+@pytest.mark.parametrize("table", list(CLEAN))
+@pytest.mark.parametrize("kind", list(SAVED_AS))
+def test_any_table_saved_another_way_reads_the_same(tmp_path, kind, table):
+    assert_clean(read(tmp_path, **{table: SAVED_AS[kind](CLEAN[table])}))
+
+
+@pytest.mark.parametrize(
+    "matrix",
+    [
+        decimal_commas(MATRIX),
+        decimal_commas(MATRIX).replace("\t", ";"),
+        quoted(decimal_commas(MATRIX), ","),
+        *(MATRIX.replace("NA", spelling) for spelling in ("NaN", "N/A", "#N/A", "")),
+        MATRIX.replace("4000", "4E+03"),
+        joined([[row[0], *row[:0:-1]] for row in cells(MATRIX)]),
+    ],
+)
+def test_numbers_written_another_way_read_the_same(tmp_path, matrix):
+    assert_clean(read(tmp_path, dataMatrix=matrix))
+
+
+@pytest.mark.parametrize(
+    ("matrix", "note"),
+    [
+        (joined(zip(*cells(MATRIX), strict=True)), "transposed"),
+        (MATRIX.replace("\t17", "\tX17").replace("s-2", "s.2"), "s.2 = s-2.*X17 = 17"),
+        (MATRIX.replace("5'-AMP", "X5..AMP"), "X5..AMP = 5'-AMP"),
+    ],
+)
+def test_what_was_assumed_is_noted(tmp_path, matrix, note):
+    study = read(tmp_path, dataMatrix=matrix)
+    assert_clean(study)
+    assert re.search(note, " ".join(study.notes))
+
+
+def test_rows_that_only_one_table_has_are_kept(tmp_path):
+    features = FEATURES.replace("café", "tea")
+    study = read(tmp_path, variableMetadata=features, sampleMetadata=SAMPLES + "spare\tF\t1\n")
+    assert study.features.ids == ["tea", "5'-AMP", "1,6-x", "café"]
+    assert study.samples.ids[-1] == "spare"
+    assert all(name in " ".join(study.notes) for name in ("café", "tea", "spare"))
+
+
+def test_variable_metadata_is_optional_or_a_bare_list(tmp_path):
+    assert read(tmp_path, variableMetadata=None).features.ids == ["café", "5'-AMP", "1,6-x"]
+    assert read(tmp_path, variableMetadata="id\n1,6-x\ncafé\n5'-AMP\n").features.ids[0] == "1,6-x"
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        (['"', '"', "x"], ['"', '"', "x"]),
+        (['"open', "a", 'shut"'], ['"open', "a", 'shut"']),
+        (['5" disk', '"a" form', "#1"], ['5" disk', '"a" form', "#1"]),
+        (['"two\n\nlines"', '"a\tb"', '"say ""x"""'], ["two\n\nlines", "a\tb", 'say "x"']),
+    ],
+)
+def test_quotes_never_merge_rows(tmp_path, written, meant):
+    rows = zip(["id", "001", "s-2", "17"], ["note", *written], "gABC", strict=True)
+    study = read(tmp_path, sampleMetadata=joined(rows))
+    assert [row[1:] for row in study.samples.rows] == [[*p] for p in zip(meant, "ABC", strict=True)]
+
+
+@pytest.mark.parametrize(
+    ("changed", "message"),
+    [
+        ({"sampleMetadata": SAMPLES.replace("s-2", "s3")}, "lacks 1 sample of dataMatrix: 's-2'"),
+        ({"sampleMetadata": SAMPLES + " 17\tF\t1\n"}, "sampleMetadata has the id '17' 2 times"),
+        ({"sampleMetadata": SAMPLES.replace("note", "group")}, "the column 'group' 2 times"),
+        ({"dataMatrix": MATRIX + "café\t1\t2\t3\n"}, "dataMatrix has the id 'café' 2 times"),
+        ({"dataMatrix": MATRIX.replace("s-2", "17")}, "dataMatrix has the column '17' 2 times"),
+        ({"dataMatrix": MATRIX.replace("\t-3", "")}, r"line 3 \('5'-AMP'\) has 3 cells"),
+        (
+            {"dataMatrix": MATRIX.replace("-3", "1\t2")},
+            "line 3 .* has 5 cells, but the header has 4",
+        ),
+        ({"sampleMetadata": SAMPLES.replace("\tT", "")}, "sampleMetadata, line 2 .* has 2 cells"),
+        ({"sampleMetadata": SAMPLES + "\tF\t1\n"}, "line 5 has no id"),
+        ({"dataMatrix": MATRIX.replace("-3", "<LOD")}, "row '5'-AMP'.*column 's-2' holds '<LOD'"),
+        ({"dataMatrix": MATRIX.replace("-3", "-Inf")}, "column 's-2' holds '-Inf'"),
+        ({"dataMatrix": MATRIX.replace("-3", "TRUE")}, "column 's-2' holds 'TRUE'"),
+        ({"dataMatrix": MATRIX.replace("-3", "1e200")}, "column 's-2' holds '1e200'"),
+        ({"dataMatrix": MATRIX.replace("4000", "4,000")}, "'4,000', while other numbers have"),
+        ({"dataMatrix": "id\t001\t17\ncafé\t4,000\t12\n"}, "decimals or thousands"),
+        ({"dataMatrix": "id,001,17\ncafé,1,5,2,5\n5'-AMP,3,5,4,5\n"}, "decimal commas"),
+        ({"dataMatrix": MATRIX.replace("\t", " ").replace(",", "")}, "only one column"),
+        ({"dataMatrix": SAMPLES, "sampleMetadata": MATRIX}, "sampleMetadata looks like the dataM"),
+        ({"dataMatrix": FEATURES, "variableMetadata": MATRIX}, "variableMetadata looks like the"),
+        ({"variableMetadata": SAMPLES}, "same table was given as sampleMetadata and as variableM"),
+        ({"variableMetadata": "id\tmz\na\t1\n"}, "none of the features of dataMatrix"),
+        ({"sampleMetadata": ""}, "sampleMetadata is empty"),
+        ({"dataMatrix": MATRIX.splitlines()[0]}, "only a header"),
+        ({"dataMatrix": b"\xd0\xcf\x11\xe0\xa1\xb1"}, "workbook or another binary"),
+        ({"dataMatrix": gzip.compress(MATRIX.encode())[:-9]}, "compression is damaged"),
+        ({"dataMatrix": None}, "has no dataMatrix.tsv"),
+    ],
+)
+def test_faults_are_refused_with_their_cause(tmp_path, changed, message):
+    with pytest.raises(InputError, match=message):
+        read(tmp_path, **changed)
+
+
+def test_a_workbook_is_named_as_one(tmp_path):
+    with zipfile.ZipFile(tmp_path / "book.xlsx", "w") as book:
+        book.writestr("xl/workbook.xml", "<workbook/>")
+    with pytest.raises(InputError, match="dataMatrix is a workbook"):
+        biosift.read_study(data_matrix=tmp_path / "book.xlsx")
+
+
+def test_an_r_name_that_fits_two_ids_is_not_guessed(tmp_path):
+    samples = SAMPLES + "s 2\tF\t1\n"
+    with pytest.raises(InputError, match=r"lacks 1 sample of dataMatrix: 's\.2'"):
+        read(tmp_path, dataMatrix=MATRIX.replace("s-2", "s.2"), sampleMetadata=samples)
+
+
+def test_swapped_metadata_tables_are_refused(tmp_path):
+    study = read(tmp_path, sampleMetadata=FEATURES, variableMetadata=SAMPLES)
+    with pytest.raises(InputError, match="swapped"):
+        biosift.select(study, response="group")

@@ -1,0 +1,147 @@
+"""Held-out figures, verdicts, confounders, and the promise about noise."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy.stats import binomtest
+from sklearn.metrics import balanced_accuracy_score, roc_auc_score
+
+import biosift
+from benchmarks import calibration
+from biosift.evaluation.heldout import FoldScores, HeldOut
+from biosift.stats.intervals import fold_difference, share_interval
+from biosift.stats.stability import lustgarten, nogueira, tradeoff
+from tests.studies import frames, select
+
+
+def test_the_figures_follow_from_the_written_scores():
+    result = select(*frames(controls=33, cases=21, shifts=(1.2, 1)), "ridge", folds=5)
+    folds = result.sample_metadata.groupby("group_fold")
+    aucs = [roc_auc_score(f["group"] == "ill", f["group_ridge_score"]) for _, f in folds]
+    accuracies = [
+        balanced_accuracy_score(f["group"], f["group_ridge_prediction"]) for _, f in folds
+    ]
+    row = result.performance.loc["ridge"]
+    assert row["heldout_auc"] == pytest.approx(np.mean(aucs))
+    assert row["heldout_balanced_accuracy"] == pytest.approx(np.mean(accuracies))
+    found, raised = 21 * row["heldout_sensitivity"], 33 * (1 - row["heldout_specificity"])
+    assert row["heldout_ppv"] == pytest.approx(found / (found + raised))
+    assert row["heldout_npv"] == pytest.approx((33 - raised) / (33 - raised + 21 - found))
+    assert (row["case"], row["control"]) == ("ill", "healthy")
+
+
+def held_out(*fold_scores):
+    """Folds of two controls, then two cases."""
+    folds = [
+        FoldScores(np.arange(0)) if s is None else FoldScores(np.arange(1), s, s > 0, s)
+        for s in (s if s is None else np.array(s, float) for s in fold_scores)
+    ]
+    size = 4 * len(folds)
+    return HeldOut(folds, np.arange(size) // 4, np.arange(size) % 4 > 1, np.arange(size), 10)
+
+
+def test_an_empty_fold_scores_a_half_and_no_auc_is_flipped():
+    figures = held_out([-2, -1, 1, 2], None).figures()
+    assert [figures[n] for n in ("heldout_auc", "heldout_sensitivity", "empty_folds")] == [
+        0.75,
+        0.75,
+        1,
+    ]
+    backward = held_out(*[[2, 1, -1, -2]] * 10)
+    assert (backward.auc, backward.beats_chance) == (0, False)
+
+
+def test_pairs_are_compared_within_a_fold_only():
+    assert held_out([0, 1, 2, 3], [10, 11, 12, 13]).auc == 1
+
+
+def test_replicates_do_not_narrow_the_interval():
+    single = held_out(*[[-2, -1, 1, 2]] * 4)
+    twins = replace(single, subjects=np.arange(16) // 2)
+    assert (single.beats_chance, twins.beats_chance) == (True, False)
+
+
+def test_enough_permutations_can_veto_a_verdict():
+    good = held_out(*[[-2, -1, 1, 2]] * 10)
+    assert not replace(good, permuted_aucs=np.array([1.0] + [0.5] * 18)).beats_chance
+    assert replace(good, permuted_aucs=np.full(19, 0.5)).beats_chance
+    assert replace(good, permuted_aucs=np.full(3, 0.5)).beats_chance
+
+
+def test_permutation_p_is_small_for_a_signal_and_not_for_noise():
+    signal, noise = (
+        select(*frames(shifts=shifts), "pam", folds=4, permutations=19).performance
+        for shifts in ((3,), ())
+    )
+    assert signal.at["pam", "permutation_p"] == 1 / 20
+    assert noise.at["pam", "permutation_p"] > 0.1
+
+
+def test_stability_indices():
+    a, b, none, full = np.array([0, 1]), np.array([0, 2, 3]), np.arange(0), np.arange(10)
+    assert nogueira([a, a], 10) == 1
+    assert nogueira([a, b], 10) == pytest.approx(1 - 0.15 / (0.25 * 0.75))
+    assert lustgarten([a, b], 10) == pytest.approx((1 - 0.6) / 2)
+    assert lustgarten([a, a, none], 10) == pytest.approx(0.8 / 3)
+    for same in (none, full):
+        assert np.isnan([nogueira([same] * 2, 10), lustgarten([same] * 2, 10)]).all()
+    assert (tradeoff(0.9, 0.6), tradeoff(0.9, -0.1)) == (pytest.approx(0.72), 0)
+
+
+def test_intervals_equal_their_references():
+    assert share_interval(0.8, 20) == pytest.approx(
+        binomtest(16, 20).proportion_ci(method="wilson")
+    )
+    margin = 4.302653 * np.sqrt(0.01 * (1 / 3 + 1 / 2))
+    assert fold_difference(np.array([0, 0.1, 0.2])) == pytest.approx(
+        (0.1, 0.1 - margin, 0.1 + margin)
+    )
+
+
+def test_noise_is_not_validated():
+    """A small version of the study in docs/validation.md, with methods that do select noise."""
+    sources = [(20, 0.5, 1), (40, 0.2, 1), (60, 0.5, 1), (16, 0.5, 3)]
+    runs = calibration.null_results(("pam", "vip"), sources, 25)
+    for _, own in runs.groupby("model"):
+        assert (own["verdict"] != "empty").mean() > 0.4
+        assert (
+            binomtest((own["verdict"] == "validated").sum(), len(own), 0.05, "greater").pvalue
+            > 0.05
+        )
+        assert abs(own["auc"].mean() - 0.5) < 3 * own["auc"].sem()
+
+
+def test_the_interval_covers_the_auc_on_fresh_samples():
+    runs = calibration.signal_results(("pam",), [(40, 0.5, 1, 1.2), (80, 0.3, 1, 0.9)], 40)
+    assert (runs["too_high"] | runs["too_low"]).mean() <= 0.1
+    assert (runs["high"] - runs["low"]).mean() < 0.5
+
+
+@pytest.mark.parametrize("confounder", ["none", "age", "batch"])
+def test_confounders_are_reported_unasked(confounder):
+    result = biosift.select(biosift.example(confounder=confounder).study, response="class", folds=0)
+    flagged = set(result.confounders.query("confounded == 1").index) - {"injectionOrder"}
+    assert flagged == {confounder} - {"none"}
+    assert ("confounded with the class" in " ".join(result.cautions)) == bool(flagged)
+    assert "subject" not in result.confounders.index
+
+
+def test_a_signature_that_only_mirrors_a_covariate_adds_nothing():
+    study = biosift.example(confounder="age", no_signal=True, samples=120).study
+    result = biosift.select(study, "lasso", response="class", covariates="age", log="log10")
+    table = result.performance
+    assert list(table.index) == ["lasso", "covariates", "lasso_with_covariates"]
+    assert set(table["verdict"]) == {"validated"}
+    assert table.at["lasso_with_covariates", "auc_gain_over_covariates_low"] < 0
+    assert "does not clearly add" in result.cautions[1]
+
+
+def test_substitutes_are_the_closest_features_with_their_correlations():
+    matrix, samples = frames(shifts=(3,))
+    matrix.loc["f09"] = matrix.loc["f00"] + matrix.loc["f09"]
+    row = select(matrix, samples, "anova", folds=0).signature.loc["f00"]
+    expected = matrix.loc["f00"].corr(matrix.loc["f09"], method="spearman")
+    assert (row["substitutes"], row["substitute_correlations"]) == ("f09", f"{expected:.2f}")
+    assert row["direction"] == "up"
+    assert row["apparent_auc"] == pytest.approx(roc_auc_score(samples["group"], matrix.loc["f00"]))
