@@ -224,7 +224,8 @@ PYTHONPATH='$__tool_directory__' python '$__tool_directory__/wrappers/@WRAPPER@.
     <xml name="test_refused" tokens="message">
         <assert_stderr>
             <has_text text="Error: @MESSAGE@"/>
-            <has_text_matching expression="\AError: [^\n]+\s*\Z"/>
+            <!-- The first line is Galaxy's own. -->
+            <has_text_matching expression="\AFatal error: Exit code 2 \(\)\nError: [^\n]+\s*\Z"/>
         </assert_stderr>
     </xml>
 
