@@ -23,7 +23,7 @@ from biosift.streams import Stream
 
 NULL_METHODS = (
     *("panel", "anova", "anova:adjustment=none", "lasso", "elastic-net", "ridge", "pam", "vip"),
-    *("splsda", "rfe", "ppea:max-draws=10000", "biosigner:trees=100"),
+    *("splsda", "rfe:bootstraps=10", "ppea:max-draws=2000", "biosigner:trees=100"),
 )
 SIGNAL_METHODS = ("panel", "anova", "lasso", "ridge", "pam", "biosigner:classifiers=plsda")
 # subjects, share of cases, replicates of each subject
@@ -38,7 +38,7 @@ SIGNAL = [
     *((20, 0.5, 1, 2.0), (40, 0.5, 1, 1.0), (60, 0.25, 1, 1.3), (100, 0.5, 1, 0.7)),
     *((200, 0.5, 1, 0.6), (30, 0.5, 3, 1.3)),
 ]
-SIGNAL_REPEATS = 60
+SIGNAL_REPEATS = 50
 FEATURES, MARKERS, FRESH_SUBJECTS = 200, 3, 2000
 
 

@@ -4,11 +4,24 @@ import re
 from collections.abc import Iterable, Sequence
 
 from benchmarks.studies import ROOT
+from biosift.charts import Chart
+from biosift.report.chart_drawing import draw_chart
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     lines = [header, ["---"] * len(header), *rows]
     return "\n".join(f"| {' | '.join(map(cell, line))} |" for line in lines)
+
+
+def claims(rows: Iterable[tuple[str, str, bool]]) -> str:
+    marked = ([claim, found, "yes" if holds else "**no**"] for claim, found, holds in rows)
+    return table(["Claim", "Our figure", "Reproduced"], marked)
+
+
+def publish_figure(chart: Chart) -> None:
+    folder = ROOT / "docs" / "figures"
+    folder.mkdir(exist_ok=True)
+    draw_chart(chart).quantize(64).save(folder / f"{chart.name}.png", optimize=True)
 
 
 def cell(value: object) -> str:

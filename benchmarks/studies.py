@@ -3,10 +3,12 @@
 import os
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from biosift.cohort import Cohort
-from biosift.design import Design, make_design
+from biosift.design import make_design
 from biosift.settings import Contrast
+from biosift.study import Study
 from biosift.tables.reading import read_study
 
 ROOT = Path(__file__).parent.parent
@@ -28,9 +30,13 @@ def require_data() -> None:
 
 
 @cache
-def design(name: str) -> Design:
-    return make_design(read_study(DATA / name), TWO_CLASS[name])
+def study(name: str) -> Study:
+    return read_study(DATA / name)
+
+
+def options(name: str) -> dict[str, Any]:
+    return TWO_CLASS[name].as_dict()
 
 
 def cohort(name: str) -> Cohort:
-    return design(name).cohort
+    return make_design(study(name), TWO_CLASS[name]).cohort

@@ -73,7 +73,10 @@ def _add_arguments(parser: argparse.ArgumentParser, job: str, method: str = "") 
             "--mapping", metavar="FILE", help="Two columns: the model's feature ids, the study's."
         )
     files.add_argument("--out", required=True, metavar="FOLDER", help="Where the outputs go.")
-    for group in (*option_groups(job, method), *([] if job == "example" else [Resources])):
+    groups = option_groups(job, method)
+    if job != "example":
+        groups.append(Resources)
+    for group in groups:
         for declared in group.options():
             parser.add_argument(declared.flag, **_argument(declared))
 

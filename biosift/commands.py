@@ -75,7 +75,7 @@ def select(study: StudyLike, method: str | Selector = "panel", **options: Any) -
     from biosift.report.selection_result import SelectionResult
 
     if isinstance(method, Selector):
-        method, options = method.name, method.as_dict() | options
+        options, method = method.as_dict() | options, method.name
     settings, resources = take_options("select", options, method)
     contrast, selector, preprocessing, checking, _, seeded = settings
     with using(resources):
@@ -122,7 +122,7 @@ def simulate(
     asked = [parse_method(text) for text in listed.methods]
     sweep = {parse_method(f"elastic-net:mixing={mixing}"): mixing for mixing in plan.mixings}
     selectors = labelled([*asked, *sweep])
-    sizes, notes, sources = None, [], {}
+    sizes, notes, sources = None, list[str](), dict[str, Path]()
     with using(resources):
         if study is not None:
             study = _study(study)

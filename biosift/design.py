@@ -216,7 +216,7 @@ def _classes(
         rest = tuple(level for level in levels if level not in case + control)
         if set(case) & set(control) or not ((case and control) or rest):
             raise InputError(
-                f"--case and --control must each have classes of their own. {subject} has {summary}."
+                f"--case and --control each need classes of their own. {subject} has {summary}."
             )
         return [control or rest, case or rest]
     if len(levels) == 2:

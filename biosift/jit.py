@@ -10,11 +10,18 @@ from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
+from llvmlite import ir
+from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _FLAGS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 _VECTORISE = {"reassoc", "contract", "nsz"}
+
+# numba checks every signed index for being negative; an unsigned one is spared that.
+unsigned: Callable[[Any], int] = cast(Any, np.uint32)
+signed: Callable[[Any], int] = cast(Any, np.int64)
 
 
 def kernel(function: Function) -> Function:
@@ -34,3 +41,20 @@ def summing_step(function: Function) -> Function:
     """Like `step`, and its sums may be reordered so that they vectorise."""
     flags = {**_FLAGS, "fastmath": _VECTORISE}
     return cast(Function, numba.njit(no_cpython_wrapper=True, forceinline=True, **flags)(function))
+
+
+def instruction(typer: Callable[..., Any]) -> Callable[..., Any]:
+    """An operation that numba lacks, emitted as LLVM instructions. Only kernels call it."""
+    return intrinsic(typer)
+
+
+def load_vector(builder: Any, pointer: Any, lanes: int) -> Any:
+    """In an instruction: so many float64 as one vector. LLVM splits it to fit the processor."""
+    vector = ir.VectorType(ir.DoubleType(), lanes)
+    return builder.load(builder.bitcast(pointer, vector.as_pointer()), align=8)
+
+
+def splat(builder: Any, value: Any, lanes: int) -> Any:
+    """In an instruction: a float64 repeated in every lane."""
+    first = builder.insert_element(ir.VectorType(value.type, lanes)(None), value, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), lanes)(None))

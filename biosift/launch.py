@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 from biosift import progress
 from biosift.errors import InputError
 
+_ARGUMENTS: tuple[str, ...] = ("method", "model", "mapping")
 _STUDY_FILES = ("folder", "data_matrix", "sample_metadata", "variable_metadata")
 _FIRST_OUTPUTS = {
     "select": ("variableMetadata.tsv", "sampleMetadata.tsv", "model.json", "report.pdf"),
@@ -30,7 +31,7 @@ def run(job: str, out: str | Path, given: Mapping[str, Any]) -> None:
 
     options = {name: value for name, value in given.items() if value is not None}
     paths = {name: options.pop(name) for name in _STUDY_FILES if name in options}
-    files = {name: options.pop(name) for name in ("method", "model", "mapping") if name in options}
+    files = {name: options.pop(name) for name in _ARGUMENTS if name in options}
     # A mistyped option or folder is refused before the tables are read.
     resources = commands.take_options(job, options, files.get("method", ""))[1]
     if paths or job not in ("example", "simulate"):

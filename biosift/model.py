@@ -181,7 +181,7 @@ def fingerprints(samples: Sequence[str], values: Floats) -> list[str]:
 
 def load_model(path: str | Path) -> Model:
     try:
-        with open(path, "rb") as file:
+        with Path(path).open("rb") as file:
             content = file.read(min(Path(path).stat().st_size, _MOST_BYTES))
         content = content.removeprefix(b"\xef\xbb\xbf")
         version = msgspec.json.decode(content, type=_Version).format_version
@@ -248,8 +248,7 @@ def _save(
     if isinstance(predictor, Linear):
         bounds = None
         if squash := predictor.squash:
-            columns = (squash.low.tolist(), squash.high.tolist(), squash.logged.tolist())
-            bounds = list(map(Bounds, *columns))
+            bounds = list(map(Bounds, *(side.tolist() for side in vars(squash).values())))
         return SavedLinear(
             _formula(predictor, names, log),
             "logistic" if predictor.logistic else "identity",

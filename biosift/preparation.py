@@ -1,7 +1,7 @@
 """Exclusion, imputation and the logarithm, learned on training samples alone."""
 
-from dataclasses import dataclass, replace
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -73,7 +73,7 @@ def refuse_negatives(
     else:
         return
     if (values < 0).any():
-        row, column = np.unravel_index(np.argmax(values < 0), values.shape)
+        row, column = divmod(int(np.argmax(values < 0)), values.shape[1])
         raise InputError(
             f"dataMatrix, row {quote(features[row])}, column {quote(samples[column])} holds the "
             f"negative value {values[row, column]:g}, but {cause}, leave that option out."

@@ -54,7 +54,8 @@ def test_ppea_ranks_zyxin_and_cd33_high_with_any_seed(shared):
 def test_a_model_of_leukemias_training_set_predicts_its_test_set(shared, tmp_path):
     study = shared / "data" / "leukemia"
     for words in (
-        f"select biosigner {study} --response ALL.AML --subset set=train --folds 0 --out {tmp_path}",
+        f"select biosigner {study} --response ALL.AML --subset set=train --folds 0 "
+        f"--out {tmp_path}",
         f"predict {study} --model {tmp_path}/model.json --subset set=test --out {tmp_path}/new",
     ):
         assert main(words.split()) == 0

@@ -6,12 +6,15 @@ for `pam`, and thousands of small ones for PPEA. All 30 thresholds are scored si
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numba import types
+from numba.core import cgutils
 
 from biosift.arrays import Bools, Floats, Ints
 from biosift.classifiers.linear import Linear
-from biosift.jit import kernel, step
+from biosift.jit import instruction, kernel, load_vector, splat, step, unsigned
 
 THRESHOLDS = 30
 _LANES = 32  # The thresholds, padded to whole vectors.
@@ -73,7 +76,7 @@ def tune(
         np.ascontiguousarray(features, dtype=np.uint32),
         np.ascontiguousarray(folds, dtype=np.int16),
         balanced,
-        *vars(draws).values(),
+        **vars(draws),
         block=np.empty((samples, drawn)),
         sums=np.empty((fold_count + 1, 3, drawn)),
         sizes=np.empty((fold_count + 1, 2)),
@@ -81,9 +84,32 @@ def tune(
         ends=np.empty(fold_count + 2, dtype=np.int64),
         by_feature=np.empty((7, drawn)),
         shrunk=np.empty((drawn, _LANES)),
-        lanes=np.empty((4, _LANES)),
     )
     return draws
+
+
+@instruction
+def _lanes(context: Any) -> Any:
+    """One number per threshold. On the stack it overlaps no array, so it can live in registers."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return cgutils.alloca_once(builder, context.get_data_type(types.float64), size=_LANES)
+
+    return types.CPointer(types.float64)(), emit
+
+
+@instruction
+def _add_multiple(context: Any, total: Any, factor: Any, row: Any) -> Any:
+    """total += factor * row, over all lanes as one vector operation."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        data = context.make_array(signature.args[2])(context, builder, args[2]).data
+        product = builder.fmul(load_vector(builder, data, _LANES), splat(builder, args[1], _LANES))
+        summed = builder.fadd(load_vector(builder, args[0], _LANES), product)
+        builder.store(summed, builder.bitcast(args[0], summed.type.as_pointer()), align=8)
+        return context.get_dummy_value()
+
+    return types.none(total, types.float64, row), emit
 
 
 @step
@@ -91,18 +117,18 @@ def _median(values: Floats) -> float:
     """By quickselect, which reorders `values`."""
     middle, low, high = len(values) // 2, 0, len(values)
     while high - low > 1:
-        pivot, smaller, equal = values[np.uint32((low + high) // 2)], low, 0
+        pivot, smaller, equal = values[unsigned((low + high) // 2)], low, 0
         for index in range(low, high):
-            value = values[np.uint32(index)]
-            values[np.uint32(index)], values[np.uint32(smaller)] = values[np.uint32(smaller)], value
+            value = values[unsigned(index)]
+            values[unsigned(index)], values[unsigned(smaller)] = values[unsigned(smaller)], value
             smaller += value < pivot
         if middle < smaller:
             high = smaller
             continue
         equal = smaller
         for index in range(smaller, high):
-            value = values[np.uint32(index)]
-            values[np.uint32(index)], values[np.uint32(equal)] = values[np.uint32(equal)], value
+            value = values[unsigned(index)]
+            values[unsigned(index)], values[unsigned(equal)] = values[unsigned(equal)], value
             equal += not value > pivot
         if middle < equal:
             break
@@ -139,7 +165,6 @@ def _tune(
     ends: Ints,
     by_feature: Floats,
     shrunk: Floats,
-    lanes: Floats,
 ) -> None:
     """A fold's statistics are the training set's minus the fold's own sums.
 
@@ -147,21 +172,22 @@ def _tune(
     so that pass fits the whole training set.
     """
     samples, drawn = block.shape
+    lanes = shrunk.shape[1]  # Loops of a constant length would be unrolled, and not vectorised.
     means, squares, centre = by_feature[:2], by_feature[2], by_feature[3]
     inverse_sd, difference, scratch = by_feature[4], by_feature[5], by_feature[6]
-    thresholds, constant, score, wrong = lanes[0], lanes[1], lanes[2], lanes[3]
+    thresholds, constant, score, wrong = _lanes(), _lanes(), _lanes(), _lanes()
     for draw in range(len(features)):
         for group in range(len(sizes)):
             sizes[group, 0] = sizes[group, 1] = 0
         for sample in range(samples):
-            sizes[np.uint32(folds[draw, sample] + 1), labels[sample]] += 1
+            sizes[unsigned(folds[draw, sample] + 1), labels[sample]] += 1
         controls = cases = 0.0
         ends[0] = ends[1] = 0
         for group in range(1, len(sizes)):
             controls, cases = controls + sizes[group, 0], cases + sizes[group, 1]
             ends[group + 1] = ends[group] + int(sizes[group - 1, 0] + sizes[group - 1, 1])
         for sample in range(samples):
-            slot = np.uint32(folds[draw, sample] + 2)
+            slot = unsigned(folds[draw, sample] + 2)
             grouped[ends[slot]] = sample
             ends[slot] += 1
 
@@ -169,7 +195,7 @@ def _tune(
             row = values[features[draw, j]]
             means[0, j] = means[1, j] = squares[j] = 0
             for place in range(ends[1], samples):
-                block[np.uint32(place), j] = row[grouped[np.uint32(place)]]
+                block[unsigned(place), j] = row[grouped[unsigned(place)]]
         for place in range(ends[1], samples):
             row, mean = block[place], means[labels[grouped[place]]]
             for j in range(drawn):
@@ -195,7 +221,7 @@ def _tune(
         control_factor = math.sqrt(1 / controls - 1 / total)
         case_factor = math.sqrt(1 / cases - 1 / total)
         prior = 0.0 if balanced else math.log(cases / controls)
-        for t in range(_LANES):
+        for t in range(lanes):
             wrong[t] = 0
         # The last pass refits the whole training set, for the chosen threshold.
         for turn in range(len(sizes) + 1):
@@ -227,31 +253,29 @@ def _tune(
                     contrasts[j] = difference[j] * (1 - case_share) / case_factor
                     largest = max(largest, abs(contrasts[j]))
                 largest_thresholds[draw] = largest
-                for t in range(_LANES):
+                for t in range(lanes):
                     thresholds[t] = largest * (1 + 1e-13) * t / (THRESHOLDS - 1)
                 continue
 
-            for t in range(_LANES):
+            for t in range(lanes):
                 constant[t] = prior
             for j in range(drawn):
                 up, down = (1 - case_share) * difference[j], case_share * difference[j]
                 scale, pull = inverse_sd[j], shrunk[j]
-                for t in range(_LANES):
+                for t in range(lanes):
                     case_centroid = _shrink(up, thresholds[t] * case_factor)
                     control_centroid = _shrink(down, thresholds[t] * control_factor)
                     apart = case_centroid + control_centroid
                     pull[t] = apart * scale
                     constant[t] -= 0.5 * apart * (case_centroid - control_centroid)
             for place in range(ends[group], ends[group + 1]):
-                for t in range(_LANES):
+                for t in range(lanes):
                     score[t] = constant[t]
                 for j in range(drawn):
-                    value, pull = block[place, j] - centre[j], shrunk[j]
-                    for t in range(_LANES):
-                        score[t] += value * pull[t]
+                    _add_multiple(score, block[unsigned(place), j] - centre[j], shrunk[j])
                 is_case = labels[grouped[place]] == 1
                 cost = (controls if is_case else cases) if balanced else 1.0
-                for t in range(_LANES):
+                for t in range(lanes):
                     wrong[t] += cost if (score[t] > 0) != is_case else 0.0
 
         chosen = 0

@@ -1,7 +1,7 @@
 """Breiman's random forest: fully grown Gini trees, majority vote, permutation importance."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -56,7 +56,7 @@ class Forest:
 class ForestFits:
     values: Floats
     case: Bools
-    tests: list[Ints]
+    tests: Sequence[Ints]
     worth: Ints
     forests: list[Forest]
     importances: Floats

@@ -18,6 +18,7 @@ from biosift.parallel import in_threads
 COST = 1.0
 _MOST_STEPS = 200
 _GAP = 1e-8  # The duality gap at which to stop, relative to the objective.
+_FEATURES_AT_ONCE = 1024
 _INSIDE = 0.995  # A step goes this far toward the nearest bound.
 
 Solver = Callable[[Floats], Floats]
@@ -69,7 +70,7 @@ class _Wide:
     def __init__(self, values: Floats, rows: Ints, scaling: Scaling) -> None:
         self.values, self.rows, self.scaling = values, rows, scaling
         self.gram = np.zeros((*rows.shape, rows.shape[1]))
-        for part in blocks(len(values), values.shape[1], 1 << 17):
+        for part in blocks(len(values), 1, _FEATURES_AT_ONCE):
             by_sample = np.ascontiguousarray(values[part].T)
             for resample, gram in enumerate(self.gram):
                 scaled = by_sample[rows[resample]]

@@ -10,10 +10,9 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.extending import intrinsic
 
 from biosift.arrays import Bools, Floats, Ints
-from biosift.jit import kernel, step
+from biosift.jit import instruction, kernel, load_vector, signed, splat, step, unsigned
 
 LEAF_SLOTS = 2
 WORD = 64
@@ -27,25 +26,21 @@ def _bit_instruction(emit: Any) -> Any:
     def typer(context: Any, word: Any) -> Any:
         return types.int64(types.int64), lambda _, builder, __, args: emit(builder, args[0])
 
-    return intrinsic(typer)
+    return instruction(typer)
 
 
 _count_bits = _bit_instruction(lambda builder, word: builder.ctpop(word))
 _lowest_bit = _bit_instruction(lambda builder, word: builder.cttz(word, ir.IntType(1)(1)))
 
 
-@intrinsic
+@instruction
 def _word_above(context: Any, values: Any, start: Any, threshold: Any) -> Any:
     """The mask of values[start : start + 64] > threshold, as one vector comparison."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        vector = ir.VectorType(ir.DoubleType(), WORD)
         data = context.make_array(signature.args[0])(context, builder, args[0]).data
-        address = builder.bitcast(builder.gep(data, [args[1]]), vector.as_pointer())
-        first, zeros = ir.IntType(32)(0), ir.VectorType(ir.IntType(32), WORD)(None)
-        limits = builder.insert_element(vector(None), args[2], first)
-        limits = builder.shuffle_vector(limits, limits, zeros)
-        above = builder.fcmp_ordered(">", builder.load(address, align=8), limits)
+        word = load_vector(builder, builder.gep(data, [args[1]]), WORD)
+        above = builder.fcmp_ordered(">", word, splat(builder, args[2], WORD))
         return builder.bitcast(above, ir.IntType(WORD))
 
     return types.int64(values, types.int64, types.float64), emit
@@ -54,12 +49,18 @@ def _word_above(context: Any, values: Any, start: Any, threshold: Any) -> Any:
 @step
 def _below(state: int, limit: int) -> Any:
     """A number below `limit`, from the high bits of a linear congruential state."""
-    return np.uint32((((state >> 32) & _LOW_HALF) * limit) >> 32)
+    return unsigned((((state >> 32) & _LOW_HALF) * limit) >> 32)
 
 
 @step
 def _advance(state: int) -> int:
     return state * 6364136223846793005 + 1442695040888963407
+
+
+@step
+def _float_bits(value: float) -> int:
+    """Positive floats and their bits sort alike."""
+    return int(np.float64(value).view(np.int64))
 
 
 @step
@@ -74,17 +75,17 @@ def _best_cut(
     for index in range(len(members)):
         rank = ranks[members[index]]
         bins[rank] += loads[index]
-        seen[np.uint32(rank >> 6)] |= 1 << (rank & 63)
+        seen[unsigned(rank >> 6)] |= 1 << (rank & 63)
     best, left = 0, 0
     for word in range(len(seen)):
         bits, seen[word] = seen[word], 0
         while bits:
-            rank = np.uint32(word * WORD + _lowest_bit(bits))
+            rank = unsigned(word * WORD + _lowest_bit(bits))
             bits &= bits - 1
-            weight, pull = np.uint32(left), np.float64(left >> 32)
+            weight, pull = unsigned(left), np.float64(left >> 32)
             # The small constant ranks a split without gain above no split: inverse[0] is 0.
-            gain = (pull * pull + 1e-3) * (inverse[weight] * inverse[np.uint32(size - weight)])
-            best = max(best, (np.float64(gain).view(np.int64) & ~_RANK_BITS) | rank)
+            gain = (pull * pull + 1e-3) * (inverse[weight] * inverse[unsigned(size - weight)])
+            best = max(best, (_float_bits(gain) & ~_RANK_BITS) | signed(rank))
             left += bins[rank]
             bins[rank] = 0
     return best
@@ -129,7 +130,7 @@ def grow(
         distinct, unused, cases = 0, 0, 0
         for row in range(total):
             sample, draws = rows[row], loads[row]
-            spare[tree, np.uint32(unused)] = members[np.uint32(distinct)] = sample
+            spare[tree, unsigned(unused)] = members[unsigned(distinct)] = sample
             unused += draws == 0
             distinct += (draws > 0) & (weights[sample] == 0)
             weights[sample] += draws
@@ -142,7 +143,7 @@ def grow(
         children[2 * root] = children[2 * root + 1] = 2 * cases > total
         stack[0, 0], stack[0, 1], stack[0, 2], stack[0, 3] = 0, distinct, total, cases
         stack[0, 4] = 2 * root
-        depth = np.int64(0 < cases < total)
+        depth = signed(0 < cases < total)
         while depth:
             depth -= 1
             entry = stack[depth]
@@ -152,11 +153,11 @@ def grow(
                 sample = node[index]
                 loads[index] = weights[sample] * (((case[sample] * size - cases) << 32) + 1)
 
-            perfect = np.float64(cases * (size - cases) * (1 - 1e-9)).view(np.int64)
+            perfect = _float_bits(cases * (size - cases) * (1 - 1e-9))
             best, feature = 0, pool[0]
             for tried in range(len(pool)):
                 state = _advance(state)
-                pick = np.uint32(tried + _below(state, len(pool) - tried))
+                pick = unsigned(tried + _below(state, len(pool) - tried))
                 candidate = pool[pick]
                 pool[pick], pool[tried] = pool[tried], candidate
                 cut = _best_cut(ranks[candidate], node, loads, size, bins, seen, inverse)
@@ -171,9 +172,9 @@ def grow(
             highest, lowest = 0, 0  # The samples on either side of the cut, in the low 16 bits.
             for index in range(len(node)):
                 sample = node[index]
-                rank = np.int64(ranks[feature, sample])
+                rank = signed(ranks[feature, sample])
                 goes_left = rank < best & _RANK_BITS
-                node[index], node[np.uint32(left)] = node[np.uint32(left)], sample
+                node[index], node[unsigned(left)] = node[unsigned(left)], sample
                 left += goes_left
                 left_size += goes_left * weights[sample]
                 left_cases += (goes_left & case[sample]) * weights[sample]
@@ -224,7 +225,7 @@ def add_importances(
         slots = starts[tree + 1] - shift
         words = (unused + WORD - 1) // WORD
         for slot in range(slots - 1, LEAF_SLOTS - 1, -1):
-            split = np.uint32(shift + slot)
+            split = unsigned(shift + slot)
             row, threshold, count = values[features[split]], thresholds[split], 0
             for word in range(words):
                 samples, mask = spare[tree, word * WORD : min(word * WORD + WORD, unused)], 0
@@ -255,7 +256,7 @@ def add_importances(
                 feature, permuted_hits = features[shift + top], 0
                 routed[top], most[top], least[top] = reach[top], unused, 0
                 for place in range(top, ends[top]):
-                    slot, split = np.uint32(place), np.uint32(shift + place)
+                    slot, split = unsigned(place), unsigned(shift + place)
                     low, high = children[2 * split], children[2 * split + 1]
                     same = features[split] == feature
                     covered[slot] |= same
@@ -289,10 +290,10 @@ def count_votes(
         for tree in range(len(starts) - 1):
             shift = starts[tree] - LEAF_SLOTS
             for place in range(starts[tree + 1] - 1, starts[tree] - 1, -1):
-                split = np.uint32(place)
+                split = unsigned(place)
                 goes_right = _word_above(table[features[split]], start, thresholds[split])
                 low, high = says_case[children[2 * split]], says_case[children[2 * split + 1]]
-                says_case[np.uint32(place - shift)] = (low & ~goes_right) | (high & goes_right)
+                says_case[unsigned(place - shift)] = (low & ~goes_right) | (high & goes_right)
             mask = says_case[LEAF_SLOTS]
             for bit in range(WORD):
                 word_votes[bit] += (mask >> bit) & 1

@@ -67,7 +67,7 @@ class Analysis:
         """The excluded features' ids by reason."""
         codes, ids = self.fitted.prepared.exclusion, self.design.study.feature_ids
         return {
-            EXCLUSIONS[code]: [ids[row] for row in np.flatnonzero(codes == code)]
+            EXCLUSIONS[code]: [ids[row] for row in np.flatnonzero(codes == code).tolist()]
             for code in np.unique(codes[codes > 0])
         }
 
@@ -87,7 +87,7 @@ class Analysis:
             notes.append(f"The samples come from {subjects} (column '{design.subject}').")
         for reason, names in self.exclusions.items():
             notes.append(f"Excluded {counted(len(names), 'feature')}, {reason}: {listing(names)}.")
-        if cohort.measured is not None and (gaps := np.count_nonzero(~cohort.measured)):
+        if cohort.measured is not None and (gaps := (~cohort.measured).sum()):
             notes.append(
                 f"Imputed {counted(gaps, 'missing value')} ({gaps / cohort.measured.size:.1%}) "
                 f"with each feature's {preprocessing.impute}."

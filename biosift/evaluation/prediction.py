@@ -146,7 +146,7 @@ def apply_model(
     if gaps := np.isnan(raw[:, wanted]).sum():
         notes.append(f"Imputed {counted(gaps, 'missing value')} as learned in training.")
     lacking = wanted & np.isnan([result.scores for result in scored]).any(axis=0)
-    if unscored := [study.sample_ids[at] for at in np.flatnonzero(lacking)]:
+    if unscored := [study.sample_ids[at] for at in np.flatnonzero(lacking).tolist()]:
         warnings.append(
             f"No prediction, for lack of any of a model's features: {listing(unscored)}."
         )
@@ -205,7 +205,7 @@ def _labels(study: Study, model: Model, settings: Predicting) -> tuple[Ints, Int
         position = study.samples.locate(model.response)
     if position is None:
         return labels, subjects, [f"No column {quote(model.response)}, so no performance figures."]
-    case, control = settings.case or model.case, settings.control or model.control
+    case, control = settings.case or tuple(model.case), settings.control or tuple(model.control)
     levels, notes = sample_levels(study, position, replace(settings, case=case, control=control))
     for spelling in (str.casefold, str):  # An exact spelling comes last, and so wins.
         for label, names in ((0, control), (1, case)):

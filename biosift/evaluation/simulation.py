@@ -112,24 +112,13 @@ def plan_sample_size(
     settings: Simulating, selectors: Mapping[str, Selector], seed: int
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Every study size that was tried, and for each method the smallest that was enough."""
-    tried, plans = [], []
-    settings.scenario(settings.max_samples, max(settings.features), 0)
+    settings.scenario(settings.max_samples, max(settings.features), 0)  # Refuses an absurd one.
+    tried: list[pd.DataFrame] = []
+    plans = []
     for features, rho, label in product(settings.features, settings.correlations, selectors):
-        # Bisect on the group size, between one that falls short and one that is enough.
-        short, enough = selectors[label].least_subjects - 1, 0
-        most, powers = settings.max_samples // 2, {}
-        while (enough - short > 1) if enough else (short < most):
-            size = (
-                (short + enough) // 2 if enough else min(2 * short, most) if powers else short + 1
-            )
-            scenario = settings.scenario(2 * size, features, rho)
-            table = _summarise([scenario], {label: selectors[label]}, settings.replicates, seed)
-            tried.append(table)
-            powers[size] = table[(table["measure"] == "power") & (table["method"] == label)].iloc[0]
-            short, enough = (
-                (short, size) if powers[size]["value"] >= settings.power else (size, enough)
-            )
-        reached = powers[enough or most]
+        tables, enough = _search(settings, features, rho, {label: selectors[label]}, seed)
+        reached = _power(tables[enough or max(tables)])
+        tried.extend(tables.values())
         plans.append(
             {
                 "method": label,
@@ -144,6 +133,30 @@ def plan_sample_size(
         )
     curve = pd.concat(tried).sort_values(["features", "correlation", "samples"], kind="stable")
     return curve, pd.DataFrame(plans).set_index("method")
+
+
+def _search(
+    settings: Simulating, features: int, rho: float, method: Mapping[str, Selector], seed: int
+) -> tuple[dict[int, pd.DataFrame], int]:
+    """Double the group size until it is enough, then bisect. It is 0 if none was enough."""
+    (selector,) = method.values()
+    tables: dict[int, pd.DataFrame] = {}
+    size, most = selector.least_subjects, settings.max_samples // 2
+    short, enough = size - 1, 0
+    while size > short:
+        scenario = settings.scenario(2 * size, features, rho)
+        tables[size] = _summarise([scenario], method, settings.replicates, seed)
+        if _power(tables[size])["value"] >= settings.power:
+            enough = size
+        else:
+            short = size
+        size = (short + enough) // 2 if enough else min(2 * short, most)
+    return tables, enough
+
+
+def _power(table: pd.DataFrame) -> "pd.Series[Any]":
+    """Of the method as a whole, whose rows come before those of its models."""
+    return table[table["measure"] == "power"].iloc[0]
 
 
 def simulate_spikes(
@@ -197,7 +210,8 @@ def _run_replicate(
 ) -> dict[tuple[str, Measure], float]:
     """Every method meets the same data. One with several models also has their union."""
     scenario, index = task
-    replicate, results = scenario.draw(stream / index), {}
+    replicate = scenario.draw(stream / index)
+    results: dict[tuple[str, Measure], float] = {}
     for label, selector in selectors.items():
         selection = selector.select(replicate.cohort, stream / index / selector.name)
         masks = {label: selection.mask}

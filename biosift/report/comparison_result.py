@@ -95,9 +95,9 @@ class ComparisonResult(Result):
         ]
         if close:
             text += f" It is not clearly better than {wording.joined(close)}."
-            smallest = min(close, key=lambda name: self.performance.at[name, "size"])
-            if (size := self.performance.at[smallest, "size"]) < row["size"]:
-                text += f" Of those, {smallest} has the smallest signature ({size:,})."
+            sizes = self.performance["size"][close]
+            if sizes.min() < row["size"]:
+                text += f" Of those, {sizes.idxmin()} has the smallest signature ({sizes.min():,})."
         return text
 
     @property
@@ -134,7 +134,7 @@ class ComparisonResult(Result):
 
     @cached_property
     def _variables(self) -> tuple[pd.DataFrame, list[str]]:
-        design, added = self._first.design, {}
+        design, added = self._first.design, columns.Columns()
         for label, analysis in self.analyses.items():
             added |= columns.selection_columns(analysis, label)
         chosen = [added[f"{design.response}_{label}_sig"] for label in self.analyses]

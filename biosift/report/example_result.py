@@ -22,14 +22,16 @@ class ExampleResult(Result):
     def finding(self) -> str:
         kinds, variables = self.tables.sample_metadata["sampleType"], self.tables.variable_metadata
         markers = variables[variables["truth"] == "marker"]
-        shuffled = " The labels were then shuffled, so nothing differs by class any more."
-        return (
+        text = (
             f"Simulated {counted((kinds == 'sample').sum(), 'sample')}, "
             f"{counted((kinds == 'pool').sum(), 'pool')} and {counted(len(variables), 'feature')}. "
-            f"The class column is 'class'. The truth is {counted(markers['pcgroup'].nunique(), 'marker compound')} "
-            f"with {counted(len(markers), 'ion')}; see the column 'truth' of variableMetadata."
-            f"{shuffled if self.call.parameters['shuffle_labels'] else ''}"
+            "The class column is 'class'. The truth is "
+            f"{counted(markers['pcgroup'].nunique(), 'marker compound')} with "
+            f"{counted(len(markers), 'ion')}; see the column 'truth' of variableMetadata."
         )
+        if self.call.parameters["shuffle_labels"]:
+            text += " The labels were then shuffled, so nothing differs by class any more."
+        return text
 
     def _files(self) -> dict[str, bytes]:
         return {

@@ -152,7 +152,7 @@ def _table(table: Table) -> platypus.Table:
         cap -= 2
     widths = [min(width, cap) for width in wanted]
     spare = min(30, (_WIDTH - sum(widths)) / len(widths))
-    cells = [
+    cells: list[list[Any]] = [
         [_paragraph(name, "header") for name in table.header],
         *(
             [_paragraph(c, "cell") if wanted[at] > cap else c for at, c in enumerate(r)]

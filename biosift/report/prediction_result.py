@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import pandas as pd
 
@@ -10,7 +11,7 @@ from biosift import __version__
 from biosift.charts import Chart
 from biosift.design import class_name
 from biosift.errors import counted
-from biosift.evaluation.prediction import UNLABELLED, Prediction
+from biosift.evaluation.prediction import UNLABELLED, Prediction, Scored
 from biosift.report import columns, wording
 from biosift.report.pages import (
     HELD_OUT_RATES,
@@ -44,27 +45,24 @@ class PredictionResult(Result):
 
     @property
     def finding(self) -> str:
+        return " ".join(map(self._sentences, self.prediction.scored))
+
+    def _sentences(self, scored: Scored) -> str:
         control, case = self._classes
-        texts = []
-        for scored in self.prediction.scored:
-            cases, controls = (
-                (scored.scores > scored.cutoff).sum(),
-                (scored.scores <= scored.cutoff).sum(),
-            )
-            texts.append(
-                f"{scored.name} predicts {wording.the_case(case)} for {counted(cases, 'sample')} and "
-                f"{control} for {controls:,}."
-            )
-            if self.performance is not None:
-                row = self.performance.loc[scored.name]
-                if row["verdict"] != "unchecked":
-                    texts.append(
-                        f"On {counted(row['heldout_cases'] + row['heldout_controls'], 'new sample')} "
-                        f"of known class it is {row['verdict'].replace('_', ' ')}: balanced accuracy "
-                        f"{wording.interval_of(row, 'heldout_balanced_accuracy', '.0%')}, AUC "
-                        f"{wording.interval_of(row, 'heldout_auc')}."
-                    )
-        return " ".join(texts)
+        cases = counted((scored.scores > scored.cutoff).sum(), "sample")
+        text = (
+            f"{scored.name} predicts {wording.the_case(case)} for {cases} and {control} for "
+            f"{(scored.scores <= scored.cutoff).sum():,}."
+        )
+        row: Any = self.prediction.figures(scored)
+        if row["verdict"] == "unchecked":
+            return text
+        known = counted(row["heldout_cases"] + row["heldout_controls"], "new sample")
+        return (
+            f"{text} On {known} of known class it is {row['verdict'].replace('_', ' ')}: balanced "
+            f"accuracy {wording.interval_of(row, 'heldout_balanced_accuracy', '.0%')}, AUC "
+            f"{wording.interval_of(row, 'heldout_auc')}."
+        )
 
     @property
     def cautions(self) -> list[str]:
@@ -80,7 +78,7 @@ class PredictionResult(Result):
 
     @cached_property
     def _samples(self) -> tuple[pd.DataFrame, list[str]]:
-        study, added = self.prediction.study, {}
+        study, added = self.prediction.study, columns.Columns()
         for scored in self.prediction.scored:
             added |= columns.score_columns(
                 f"{self.prediction.model.response}_{scored.name}",
@@ -131,10 +129,10 @@ class PredictionResult(Result):
                 numbers_table(self.performance, HELD_OUT_RATES),
             ]
         methods = (
-            f"A {model.method} model, fitted with biosift {model.biosift_version}, was applied with "
-            f"biosift {__version__} without refitting; its imputation, transformation and cut-off "
-            "were those of the training cohort. Intervals are Wilson's for shares, and score "
-            "intervals from Hanley and McNeil's variance for the AUC."
+            f"A {model.method} model from biosift {model.biosift_version} was applied with biosift "
+            f"{__version__} without refitting; its imputation, transformation and cut-off were "
+            "those of the training cohort. Intervals are Wilson's for shares, and score intervals "
+            "from Hanley and McNeil's variance for the AUC."
         )
         blocks += [*pictures.values(), *closing(self.notes, methods, ())]
         return files | {

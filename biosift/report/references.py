@@ -8,14 +8,20 @@ REFERENCES = {
     "friedman": ("Friedman et al. 2010", "J Stat Softw 33:1", "10.18637/jss.v033.i01"),
     "chun": ("Chun and Keles 2010", "J R Stat Soc B 72:3", "10.1111/j.1467-9868.2009.00723.x"),
     "guyon": ("Guyon et al. 2002", "Mach Learn 46:389", "10.1023/A:1012487302797"),
-    "wold": ("Wold et al. 2001", "Chemometr Intell Lab Syst 58:109", "10.1016/S0169-7439(01)00155-1"),
+    "wold": (
+        "Wold et al. 2001",
+        "Chemometr Intell Lab Syst 58:109",
+        "10.1016/S0169-7439(01)00155-1",
+    ),
     "benjamini": (
-        "Benjamini and Hochberg 1995", "J R Stat Soc B 57:289", "10.1111/j.2517-6161.1995.tb02031.x",
+        "Benjamini and Hochberg 1995",
+        "J R Stat Soc B 57:289",
+        "10.1111/j.2517-6161.1995.tb02031.x",
     ),
     "nichols": ("Nichols and Holmes 2002", "Hum Brain Mapp 15:1", "10.1002/hbm.1058"),
     "nogueira": ("Nogueira et al. 2018", "J Mach Learn Res 18(174):1", ""),
     "nadeau": ("Nadeau and Bengio 2003", "Mach Learn 52:239", "10.1023/A:1024068626366"),
-}  # fmt: skip
+}
 
 
 def cite(*keys: str) -> str:

@@ -39,7 +39,7 @@ def score_chart(
     series = []
     for label, members in enumerate((~case, case)):
         shown = np.flatnonzero(members & ~np.isnan(scores))
-        ids = [samples[at] for at in shown]
+        ids = [samples[at] for at in shown.tolist()]
         series.append(Series(classes[label], place[shown], scores[shown], "points", ids))
     title = f"Scores: {model}"
     return Chart(name, title, "Samples, in order of score", "Score", series, caption, y_mark=cutoff)

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 _FIRST_PAGE_FEATURES = 10
 _REPORTED_BOXPLOTS = 12
 _MOST_TIER_ROWS = 60
+_HELD_OUT = ("roc", "scores_")
 _TIER_TITLES = {"biosign_plsda": "PLS-DA", "biosign_forest": "Random forest", "biosign_svm": "SVM"}
 _APPARENT = {
     "Accuracy, all features": "apparent_accuracy_full",
@@ -63,15 +64,17 @@ def figures_and_report(result: "SelectionResult") -> dict[str, bytes]:
             Pictures(box_images[:_REPORTED_BOXPLOTS], caption, columns),
         ]
 
-    held_out = [p for name, p in pictures.items() if name.startswith(("roc", "scores_"))]
-    further = [p for p in pictures.values() if not any(p is own for own in held_out)]
-    blocks = [
+    held_out = [p for name, p in pictures.items() if name.startswith(_HELD_OUT)]
+    further: list[Block] = [p for name, p in pictures.items() if not name.startswith(_HELD_OUT)]
+    if further:
+        further.insert(0, heading("More on the selection"))
+    blocks: list[Block] = [
         *_first_page(result),
         NewPage(),
         *_held_out_details(result),
         *held_out,
         *shown,
-        *([heading("More on the selection"), *further] if further else []),
+        *further,
         *_formulas(result),
         *_apparent(result),
         *_confounders(result),
@@ -156,7 +159,7 @@ def _tiers(analysis: Analysis) -> Image | None:
     columns = analysis.details.columns
     tiers = {title: columns[name].values for name, title in _TIER_TITLES.items() if name in columns}
     order = np.argsort(analysis.fitted.selection.rank)
-    leading = np.isin(list(tiers.values()), ["S", "A"]).any(axis=0)
+    leading = np.logical_or.reduce([np.isin(column, ["S", "A"]) for column in tiers.values()])
     shown = order[leading[order]][:_MOST_TIER_ROWS] if leading.any() else order[:5]
     note = "" if leading.any() else "No feature was ever significant."
     if leading.sum() > len(shown):

@@ -49,54 +49,60 @@ class SimulationResult(Result):
 
     @property
     def finding(self) -> str:
-        settings = self.settings
         if self.sample_size is not None:
-            many = len(self.sample_size) > len(self.selectors)
-            answers = (
-                f"{method} needs "
-                + (
-                    f"more than {settings.max_samples:,} samples"
-                    if np.isnan(n)
-                    else f"{n:,.0f} samples ({n / 2:,.0f} per class)"
-                )
-                + (
-                    f" among {row['features']:,.0f} features at correlation {row['correlation']:g}"
-                    if many
-                    else ""
-                )
-                for method, row in self.sample_size.iterrows()
-                for n in [row["samples_needed"]]
-            )
-            among = "" if many else f" among {settings.features[0]:,} features"
-            return (
-                f"To find {settings.power:.0%} of the markers with an effect of {settings.effect:g} "
-                f"standard deviations{among}, {joined(answers)}."
-            )
+            return self._planning_finding(self.sample_size)
         table = self.simulation[self.simulation["method"].isin(self.asked)]
-        if settings.design == "spike-in":
-            value = table.set_index(["method", "measure"])["value"]
-            answers = (
-                f"{value[m, 'sensitivity']:.0%} of the time by {m} (specificity {value[m, 'specificity']:.1%})"
-                for m in self.asked
+        if self.settings.design != "spike-in":
+            return self._grid_finding(table)
+        value = table.set_index(["method", "measure"])["value"]
+        answers = joined(
+            f"{value[method, 'sensitivity']:.0%} of the time by {method} (specificity "
+            f"{value[method, 'specificity']:.1%})"
+            for method in self.asked
+        )
+        return f"A marker just too weak for Mann-Whitney at FDR 0.05 was found {answers}."
+
+    def _planning_finding(self, plans: pd.DataFrame) -> str:
+        settings, texts = self.settings, []
+        groups: Any = plans.groupby(["features", "correlation"])
+        for (features, rho), rows in groups:
+            answers = joined(
+                f"{method} needs more than {settings.max_samples:,} samples"
+                if np.isnan(size)
+                else f"{method} needs {size:,.0f} samples ({size / 2:,.0f} per class)"
+                for method, size in rows["samples_needed"].items()
             )
-            return (
-                f"A marker just too weak for Mann-Whitney at FDR 0.05 was found {joined(answers)}."
+            correlated = f" at correlation {rho:g}" if len(settings.correlations) > 1 else ""
+            texts.append(
+                f"To find {settings.power:.0%} of the markers with an effect of "
+                f"{settings.effect:g} standard deviations among {features:,} features"
+                f"{correlated}, {answers}."
             )
-        last = table.iloc[-1]
-        scenario = ["samples", "features", "correlation"]
-        table = table[(table[scenario] == last[scenario]).all(axis=1)]
-        power = table[(table["measure"] == "power") & (table["effect"] == max(settings.effects))]
+        return " ".join(texts)
+
+    def _grid_finding(self, table: pd.DataFrame) -> str:
+        """Of the largest scenario and effect."""
+        last, scenario = table.iloc[-1], ["samples", "features", "correlation"]
+        table, effect = (
+            table[(table[scenario] == last[scenario]).all(axis=1)],
+            max(self.settings.effects),
+        )
+        power = table[(table["measure"] == "power") & (table["effect"] == effect)]
         errors = table[table["measure"] == "type_i_error"].set_index("method")["value"]
-        answers = (
-            f"{row['value']:.0%} for {row['method']}"
-            + (f" (Type I error {errors[row['method']]:.1%})" if len(errors) else "")
-            for _, row in power.iterrows()
+        answers = joined(
+            f"{value:.0%} for {method}"
+            + (f" (Type I error {errors[method]:.1%})" if len(errors) else "")
+            for method, value in zip(power["method"], power["value"], strict=True)
         )
         return (
             f"With {last['samples']:,} samples, {last['features']:,} features and correlation "
-            f"{last['correlation']:g}, the power for an effect of {max(settings.effects):g} was "
-            f"{joined(answers)}."
+            f"{last['correlation']:g}, the power for an effect of {effect:g} was {answers}."
         )
+
+    @property
+    def charts(self) -> list[Chart]:
+        is_spike = self.settings.design == "spike-in"
+        return list(self._spike_charts() if is_spike else self._scenario_charts())
 
     def _scenario_charts(self) -> Iterator[Chart]:
         """Each measure against the sample size; then the sweep, against the mixing."""
@@ -177,8 +183,8 @@ class SimulationResult(Result):
                 [
                     str(method),
                     *(
-                        with_interval(*row, ".3f")
-                        for row in own[["value", "low", "high"]].to_numpy()
+                        with_interval(value, low, high, ".3f")
+                        for value, low, high in own[["value", "low", "high"]].to_numpy()
                     ),
                 ]
                 for method, own in self.simulation.groupby("method", sort=False)
@@ -212,9 +218,7 @@ class SimulationResult(Result):
         return text, [source]
 
     def _files(self) -> dict[str, bytes]:
-        is_spike = self.settings.design == "spike-in"
-        charts = list(self._spike_charts() if is_spike else self._scenario_charts())
-        files, pictures = chart_outputs(charts)
+        files, pictures = chart_outputs(self.charts)
         files["simulation.tsv"] = tsv(self.simulation.set_index("method"))
         if self.sample_size is not None:
             files["sample_size.tsv"] = tsv(self.sample_size)

@@ -46,8 +46,8 @@ def class_columns(analysis: Analysis) -> dict[str, str]:
 def signature_table(analysis: Analysis) -> pd.DataFrame:
     """Effects are on the scale that was analysed, from the measured values."""
     fitted, chosen, design = analysis.fitted, analysis.selected, analysis.design
-    cohort = fitted.prepared.cohort
-    values, measured = cohort.values[chosen], cohort.measured_values[chosen]
+    cohort, order = fitted.prepared.cohort.features(np.sort(chosen)), chosen.argsort().argsort()
+    values, measured = cohort.values[order], cohort.measured_values[order]
     means = effects.class_moments(measured, cohort.labels)[1]
     areas = np.full(len(chosen), np.nan)
     if design.is_screen:

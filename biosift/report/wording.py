@@ -1,6 +1,7 @@
 """The finding, the cautions and the methods paragraph, in plain words."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -27,7 +28,7 @@ def with_interval(value: float, low: float, high: float, layout: str = ".2f") ->
     return f"{value:{layout}} ({low:{layout}} to {high:{layout}})"
 
 
-def interval_of(row: "pd.Series[float]", column: str, layout: str = ".2f") -> str:
+def interval_of(row: Any, column: str, layout: str = ".2f") -> str:
     return with_interval(row[column], row[f"{column}_low"], row[f"{column}_high"], layout)
 
 
@@ -44,25 +45,25 @@ def finding(analysis: Analysis, performance: pd.DataFrame) -> str:
     """What was found, and whether it held."""
     design, method = analysis.design, analysis.selector.name
     if design.is_screen:
-        claim = f"differ between the {len(design.classes)} classes of {design.response}"
+        task = f"for the {len(design.classes)} classes of {design.response}"
     else:
-        claim = f"tell {the_case(design.class_names[1])} from {design.class_names[0]}"
+        task = f"to tell {the_case(design.class_names[1])} from {design.class_names[0]}"
     if not len(analysis.selected):
-        return f"{method} found no features that {claim}. {analysis.details.why_empty}".strip()
+        return f"{method} found no features {task}. {analysis.details.why_empty}".strip()
     ids = analysis.feature_ids(analysis.selected[:_NAMED_FEATURES])
     more = len(analysis.selected) - len(ids)
     names = "; ".join(ids) + (f"; and {more:,} more" if more else "")
-    claim = claim.replace("differ", "as different", 1) if design.is_screen else f"to {claim}"
-    found = f"{method} selected {counted(len(analysis.selected), 'feature')} {claim}: {names}."
+    found = f"{method} selected {counted(len(analysis.selected), 'feature')} {task}: {names}."
     if not analysis.validation:
         return f"{found} This selection is unchecked. {analysis.why_unchecked}"
     own = performance.loc[list(analysis.selector.model_names)]
     held = own[own["verdict"] == "validated"]
     if held.empty:
+        reached = _accuracies(own[own["size"] > 0])
         return (
             f"{found} This selection is not validated: on samples that it had not seen, it did not "
-            f"do clearly better than chance (balanced accuracy {_accuracies(own[own['size'] > 0])}, "
-            "where chance is 50%). Do not report it as a finding."
+            f"do clearly better than chance (balanced accuracy {reached}, where chance is 50%). Do "
+            "not report it as a finding."
         )
     which = "" if len(held) == len(own) else f" for {len(held)} of {len(own)} classifiers"
     return (
@@ -122,30 +123,27 @@ def trust_findings(analysis: Analysis, performance: pd.DataFrame) -> list[str]:
             "can be high on pure noise."
         ]
     folds = analysis.validation.folds.max() + 1
-    texts = [
+    how = (
         f"The whole selection was repeated {folds} times, each time without some of the samples, "
         "which were then predicted. 'validated' means that the interval of the AUC lies above "
         "0.5, which is chance."
-    ]
-    own = performance.loc[list(analysis.selector.model_names)]
+    )
+    own, seen = performance.loc[list(analysis.selector.model_names)], []
     if len(analysis.selected):
         rows = analysis.fitted.prepared.usable[analysis.selected]
         steady = np.count_nonzero(analysis.validation.frequency[rows] >= 0.8)
-        texts.append(
-            f"{steady} of the {counted(len(rows), 'selected feature')} came back in at least 80% of the repeats."
-        )
-        if (own["stability_nogueira"].fillna(1) < _UNSTABLE).all():
-            texts[-1] += " The selection is unstable: expect other features in another cohort."
+        selected = counted(len(rows), "selected feature")
+        seen.append(f"{steady:,} of the {selected} came back in at least 80% of the repeats.")
+        if (own["stability_nogueira"] < _UNSTABLE).all():
+            seen.append("The selection is unstable: expect other features in another cohort.")
         elif (own["stability_nogueira"] >= _STABLE).all():
-            texts[-1] += " The selection is stable."
+            seen.append("The selection is stable.")
     for model, row in own.iterrows():
-        if row["empty_folds"]:
-            texts[-1] += (
-                f" {model} selected nothing in {row['empty_folds']:.0f} of {folds} repeats, which score 0.5."
-            )
+        if empty := row["empty_folds"]:
+            seen.append(f"{model} selected nothing in {empty} of {folds} repeats, which score 0.5.")
         if not np.isnan(row["permutation_p"]):
-            texts[-1] += f" Against permuted labels, {model} has p = {row['permutation_p']:.3g}."
-    return texts
+            seen.append(f"Against permuted labels, {model} has p = {row['permutation_p']:.3g}.")
+    return [how, " ".join(seen)] if seen else [how]
 
 
 def next_steps(analysis: Analysis) -> list[str]:

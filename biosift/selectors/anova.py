@@ -10,7 +10,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from biosift.arrays import Bools, Floats, Ints, ratio
+from biosift.arrays import Bools, Floats
 from biosift.charts import Chart, Series
 from biosift.classifiers.logistic import fit_ridge
 from biosift.cohort import Cohort

@@ -16,7 +16,7 @@ ADJUSTMENTS = {
 
 def adjust(p: Floats, method: str = "bh") -> Floats:
     """A NaN stays NaN and does not count as a test."""
-    tests = np.count_nonzero(~np.isnan(p))
+    tests = int(np.count_nonzero(~np.isnan(p)))
     order, place = np.argsort(p)[:tests], np.arange(1, tests + 1)
     factors: dict[str, Floats | float] = {
         "bh": tests / place,

@@ -80,7 +80,7 @@ def assemble(matrix: Matrix, samples: Metadata | None, features: Metadata | None
     values = matrix.values
     if feature_order != sorted(feature_order) or sample_order != sorted(sample_order):
         values = np.empty(values.shape)
-        for part in blocks(*values.shape):
+        for part in blocks(len(values), len(sample_order)):
             values[part] = matrix.values[feature_order[part]].take(sample_order, axis=1)
     return Study(
         np.ascontiguousarray(values),

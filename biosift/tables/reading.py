@@ -69,7 +69,8 @@ def _locate(folder: PathLike | None, named: Mapping[str, PathLike | None]) -> di
                 raise InputError(
                     f"{quote(folder)} holds {listing(path.name for path in found)}. Keep one."
                 )
-            paths |= {table: path for path in found[:1]}
+            if found:
+                paths[table] = found[0]
     if MATRIX not in paths:
         where = f"{quote(folder)} has no dataMatrix.tsv" if folder else "No study was given"
         raise InputError(f"{where}. Give a folder of W4M tables, or --data-matrix.")

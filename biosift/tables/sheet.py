@@ -56,8 +56,8 @@ class Sheet:
         if self.separator == "," and len(cells) > width:
             remedy = "If it has decimal commas, save it with tabs or semicolons between the cells."
         raise InputError(
-            f"{self.name}, line {line.number} ({quote(cells[0])}) has {len(cells)} cells, but the header "
-            f"has {width}. {remedy}"
+            f"{self.name}, line {line.number} ({quote(cells[0])}) has {len(cells)} cells, but the "
+            f"header has {width}. {remedy}"
         )
 
 

@@ -13,8 +13,17 @@ _NEEDS_QUOTES = re.compile("[\t\n\r\"'#]")
 def tsv(table: pd.DataFrame, digits: int = 6) -> bytes:
     """The table with its index as the first column."""
     header = _texts(np.array([table.index.name or "", *table.columns], dtype=object), digits)
-    columns = [table.index.to_numpy(), *(column.to_numpy() for _, column in table.items())]
-    rows = zip(*(_texts(column, digits) for column in columns), strict=True)
+    if len(table.columns) and all(dtype.kind == "f" for dtype in table.dtypes):
+        layout = "\t".join([f"%.{digits}g"] * len(table.columns))  # A matrix: a row at a time.
+        columns = [
+            [
+                (layout % tuple((row + 0.0).tolist())).replace("nan", "NA")
+                for row in table.to_numpy()
+            ]
+        ]
+    else:
+        columns = [_texts(column.to_numpy(), digits) for _, column in table.items()]
+    rows = zip(_texts(table.index.to_numpy(), digits), *columns, strict=True)
     return "".join("\t".join(row) + "\n" for row in (header, *rows)).encode()
 
 

@@ -1,0 +1,17 @@
+"""Remakes the statistical tables in docs/: `python -m benchmarks.evaluation [PART...]`."""
+
+import sys
+from importlib import import_module
+
+from benchmarks import studies
+from biosift import progress
+from biosift.parallel import using
+from biosift.settings import Resources
+
+PARTS = ("agreement", "calibration", "panel", "rinaudo", "kirpich")
+
+if __name__ == "__main__":
+    studies.require_data()
+    with using(Resources()), progress.shown(sys.stderr.isatty()):
+        for part in sys.argv[1:] or PARTS:
+            import_module(f"benchmarks.{part}").main()

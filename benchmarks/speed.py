@@ -1,0 +1,235 @@
+"""Remakes the timings in docs/benchmarks.md: `python -m benchmarks.speed [PART...]`."""
+
+import platform
+import sys
+import tempfile
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import biosift
+from benchmarks import studies
+from benchmarks.pages import publish, table
+from benchmarks.timing import against, command, duration, peer, seconds
+from biosift.classifiers.forest import fit_forests
+from biosift.cohort import Cohort
+from biosift.evaluation.simulation import Simulating
+from biosift.parallel import usable_cores
+from biosift.preparation import prepare
+from biosift.resampling import bootstraps
+from biosift.selectors import METHODS, selector_class
+from biosift.selectors.anova import Anova
+from biosift.selectors.ppea import Ppea
+from biosift.settings import Preprocessing
+from biosift.streams import Stream
+
+show = partial(publish, "benchmarks.md")
+TWO_THREADS = ("--threads", 2)
+
+
+def prepared(name: str) -> Cohort:
+    if name in studies.TWO_CLASS:
+        return prepare(studies.cohort(name), Preprocessing()).cohort
+    return Simulating().scenario(100, 2050, 0.4).draw(Stream(1)).cohort
+
+
+def study_words(name: str) -> tuple[object, ...]:
+    return studies.DATA / name, "--response", studies.TWO_CLASS[name].response
+
+
+def example(folder: str, samples: int, features: int) -> Path:
+    """Raw intensities with missing values, and ten markers that n samples can just show."""
+    path = Path(folder, f"{samples}x{features}")
+    shape = {"samples": samples, "features": features, "effect": min(16 / samples**0.5, 4)}
+    biosift.example(seed=7, markers=10, **shape).write(path)
+    return path
+
+
+def machine() -> None:
+    lines = Path("/proc/cpuinfo").read_text().splitlines()
+    processor = next((line.partition(": ")[2] for line in lines if "model name" in line), "")
+    libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "numba", "pandas"))
+    show(
+        "machine",
+        f"{usable_cores()} cores of {processor}; Python {platform.python_version()}, {libraries}.",
+    )
+
+
+def biosigner() -> None:
+    rows, ratios = [], []
+    for name in studies.PAPER:
+        targets = (40, 12, 3) if name in studies.PAPER[:2] else (120, 70, 15)
+        theirs = peer("biosigner", studies.cohort(name))
+        select = partial(biosift.select, studies.study(name), "biosigner", folds=0, threads=2)
+        words = ("select", "biosigner", *study_words(name), *TWO_THREADS)
+        ours = (
+            seconds(partial(select, **studies.options(name)), 5),
+            command(*words, "--folds", 0, repeats=3)[0],
+            command(*words)[0],
+        )
+        ratios.append(theirs / ours[0])
+        cells = (
+            f"{duration(t)}: {against(theirs / t, goal)}"
+            for t, goal in zip(ours, targets, strict=True)
+        )
+        rows.append([name, duration(theirs), *cells])
+    rows.append(["Geometric mean", "", against(np.exp(np.mean(np.log(ratios))), 150), "", ""])
+    header = ["Study", "R biosigner", "The selection", "Command, `--folds 0`", "Default command"]
+    show("biosigner", table(header, rows))
+
+
+def peers() -> None:
+    rows = []
+
+    def add(work: str, name: str, package: str, theirs: float, ours: float, target: float) -> None:
+        rows.append(
+            [work, name, package, duration(theirs), duration(ours), against(theirs / ours, target)]
+        )
+
+    for name in ("sacurine", "diaplasma"):
+        cohort, rng = prepared(name), np.random.default_rng(0)
+        grow = partial(fit_forests, cohort.values, cohort.case, bootstraps(cohort, rng, 50), rng)
+        for threads, work in ((1, "Forest, one thread"), (2, "Forest, two threads")):
+            add(
+                work,
+                name,
+                "ranger",
+                peer("ranger", cohort, threads),
+                seconds(grow, 3, threads) / 50,
+                3,
+            )
+    cohort = prepared("leukemia")
+    draws = partial(
+        Ppea(max_draws=20_000).estimate, cohort, np.arange(len(cohort.values)), Stream(1)
+    )
+    add("One PPEA draw", "leukemia", "pamr", peer("ppea", cohort), seconds(draws) / 20_000, 3000)
+    for name in ("sacurine", "diaplasma", "leukemia"):
+        cohort = prepared(name)
+        add(
+            "ANOVA",
+            name,
+            "limma",
+            peer("anova", cohort),
+            seconds(partial(Anova().run_test, cohort), 25),
+            2,
+        )
+    for method, package, names in (
+        ("elastic-net", "glmnet", ("sacurine", "diaplasma", "leukemia", "100 x 2,050")),
+        ("lasso", "glmnet", ("sacurine", "leukemia")),
+        ("ridge", "glmnet", ("sacurine", "leukemia")),
+        ("pam", "pamr", ("sacurine", "leukemia")),
+        ("vip", "ropls", ("sacurine", "leukemia")),
+        ("splsda", "spls", ("sacurine",)),
+    ):
+        for name in names:
+            select = partial(selector_class(method)().select, prepared(name), Stream(1))
+            add(f"`{method}`", name, package, peer(method, prepared(name)), seconds(select, 5), 2)
+    show("peers", table(["Work", "Study", "Peer", "Its time", "Ours", "Ratio"], rows))
+
+
+def budgets() -> None:
+    rows = [["`biosift --help`", against(command("--help", repeats=9)[0], 0.3, " s", at_most=True)]]
+    panel = command("select", "panel", *study_words("diaplasma"), *TWO_THREADS, repeats=3)[0]
+    rows.append(["Validated `panel` on diaplasma", against(panel, 10, " s", at_most=True)])
+    every = ",".join(
+        {**{m: m for m in METHODS}, "rfe": "rfe:classifiers=plsda+randomforest+svm"}.values()
+    )
+    everything = command("compare", *study_words("sacurine"), "--methods", every, *TWO_THREADS)[0]
+    rows.append(
+        ["`compare` of all methods on sacurine", against(everything, 120, " s", at_most=True)]
+    )
+    for name in ("sacurine", "diaplasma"):
+        select = partial(biosift.select, studies.study(name), "biosigner", **studies.options(name))
+        for folds, title in ((0, "selection"), (10, "validated selection")):
+            one, two = (
+                seconds(partial(select, folds=folds, threads=n), 1 if folds else 5) for n in (1, 2)
+            )
+            rows.append(
+                [f"Two threads over one, biosigner's {title} on {name}", against(one / two, 1.7)]
+            )
+    show("budgets", table(["What", "Measured"], rows))
+
+
+def doors() -> None:
+    """Every job on a small study, through Python and the command line, warm and cold."""
+    rows = []
+    with tempfile.TemporaryDirectory() as folder:
+        study = example(folder, 60, 800)
+        biosift.select(study, response="class").write(Path(folder, "trained"))
+        labelled = {"study": study, "response": "class"}
+        jobs = {
+            **{f"select {m}": {"method": m, **labelled} for m in METHODS},
+            "compare": labelled,
+            "predict": {"study": study, "model": Path(folder, "trained", "model.json")},
+            "simulate": {"replicates": 20},
+        }
+        for job, given in jobs.items():
+            call = partial(getattr(biosift, job.split()[0]), **given)
+            words = [*job.split()]
+            for name, value in given.items():
+                words += {"study": [value], "method": []}.get(name, [f"--{name}", value])
+            with tempfile.TemporaryDirectory() as empty:
+                caches = {"NUMBA_CACHE_DIR": empty, "MPLCONFIGDIR": empty}
+                cold = command(*words, *TWO_THREADS, environment=caches)[0]
+            command_line = [command(*words, "--threads", threads)[0] for threads in (1, 2)]
+            call(threads=2)  # Loads the kernels.
+            python = [seconds(partial(call, threads=threads), 1) for threads in (1, 2)]
+            extra = against(max(cold - command_line[1], 0), 6, " s", at_most=True)
+            rows.append([f"`{job}`", *map(duration, python + command_line), extra])
+    header = ["Job", "Python, 1 thread", "Python, 2", "Command, 1 thread", "Command, 2"]
+    show("doors", table([*header, "Extra when cold"], rows))
+
+
+def scaling() -> None:
+    shapes = ((60, 5000), (60, 50_000), (20, 30), (20, 100_000), (2000, 300))
+    with tempfile.TemporaryDirectory() as folder:
+        made = [biosift.read_study(example(folder, *shape)) for shape in shapes]
+    rows = []
+    for method in METHODS:
+        select = partial(
+            biosift.select, method=method, response="class", log="log10", folds=0, threads=2
+        )
+        select(made[2])
+        times = [seconds(partial(select, study), 1) for study in made]
+        rows.append(
+            [f"`{method}`", *map(duration, times), against(times[1] / times[0], 12, at_most=True)]
+        )
+    header = [f"{samples:,} x {features:,}" for samples, features in shapes]
+    show("scaling", table(["Method", *header, "Second over first"], rows))
+
+
+def large() -> None:
+    rows = []
+    with tempfile.TemporaryDirectory() as folder:
+        wide, tall = example(folder, 1000, 50_000), example(folder, 5000, 500)
+        plain = partial(pd.read_csv, wide / "dataMatrix.tsv", sep="\t", index_col=0)
+        pairs = [
+            (seconds(partial(biosift.read_study, wide), 1), seconds(plain, 1)) for _ in range(5)
+        ]
+        ours, theirs = np.median(pairs, axis=0)
+        for path, title in ((wide, "1,000 x 50,000"), (tall, "5,000 x 500")):
+            for method in ("biosigner", "panel", "anova"):
+                words = ("select", method, path, "--response", "class", "--log", "log10")
+                time, peak = command(*words, "--folds", 0, *TWO_THREADS)
+                rows.append(
+                    [f"`{method}`", title, duration(time), against(peak, 3, " GB", at_most=True)]
+                )
+    reading = (
+        f"Reading and matching the three tables of the 1,000 x 50,000 study takes {duration(ours)}, "
+        f"{against(ours / theirs, 1.2, at_most=True)} the {duration(theirs)} of a plain "
+        "`pandas.read_csv` of its matrix."
+    )
+    show("large", f"{table(['Method', 'Study', 'Time', 'Peak memory'], rows)}\n\n{reading}")
+
+
+PARTS = {
+    part.__name__: part for part in (machine, peers, budgets, doors, scaling, large, biosigner)
+}
+
+if __name__ == "__main__":
+    studies.require_data()
+    for name in sys.argv[1:] or PARTS:
+        PARTS[name]()

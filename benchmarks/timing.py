@@ -1,0 +1,78 @@
+"""Stopwatches for Python calls, biosift commands and R peers. All give wall-clock seconds."""
+
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+import numpy as np
+
+from biosift.cohort import Cohort
+from biosift.parallel import using
+from biosift.settings import Resources
+
+
+def seconds(work: Callable[[], object], repeats: int = 3, threads: int = 2) -> float:
+    """The median. A first call that has to load kernels is the slowest, and so drops out."""
+    times = []
+    with using(Resources(threads=threads)):
+        for _ in range(repeats):
+            start = time.perf_counter()
+            work()
+            times.append(time.perf_counter() - start)
+    return statistics.median(times)
+
+
+def command(
+    *words: object, repeats: int = 1, environment: Mapping[str, str] | None = None
+) -> tuple[float, float]:
+    """The median seconds and the peak gigabytes of `biosift WORDS`, in a process of its own."""
+    times, peak = [], 0
+    for _ in range(repeats):
+        with tempfile.TemporaryDirectory() as out:
+            line = [sys.executable, "-m", "biosift", *map(str, words), "--out", out]
+            start = time.perf_counter()
+            process = subprocess.Popen(
+                line, stdout=subprocess.DEVNULL, env={**os.environ, **(environment or {})}
+            )
+            _, status, usage = os.wait4(process.pid, 0)
+            times.append(time.perf_counter() - start)
+            process.returncode, peak = status, max(peak, usage.ru_maxrss)
+        if status:
+            raise SystemExit(f"Failed: {' '.join(line)}")
+    return statistics.median(times), peak * 1024 / 1e9
+
+
+def peer(name: str, cohort: Cohort, threads: int = 1) -> float:
+    """NaN when R or that package is not installed."""
+    if not shutil.which("Rscript"):
+        return np.nan
+    with tempfile.TemporaryDirectory() as folder:
+        np.savetxt(Path(folder, "x.tsv"), cohort.values, "%.10g", "\t")
+        np.savetxt(Path(folder, "y.txt"), cohort.labels, "%d")
+        line = ["Rscript", Path(__file__).with_name("peers.R"), name, folder, str(threads)]
+        printed = subprocess.run(line, capture_output=True, text=True, check=True).stdout
+    return float(printed.split()[-1].replace("NA", "nan"))
+
+
+def duration(value: float) -> str:
+    if value != value:
+        return "not installed"
+    unit, factor = next(
+        pair for pair in (("s", 1), ("ms", 1e3), ("µs", 1e6)) if value * pair[1] >= 1
+    )
+    return f"{float(f'{value * factor:.3g}'):g} {unit}"
+
+
+def against(value: float, target: float, unit: str = "x", at_most: bool = False) -> str:
+    """A figure, marked if it misses its target."""
+    if value != value:
+        return "NA"
+    text = f"{float(f'{value:.3g}'):,g}{unit}"
+    met = value <= target if at_most else value >= target
+    return text if met else f"**{text}, misses {target:g}{unit}**"
