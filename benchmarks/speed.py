@@ -218,7 +218,8 @@ def large() -> None:
                     [f"`{method}`", title, duration(time), against(peak, 3, " GB", at_most=True)]
                 )
     reading = (
-        f"Reading and matching the three tables of the 1,000 x 50,000 study takes {duration(ours)}, "
+        f"Reading and matching the three tables of the 1,000 x 50,000 study takes "
+        f"{duration(ours)}, "
         f"{against(ours / theirs, 1.2, at_most=True)} the {duration(theirs)} of a plain "
         "`pandas.read_csv` of its matrix."
     )

@@ -48,8 +48,7 @@ def assemble(matrix: Matrix, samples: Metadata | None, features: Metadata | None
     if absent := _absent(matrix.column_ids, sample_rows):
         raise InputError(
             f"sampleMetadata lacks {counted(len(absent), 'sample')} of dataMatrix: "
-            f"{listing(absent)}. Its first column holds {listing(samples.ids, most=3)}. Add the "
-            "missing rows or correct the ids."
+            f"{listing(absent)}. {_remedy(absent, samples)}"
         )
     if matrix.corner in set(samples.ids).difference(matrix.column_ids):
         raise InputError(
@@ -102,6 +101,15 @@ def _lies_on_its_side(matrix: Matrix, samples: Metadata, features: Metadata | No
     if set(as_samples) == {ABSENT}:
         return True
     return features is not None and ABSENT not in match_ids(matrix.column_ids, features.ids)
+
+
+def _remedy(absent: Sequence[str], table: Metadata) -> str:
+    for position, column in enumerate(table.columns, start=1):
+        if set(absent) <= set(table.column(position)):
+            return f"They are in its column {quote(column)}. Move that column to the front."
+    if {name.casefold() for name in absent} <= {name.casefold() for name in table.ids}:
+        return "Its ids differ from these in letter case. Spell them alike in both tables."
+    return f"Its first column holds {listing(table.ids, most=3)}. Add the rows or correct the ids."
 
 
 def _ids_only(name: str, ids: Sequence[str]) -> Metadata:

@@ -89,7 +89,13 @@ def open_sheet(
         titles += 1
     header = rows[titles][: _filled(rows[titles])]
     notes = [f"{name}: skipped the title {quote(text.strip(separator))}." for text in top[:titles]]
-    if len(header) == width - 1 and header[0].strip():
+    if len(header) == width - 1:
+        is_padded = len(rows[titles]) >= len(rows[-1])
+        if (is_padded and holds_text) or tidy(header[0]) in ("", name):
+            raise InputError(
+                f"The header of {name} has one name fewer than its rows have cells. Name the last "
+                "column, or the id column if the names are shifted to the left."
+            )
         header.insert(0, name)  # R leaves out the name of the id column.
     return Sheet(name, data, separator, header, filled[titles + 1 :], notes)
 
