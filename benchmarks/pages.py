@@ -34,8 +34,10 @@ def publish(page: str, name: str, text: str) -> None:
     """Print the text, and put it between `<!-- name -->` and `<!-- end -->` in the page."""
     print(f"\n{page}: {name}\n\n{text}", flush=True)
     path = ROOT / "docs" / page
-    block = re.compile(rf"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
-    updated, found = block.subn(lambda _: f"{text}\n", path.read_text())
+    block = re.compile(rf"<!-- {name} -->\n.*?<!-- end -->", re.DOTALL)
+    updated, found = block.subn(
+        lambda _: f"<!-- {name} -->\n\n{text}\n\n<!-- end -->", path.read_text()
+    )
     if found != 1:
         raise SystemExit(f"{path} needs one block named {name}.")
     path.write_text(updated)

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,8 @@ from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 import biosift
 from biosift import InputError
 from tests.studies import frames, select
+
+RELEASED = Path(__file__).parent / "released"
 
 
 @pytest.fixture(scope="module")
@@ -144,3 +147,12 @@ def test_a_damaged_or_newer_model_is_refused(damage, message, tmp_path):
     (tmp_path / "model.json").write_text(json.dumps(content))
     with pytest.raises(InputError, match=message):
         biosift.load_model(tmp_path / "model.json")
+
+
+@pytest.mark.parametrize("path", sorted(RELEASED.glob("*.json")), ids=lambda path: path.stem)
+def test_a_released_model_file_still_opens_and_scores_alike(path):
+    """The files in released/ are never remade: each new format adds its own."""
+    expected = pd.read_csv(path.with_suffix(".tsv"), sep="\t", index_col=0)
+    study = biosift.read_study(data_matrix=RELEASED / "dataMatrix.tsv")
+    table = biosift.predict(study, path).sample_metadata
+    assert np.allclose(table[expected.columns], expected, atol=1e-6)

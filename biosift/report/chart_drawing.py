@@ -6,18 +6,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 from PIL.Image import Image
 
 from biosift.charts import Chart, Series
 from biosift.report import canvas
-from biosift.report.canvas import FONT_SIZE, GREY, MARKERS, text_width, wrap
+from biosift.report.canvas import FONT_SIZE, MARKERS, text_width, wrap
 
 _PLOT_WIDTH, _PLOT_HEIGHT = 270, 190
 _ROW_HEIGHT = 14
 _LABEL_WIDTH = 170
 _LEGEND_SIZE = 8
-_GUIDE: dict[str, Any] = {"color": GREY, "linestyle": "--", "linewidth": 0.9, "zorder": 1}
+_GUIDE: dict[str, Any] = {"color": "0.3", "linestyle": "--", "linewidth": 0.8, "zorder": 1.5}
 
 
 def draw_chart(chart: Chart) -> Image:
@@ -54,7 +55,10 @@ def draw_chart(chart: Chart) -> Image:
             canvas.write(figure, 5, bottom + height / 2, label, rotation=90, va="center", size=size)
         if has_legend:
             place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1.01, 1.02)}
-            axes.legend(handles, names, fontsize=_LEGEND_SIZE, labelspacing=0.45, **place)
+            legend = axes.legend(handles, names, fontsize=_LEGEND_SIZE, labelspacing=0.45, **place)
+            for handle in legend.legend_handles:
+                if isinstance(handle, PathCollection):
+                    handle.set_sizes([36])
         return canvas.picture(figure)
 
 

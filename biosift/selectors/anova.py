@@ -140,26 +140,24 @@ class Anova(Selector):
                 f"The smallest corrected p-value is {np.nanmin(adjusted):.2g}, above the "
                 f"threshold of {self.fdr:g}."
             )
-        measure = "Hedges' g" if cohort.labels.max() == 1 else "eta squared"
-        charts = [_volcano(result.p, effects, measure, selected, ids), _histogram(result.p)]
+        charts = [_volcano(result, cohort.labels.max() == 1, selected, ids), _histogram(result.p)]
         return Details(columns, charts=charts, notes=notes, why_empty=why_empty)
 
 
-def _volcano(
-    p: Floats, effects: Floats, measure: str, selected: Bools, ids: Sequence[str]
-) -> Chart:
+def _volcano(result: TestResult, two_classes: bool, selected: Bools, ids: Sequence[str]) -> Chart:
+    p, effects = result.p, result.difference
     height, names = -np.log10(np.maximum(p, 1e-300)), np.array(ids, dtype=object)
     groups = (("Not selected", ~selected & ~np.isnan(p), -1), ("Selected", selected, 1))
     return Chart(
         "volcano",
         "Volcano plot",
-        f"Effect size ({measure})",
+        "Case minus control" if two_classes else "Highest class minus lowest",
         "-log10 of the raw p-value",
         [
             Series(name, effects[rows], height[rows], "points", names[rows].tolist(), colour=colour)
             for name, rows, colour in groups
         ],
-        "Each point is a feature. With two classes, those on the right are higher in the case.",
+        "Each point is a feature. On logged intensities, the difference is a log fold change.",
     )
 
 

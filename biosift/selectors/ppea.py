@@ -118,6 +118,8 @@ class Ppea(Selector):
         tally = self.estimate(cohort, candidates, stream)
         is_candidate = np.isin(np.arange(len(cohort.values)), candidates)
         rank = places(-tally.power, -tally.succeeded, ~is_candidate)
+        if not tally.can_rank:  # The draws say nothing, and the order of the ids even less.
+            rank = places(linear_test(cohort.values, cohort.labels).p)
         models: list[Draws] = []
         signature = Signature()
         for size in MODEL_SIZES if tally.can_rank else ():
@@ -188,20 +190,20 @@ class Ppea(Selector):
         draws = tally.history[-1][0]
         ending = "settled" if tally.has_settled() else "had not settled"
         note = f"{tally.successes:,} of {draws:,} draws succeeded, and the ranking {ending}."
-        if models:
-            why_empty = (
-                "The best model of the top ranks had a cross-validated error of "
-                f"{min(model.best_errors[0] for model in models):.0%}, above the limit of "
-                f"{self.max_error:.0%}."
-            )
-        else:
+        if not models:
             needed = np.sort(np.concatenate(tally.needs))[tally.least_successes - 1]
             why_empty = (
-                f"{tally.successes:,} of {draws:,} draws had an error below "
-                f"{self.max_error:.0%}, too few to rank the features. Enough would succeed with "
-                f"--max-error {min(np.floor(needed * 100 + 1.001) / 100, 0.5):.2f}."
+                f"{tally.successes:,} of {draws:,} draws had an error below {self.max_error:.0%}, "
+                "too few to rank the features, so the ranks are a t test's. Enough would succeed "
+                f"with --max-error {min(np.floor(needed * 100 + 1.001) / 100, 0.5):.2f}."
             )
-        charts = [*_convergence_charts(tally, rank, ids), *map(tuning_chart, models[-1:])]
+            return Details(columns, notes=[note], why_empty=why_empty)
+        why_empty = (
+            "The best model of the top ranks had a cross-validated error of "
+            f"{min(model.best_errors[0] for model in models):.0%}, above the limit of "
+            f"{self.max_error:.0%}."
+        )
+        charts = [*_convergence_charts(tally, rank, ids), tuning_chart(models[-1])]
         return Details(columns, charts=charts, notes=[note], why_empty=why_empty)
 
 
