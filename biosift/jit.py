@@ -1,8 +1,8 @@
 """How kernels are compiled.
 
 Kernels are scalar loops over arrays that the caller allocates: that keeps a cold
-compilation short. Kernels that call each other share a file, because numba's cache
-watches only the defining one.
+compilation short. numba's cache watches only a kernel's own file, so its steps live
+there; after changing this file, delete the caches.
 """
 
 from collections.abc import Callable
@@ -41,6 +41,15 @@ def summing_step(function: Function) -> Function:
     """Like `step`, and its sums may be reordered so that they vectorise."""
     flags = {**_FLAGS, "fastmath": _VECTORISE}
     return cast(Function, numba.njit(no_cpython_wrapper=True, forceinline=True, **flags)(function))
+
+
+@summing_step
+def dot(left: Any, right: Any) -> float:
+    """The product of `left` and as much of `right`."""
+    total = 0.0
+    for index in range(len(left)):
+        total += left[index] * right[index]
+    return total
 
 
 def instruction(typer: Callable[..., Any]) -> Callable[..., Any]:

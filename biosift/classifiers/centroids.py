@@ -14,7 +14,7 @@ from numba.core import cgutils
 
 from biosift.arrays import Bools, Floats, Ints
 from biosift.classifiers.linear import Linear
-from biosift.jit import instruction, kernel, load_vector, splat, step, unsigned
+from biosift.jit import dot, instruction, kernel, load_vector, signed, splat, step, unsigned
 
 THRESHOLDS = 30
 _LANES = 32  # The thresholds, padded to whole vectors.
@@ -67,7 +67,7 @@ def tune(
         np.empty(count, dtype=np.int64),
         np.empty((count, drawn)),
         np.empty(count),
-        np.full(count, np.nan),
+        np.empty(count),
         np.empty(drawn),
     )
     _tune(
@@ -78,11 +78,12 @@ def tune(
         balanced,
         **vars(draws),
         block=np.empty((samples, drawn)),
-        sums=np.empty((fold_count + 1, 3, drawn)),
+        sums=np.zeros((fold_count + 1, 3, drawn)),
         sizes=np.empty((fold_count + 1, 2)),
         grouped=np.empty(samples, dtype=np.uint32),
         ends=np.empty(fold_count + 2, dtype=np.int64),
-        by_feature=np.empty((7, drawn)),
+        whole=np.empty((3, drawn)),
+        fits=np.empty((2, 4, drawn)),
         shrunk=np.empty((drawn, _LANES)),
     )
     return draws
@@ -117,7 +118,7 @@ def _median(values: Floats) -> float:
     """By quickselect, which reorders `values`."""
     middle, low, high = len(values) // 2, 0, len(values)
     while high - low > 1:
-        pivot, smaller, equal = values[unsigned((low + high) // 2)], low, 0
+        pivot, smaller = values[unsigned((low + high) // 2)], low
         for index in range(low, high):
             value = values[unsigned(index)]
             values[unsigned(index)], values[unsigned(smaller)] = values[unsigned(smaller)], value
@@ -140,8 +141,82 @@ def _median(values: Floats) -> float:
 
 
 @step
-def _shrink(difference: float, amount: float) -> float:
-    return math.copysign(max(abs(difference) - amount, 0.0), difference)
+def _shrunken_gap(difference: float, case_share: float, amounts: Any) -> tuple[float, float]:
+    """The distance between a feature's shrunken centroids, and its term in the intercept."""
+    case = max(abs(difference) * (1 - case_share) - amounts[1], 0.0)
+    control = max(abs(difference) * case_share - amounts[0], 0.0)
+    return math.copysign(case + control, difference), 0.5 * (control * control - case * case)
+
+
+@step
+def _group_samples(folds: Ints, labels: Ints, sizes: Floats, ends: Ints, grouped: Ints) -> None:
+    """Sort the samples by group, so that group g is grouped[ends[g] : ends[g + 1]]."""
+    for group in range(len(sizes)):
+        sizes[group, 0] = sizes[group, 1] = 0
+    for sample in range(len(folds)):
+        sizes[unsigned(folds[sample] + 1), labels[sample]] += 1
+    ends[0] = ends[1] = 0
+    for group in range(1, len(sizes)):
+        ends[group + 1] = ends[group] + signed(sizes[group - 1, 0] + sizes[group - 1, 1])
+    for sample in range(len(folds)):
+        slot = unsigned(folds[sample] + 2)
+        grouped[ends[slot]] = sample
+        ends[slot] += 1
+
+
+@step
+def _sum_deviations(
+    block: Floats, labels: Ints, grouped: Ints, ends: Ints, counts: Any, whole: Floats, sums: Floats
+) -> None:
+    """Fill `whole` with the training set's class means and squared deviations from them.
+
+    Fill `sums` likewise for each fold: the deviations' sums by class, and their squares.
+    """
+    drawn = block.shape[1]
+    for j in range(drawn):
+        whole[0, j] = whole[1, j] = whole[2, j] = 0
+    for place in range(ends[1], len(block)):
+        row, mean = block[place], whole[labels[grouped[place]]]
+        for j in range(drawn):
+            mean[j] += row[j]
+    for j in range(drawn):
+        whole[0, j], whole[1, j] = whole[0, j] / counts[0], whole[1, j] / counts[1]
+    for group in range(1, len(sums)):
+        own, squares = sums[group], sums[group, 2]
+        for j in range(drawn):
+            own[0, j] = own[1, j] = squares[j] = 0
+        for place in range(ends[group], ends[group + 1]):
+            label = labels[grouped[place]]
+            row, mean, total = block[place], whole[label], own[label]
+            for j in range(drawn):
+                total[j] += row[j] - mean[j]
+                squares[j] += (row[j] - mean[j]) * (row[j] - mean[j])
+        for j in range(drawn):
+            whole[2, j] += squares[j]
+
+
+@step
+def _fit_without(whole: Floats, own: Floats, controls: float, cases: float, fit: Floats) -> float:
+    """Fill `fit` with centres, scales and scaled class differences, less the sums in `own`.
+
+    The counts are of the samples that remain. Returns their share of cases.
+    """
+    centre, scale, difference, scratch = fit[0], fit[1], fit[2], fit[3]
+    per_control, per_case = 1 / max(controls, 1.0), 1 / max(cases, 1.0)
+    case_share, per_degree = cases / max(controls + cases, 1.0), 1 / max(controls + cases - 2, 1.0)
+    for j in range(len(centre)):
+        control_shift, case_shift = own[0, j] * per_control, own[1, j] * per_case
+        within = whole[2, j] - own[2, j] - own[0, j] * control_shift - own[1, j] * case_shift
+        is_rounding = within <= 1e-14 * whole[2, j]
+        scratch[j] = scale[j] = math.sqrt(0.0 if is_rounding else within * per_degree)
+        difference[j] = whole[1, j] - case_shift - whole[0, j] + control_shift
+        centre[j] = whole[0, j] - control_shift + case_share * difference[j]
+    offset = _median(scratch)
+    for j in range(len(centre)):
+        spread = scale[j] + offset + 1e-9 * abs(difference[j])
+        scale[j] = 1 / spread if spread > 0 else 0.0
+        difference[j] *= scale[j]
+    return case_share
 
 
 @kernel
@@ -163,144 +238,73 @@ def _tune(
     sizes: Floats,
     grouped: Ints,
     ends: Ints,
-    by_feature: Floats,
+    whole: Floats,
+    fits: Floats,
     shrunk: Floats,
 ) -> None:
-    """A fold's statistics are the training set's minus the fold's own sums.
+    """Group 0 is the test set and group f + 1 is fold f. sums[0] stays 0.
 
-    Group 0 is the test set and group f + 1 is fold f. Leaving out group 0 removes nothing,
-    so that pass fits the whole training set.
+    A fold's statistics are the training set's minus the fold's own sums.
     """
     samples, drawn = block.shape
     lanes = shrunk.shape[1]  # Loops of a constant length would be unrolled, and not vectorised.
-    means, squares, centre = by_feature[:2], by_feature[2], by_feature[3]
-    inverse_sd, difference, scratch = by_feature[4], by_feature[5], by_feature[6]
     thresholds, constant, score, wrong = _lanes(), _lanes(), _lanes(), _lanes()
     for draw in range(len(features)):
-        for group in range(len(sizes)):
-            sizes[group, 0] = sizes[group, 1] = 0
-        for sample in range(samples):
-            sizes[unsigned(folds[draw, sample] + 1), labels[sample]] += 1
+        _group_samples(folds[draw], labels, sizes, ends, grouped)
         controls = cases = 0.0
-        ends[0] = ends[1] = 0
         for group in range(1, len(sizes)):
             controls, cases = controls + sizes[group, 0], cases + sizes[group, 1]
-            ends[group + 1] = ends[group] + int(sizes[group - 1, 0] + sizes[group - 1, 1])
-        for sample in range(samples):
-            slot = unsigned(folds[draw, sample] + 2)
-            grouped[ends[slot]] = sample
-            ends[slot] += 1
-
         for j in range(drawn):
             row = values[features[draw, j]]
-            means[0, j] = means[1, j] = squares[j] = 0
-            for place in range(ends[1], samples):
-                block[unsigned(place), j] = row[grouped[unsigned(place)]]
-        for place in range(ends[1], samples):
-            row, mean = block[place], means[labels[grouped[place]]]
-            for j in range(drawn):
-                mean[j] += row[j]
-        for j in range(drawn):
-            means[0, j], means[1, j] = means[0, j] / controls, means[1, j] / cases
-        for group in range(len(sizes)):
-            own, own_squares = sums[group], sums[group, 2]
-            for j in range(drawn):
-                own[0, j] = own[1, j] = own_squares[j] = 0
-            for place in range(ends[max(group, 1)], ends[group + 1]):
-                label = labels[grouped[place]]
-                row, mean, own_sum = block[place], means[label], own[label]
-                for j in range(drawn):
-                    deviation = row[j] - mean[j]
-                    own_sum[j] += deviation
-                    own_squares[j] += deviation * deviation
-            for j in range(drawn):
-                squares[j] += own_squares[j]
+            for place in range(samples):
+                block[place, j] = row[grouped[place]]
+        _sum_deviations(block, labels, grouped, ends, (controls, cases), whole, sums)
 
-        total = controls + cases
         # As in pamr, the folds keep the whole training set's priors and standard-error factors.
-        control_factor = math.sqrt(1 / controls - 1 / total)
-        case_factor = math.sqrt(1 / cases - 1 / total)
-        prior = 0.0 if balanced else math.log(cases / controls)
-        for t in range(lanes):
-            wrong[t] = 0
-        # The last pass refits the whole training set, for the chosen threshold.
-        for turn in range(len(sizes) + 1):
-            group = turn % len(sizes)
-            own = sums[group]
-            kept_controls = controls - sizes[group, 0] if group else controls
-            kept_cases = cases - sizes[group, 1] if group else cases
-            per_control, per_case = 1 / max(kept_controls, 1.0), 1 / max(kept_cases, 1.0)
-            case_share = kept_cases / max(kept_controls + kept_cases, 1.0)
-            per_degree = 1 / max(kept_controls + kept_cases - 2, 1.0)
-            for j in range(drawn):
-                control_shift, case_shift = own[0, j] * per_control, own[1, j] * per_case
-                within = squares[j] - own[2, j] - own[0, j] * control_shift - own[1, j] * case_shift
-                scratch[j] = inverse_sd[j] = math.sqrt(
-                    within * per_degree if within > 1e-14 * squares[j] else 0.0
-                )
-                difference[j] = means[1, j] - case_shift - means[0, j] + control_shift
-                centre[j] = means[0, j] - control_shift + case_share * difference[j]
-            offset = _median(scratch)
-            for j in range(drawn):
-                spread = inverse_sd[j] + offset + 1e-9 * abs(difference[j])
-                inverse_sd[j] = 1 / spread if spread > 0 else 0.0
-                difference[j] *= inverse_sd[j]
-            if turn == len(sizes):
-                break
-            if turn == 0:
-                largest = 0.0
+        total, prior = controls + cases, 0.0 if balanced else math.log(cases / controls)
+        factors = math.sqrt(1 / controls - 1 / total), math.sqrt(1 / cases - 1 / total)
+        largest = 0.0
+        for group in range(len(sizes)):
+            fit, is_fold = fits[min(group, 1)], group > 0
+            left = controls - is_fold * sizes[group, 0], cases - is_fold * sizes[group, 1]
+            case_share = _fit_without(whole, sums[group], left[0], left[1], fit)
+            if not is_fold:
                 for j in range(drawn):
-                    contrasts[j] = difference[j] * (1 - case_share) / case_factor
+                    contrasts[j] = fit[2, j] * (1 - case_share) / factors[1]
                     largest = max(largest, abs(contrasts[j]))
-                largest_thresholds[draw] = largest
                 for t in range(lanes):
-                    thresholds[t] = largest * (1 + 1e-13) * t / (THRESHOLDS - 1)
+                    thresholds[t], wrong[t] = largest * (1 + 1e-13) * t / (THRESHOLDS - 1), 0
                 continue
-
             for t in range(lanes):
                 constant[t] = prior
             for j in range(drawn):
-                up, down = (1 - case_share) * difference[j], case_share * difference[j]
-                scale, pull = inverse_sd[j], shrunk[j]
+                scale, difference, pull = fit[1, j], fit[2, j], shrunk[j]
                 for t in range(lanes):
-                    case_centroid = _shrink(up, thresholds[t] * case_factor)
-                    control_centroid = _shrink(down, thresholds[t] * control_factor)
-                    apart = case_centroid + control_centroid
-                    pull[t] = apart * scale
-                    constant[t] -= 0.5 * apart * (case_centroid - control_centroid)
+                    amounts = thresholds[t] * factors[0], thresholds[t] * factors[1]
+                    gap, term = _shrunken_gap(difference, case_share, amounts)
+                    pull[t] = gap * scale
+                    constant[t] += term
             for place in range(ends[group], ends[group + 1]):
                 for t in range(lanes):
                     score[t] = constant[t]
                 for j in range(drawn):
-                    _add_multiple(score, block[unsigned(place), j] - centre[j], shrunk[j])
+                    _add_multiple(score, block[unsigned(place), j] - fit[0, j], shrunk[j])
                 is_case = labels[grouped[place]] == 1
                 cost = (controls if is_case else cases) if balanced else 1.0
                 for t in range(lanes):
                     wrong[t] += cost if (score[t] > 0) != is_case else 0.0
 
-        chosen = 0
+        chosen, intercept, missed = 0, prior, 0.0
         for t in range(THRESHOLDS):
             errors[draw, t] = wrong[t] / (2 * cases * controls if balanced else total)
             chosen = t if wrong[t] <= wrong[chosen] else chosen
-        best[draw], intercept = chosen, prior
+        amounts = thresholds[chosen] * factors[0], thresholds[chosen] * factors[1]
         for j in range(drawn):
-            case_centroid = _shrink(
-                difference[j] * controls / total, thresholds[chosen] * case_factor
-            )
-            control_centroid = _shrink(
-                difference[j] * cases / total, thresholds[chosen] * control_factor
-            )
-            apart = case_centroid + control_centroid
-            weights[draw, j] = apart * inverse_sd[j]
-            intercept -= weights[draw, j] * centre[j]
-            intercept -= 0.5 * apart * (case_centroid - control_centroid)
-        intercepts[draw] = intercept
-        if not sizes[0, 0] * sizes[0, 1]:
-            continue
-        missed = 0.0
+            gap, term = _shrunken_gap(fits[0, 2, j], cases / total, amounts)
+            weights[draw, j] = gap * fits[0, 1, j]
+            intercept += term - weights[draw, j] * fits[0, 0, j]
         for place in range(ends[1]):
-            sample, raw = grouped[place], intercept
-            for j in range(drawn):
-                raw += weights[draw, j] * values[features[draw, j], sample]
-            missed += ((raw > 0) != labels[sample]) * sizes[0, 1 - labels[sample]]
+            label, raw = labels[grouped[place]], intercept + dot(weights[draw], block[place])
+            missed += ((raw > 0) != label) * sizes[0, 1 - label]
+        largest_thresholds[draw], best[draw], intercepts[draw] = largest, chosen, intercept
         test_errors[draw] = missed / (2 * sizes[0, 0] * sizes[0, 1])

@@ -11,11 +11,12 @@ import numpy as np
 from biosift.arrays import Bools, Floats, Ints
 from biosift.classifiers.linear import Linear
 from biosift.classifiers.scaling import Scaling
-from biosift.jit import kernel, step, summing_step
+from biosift.jit import dot, kernel, signed, step, summing_step
 from biosift.stats.components import principal_axes
 
 STEPS = 100
 TOLERANCE = 1e-7
+_RESTING, _ADMITTED, _ENTERED = range(3)
 _MOST_SWEEPS = 100_000
 _LEAST_STEPS = 5
 _LEAST_GAIN = 1e-5  # The path ends when a step explains less of the deviance than this...
@@ -92,7 +93,7 @@ def _descend(
 ) -> tuple[Ints, Floats, Floats]:
     features, samples = design.shape
     weights, intercepts = np.zeros((len(penalties), features)), np.zeros(len(penalties))
-    entered, lists = np.empty(features, dtype=np.uint32), np.empty(features, dtype=np.uint32)
+    entered, screened = np.empty(features, dtype=np.uint32), np.empty(features, dtype=np.uint32)
     steps, used = _path(
         np.ascontiguousarray(design),
         case.astype(float),
@@ -103,21 +104,13 @@ def _descend(
         weights,
         intercepts,
         entered,
-        lists,
+        screened,
         np.zeros(features, dtype=np.uint8),
         np.zeros((5, features)),
-        np.zeros((4, samples)),
+        np.zeros((5, samples)),
     )
     order = np.argsort(entered[:used])
     return entered[order].astype(np.int64), weights[:steps, order], intercepts[:steps]
-
-
-@summing_step
-def _product(left: Floats, right: Floats) -> float:
-    total = 0.0
-    for i in range(len(left)):
-        total += left[i] * right[i]
-    return total
 
 
 @summing_step
@@ -140,6 +133,66 @@ def _linearise(raw: Floats, case: Floats, variances: Floats, residuals: Floats) 
     return total
 
 
+@step
+def _screen(
+    design: Floats,
+    residuals: Floats,
+    limit: float,
+    checked: Floats,
+    slope_bound: Floats,
+    lengths: Floats,
+    status: Ints,
+    screened: Ints,
+) -> int:
+    """List in `screened` the resting features whose slope exceeds the limit. Returns how many.
+
+    A slope moves no further than the residuals did since `checked`, so most need no new product.
+    """
+    moved, found = 0.0, 0
+    for i in range(len(residuals)):
+        moved += (residuals[i] - checked[i]) * (residuals[i] - checked[i])
+        checked[i] = residuals[i]
+    moved = math.sqrt(moved)
+    for j in range(len(design)):
+        slope_bound[j] += moved * lengths[j]
+        if slope_bound[j] > limit and status[j] == _RESTING:
+            slope_bound[j] = abs(dot(design[j], residuals))
+            if slope_bound[j] > limit:
+                status[j], screened[found] = _ADMITTED, j
+                found += 1
+    return found
+
+
+@step
+def _sweep(
+    design: Floats,
+    members: Ints,
+    l1: float,
+    l2: float,
+    beta: Floats,
+    curvature: Floats,
+    variances: Floats,
+    residuals: Floats,
+) -> float:
+    """Update each member's weight once. Returns the largest gain. Curvature -1 is not yet known."""
+    largest = 0.0
+    for k in range(len(members)):
+        j = members[k]
+        row, old = design[j], beta[j]
+        slope = dot(row, residuals)
+        if old == 0 and abs(slope) <= l1:
+            continue
+        if curvature[j] < 0:
+            curvature[j] = _weighted_square(row, variances)
+        slope += curvature[j] * old
+        beta[j] = math.copysign(max(abs(slope) - l1, 0.0), slope) / (curvature[j] + l2)
+        change = beta[j] - old
+        largest = max(largest, curvature[j] * change * change)
+        for i in range(len(row)):
+            residuals[i] -= change * variances[i] * row[i]
+    return largest
+
+
 @kernel
 def _path(
     design: Floats,
@@ -156,79 +209,52 @@ def _path(
     by_feature: Floats,
     by_sample: Floats,
 ) -> tuple[int, int]:
-    """Coordinate descent within Newton steps. Column k of `weights` is feature entered[k].
+    """Coordinate descent within Newton steps, on the features that the strong rule admits.
 
-    status is 0 for a feature at rest, 1 once the strong rule admits it, 2 once it has entered.
+    Column k of `weights` is feature entered[k]. Returns the steps made and the features entered.
     """
     features, samples = design.shape
     beta, before, curvature = by_feature[0], by_feature[1], by_feature[2]
     slope_bound, lengths = by_feature[3], by_feature[4]
-    raw, variances, residuals, checked = by_sample[0], by_sample[1], by_sample[2], by_sample[3]
-    share = _product(case, case) / samples
+    raw, variances, residuals = by_sample[0], by_sample[1], by_sample[2]
+    checked, ones = by_sample[3], by_sample[4]
+    share = dot(case, case) / samples
     intercept = math.log(share / (1 - share))
     null_loss = -(share * math.log(share) + (1 - share) * math.log(1 - share))
     precision = tolerance * null_loss
     for i in range(samples):
-        raw[i] = intercept
+        raw[i], ones[i] = intercept, 1
     total = _linearise(raw, case, variances, residuals)
     for j in range(features):
-        slope_bound[j], lengths[j] = np.inf, math.sqrt(_product(design[j], design[j]))
+        slope_bound[j], lengths[j] = np.inf, math.sqrt(dot(design[j], design[j]))
 
     used, admitted, sweeps, explained = 0, 0, 0, 0.0
-    for place in range(len(penalties)):
-        intercepts[place] = intercept
-        if whole_path and place == 0:
-            continue
+    intercepts[0] = intercept
+    for place in range(signed(whole_path), len(penalties)):
         l1, l2 = mixing * penalties[place], (1 - mixing) * penalties[place]
         limit, solved = 2 * l1 - mixing * penalties[max(place - 1, 0)], False
         while sweeps < _MOST_SWEEPS:
-            # A slope moves no further than the residuals did, so most need no new product.
-            moved = 0.0
-            for i in range(samples):
-                moved += (residuals[i] - checked[i]) * (residuals[i] - checked[i])
-                checked[i] = residuals[i]
-            moved, known = math.sqrt(moved), admitted
-            for j in range(features):
-                slope_bound[j] += moved * lengths[j]
-                if slope_bound[j] > limit and not status[j]:
-                    slope_bound[j] = abs(_product(design[j], residuals))
-                    if slope_bound[j] > limit:
-                        status[j], screened[admitted] = 1, j
-                        admitted += 1
-            if solved and admitted == known:
+            room = screened[admitted:]
+            found = _screen(design, residuals, limit, checked, slope_bound, lengths, status, room)
+            if solved and not found:
                 break
-            limit, solved, unsettled = l1, True, True
-            while unsettled and sweeps < _MOST_SWEEPS:
-                start = intercept
+            admitted, limit, solved, unsettled = admitted + found, l1, True, True
+            while unsettled and sweeps < _MOST_SWEEPS:  # A Newton step.
+                start, everyone = intercept, True
                 for k in range(admitted):
                     before[screened[k]], curvature[screened[k]] = beta[screened[k]], -1.0
-                everyone = True
-                while sweeps < _MOST_SWEEPS:
-                    sweeps, largest = sweeps + 1, 0.0
+                while sweeps < _MOST_SWEEPS:  # Sweep those that entered; then check the others.
                     members = screened[:admitted] if everyone else entered[:used]
-                    for k in range(len(members)):
-                        member = members[k]
-                        row, old = design[member], beta[member]
-                        slope = _product(row, residuals)
-                        if old == 0 and abs(slope) <= l1:
-                            continue
-                        if curvature[member] < 0:
-                            curvature[member] = _weighted_square(row, variances)
-                        slope += curvature[member] * old
-                        new = math.copysign(max(abs(slope) - l1, 0.0), slope)
-                        beta[member] = new = new / (curvature[member] + l2)
-                        change = new - old
-                        largest = max(largest, curvature[member] * change * change)
-                        for i in range(samples):
-                            residuals[i] -= change * variances[i] * row[i]
-                        if status[member] == 1:
-                            status[member], entered[used] = 2, member
+                    gain = _sweep(design, members, l1, l2, beta, curvature, variances, residuals)
+                    for k in range(admitted * everyone):
+                        if status[screened[k]] == _ADMITTED and beta[screened[k]]:
+                            status[screened[k]], entered[used] = _ENTERED, screened[k]
                             used += 1
-                    change = _sum(residuals) / total
-                    intercept += change
+                    change = dot(residuals, ones) / total
+                    intercept, sweeps = intercept + change, sweeps + 1
                     for i in range(samples):
                         residuals[i] -= change * variances[i]
-                    settled = max(largest, total * change * change) < precision
+                    settled = max(gain, total * change * change) < precision
                     if settled and everyone:
                         break
                     everyone = settled
@@ -243,10 +269,9 @@ def _path(
                         raw[i] += change * row[i]
                 total = _linearise(raw, case, variances, residuals)
 
-        intercepts[place] = intercept
+        intercepts[place], loss = intercept, 0.0
         for k in range(used):
             weights[place, k] = beta[entered[k]]
-        loss = 0.0
         for i in range(samples):
             loss -= math.log(1 - abs(residuals[i]) * samples) / samples
         gain, explained = 1 - loss / null_loss - explained, 1 - loss / null_loss
@@ -254,11 +279,3 @@ def _path(
         if finished or sweeps >= _MOST_SWEEPS:
             return place + 1, used
     return len(penalties), used
-
-
-@summing_step
-def _sum(values: Floats) -> float:
-    total = 0.0
-    for i in range(len(values)):
-        total += values[i]
-    return total

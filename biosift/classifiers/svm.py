@@ -12,7 +12,7 @@ import numpy as np
 from biosift.arrays import Bools, Floats, Ints, blocks
 from biosift.classifiers.linear_fits import LinearFits
 from biosift.classifiers.scaling import Scaling
-from biosift.jit import kernel, summing_step
+from biosift.jit import dot, kernel
 from biosift.parallel import in_threads
 
 COST = 1.0
@@ -187,18 +187,10 @@ def _substitute(lower: Floats, solutions: Floats) -> None:
     for index in range(len(lower)):
         factor, solution = lower[index], solutions[index]
         for row in range(len(solution)):
-            known = _leading_product(factor[row], solution, row)
+            known = dot(factor[row, :row], solution)
             solution[row] = (solution[row] - known) / factor[row, row]
         for row in range(len(solution) - 1, -1, -1):
             line = factor[row]
             value = solution[row] = solution[row] / line[row]
             for column in range(row):
                 solution[column] -= value * line[column]
-
-
-@summing_step
-def _leading_product(left: Floats, right: Floats, length: int) -> float:
-    total = 0.0
-    for index in range(length):
-        total += left[index] * right[index]
-    return total

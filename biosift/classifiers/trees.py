@@ -91,6 +91,50 @@ def _best_cut(
     return best
 
 
+@step
+def _fill_bag(
+    rows: Ints, draws: Ints, case: Bools, weights: Ints, members: Ints, spare: Ints
+) -> tuple[int, int, int]:
+    """From each row's draws, list the samples in the bag with their weights, and the rows out.
+
+    Returns the lengths of the two lists, and the weight of the cases.
+    """
+    distinct, unused, cases = 0, 0, 0
+    for row in range(len(rows)):
+        weights[rows[row]] = 0
+    for row in range(len(rows)):
+        sample = spare[unsigned(unused)] = members[unsigned(distinct)] = rows[row]
+        unused += draws[row] == 0
+        distinct += (draws[row] > 0) & (weights[sample] == 0)
+        weights[sample] += draws[row]
+        cases += draws[row] * case[sample]
+    return distinct, unused, cases
+
+
+@step
+def _partition(
+    node: Ints, ranks: Ints, cut: int, values: Floats, weights: Ints, case: Bools
+) -> tuple[int, int, int, float]:
+    """Move the samples below the cut to the front of the node, without a branch.
+
+    Returns their number, their weight, their cases' weight, and the threshold.
+    """
+    left, size, cases, last_below, first_above = 0, 0, 0, 0, 0
+    for index in range(len(node)):
+        sample = node[index]
+        rank = signed(ranks[sample])
+        goes_left = rank < cut
+        node[index], node[unsigned(left)] = node[unsigned(left)], sample
+        left += goes_left
+        size += goes_left * weights[sample]
+        cases += (goes_left & case[sample]) * weights[sample]
+        last_below = max(last_below, ((rank << 16) | sample) * goes_left)
+        first_above = max(first_above, sample * (rank == cut))
+    below, above = values[last_below & _RANK_BITS], values[first_above]
+    middle = (below + above) / 2
+    return left, size, cases, middle if middle < above else below
+
+
 @kernel
 def grow(
     values: Floats,
@@ -123,19 +167,12 @@ def grow(
     for tree in range(len(starts) - 1):
         for row in range(total):
             loads[row] = 0
-            weights[rows[row]] = 0
         for _ in range(total):
             state = _advance(state)
             loads[_below(state, total)] += 1
-        distinct, unused, cases = 0, 0, 0
-        for row in range(total):
-            sample, draws = rows[row], loads[row]
-            spare[tree, unsigned(unused)] = members[unsigned(distinct)] = sample
-            unused += draws == 0
-            distinct += (draws > 0) & (weights[sample] == 0)
-            weights[sample] += draws
-            cases += draws * case[sample]
-        spare_counts[tree] = unused
+        distinct, spare_counts[tree], cases = _fill_bag(
+            rows, loads, case, weights, members, spare[tree]
+        )
 
         # A tree without a split is stored as a split whose sides are the same leaf.
         root = splits
@@ -168,21 +205,10 @@ def grow(
             if not best:
                 continue
 
-            left, left_size, left_cases = 0, 0, 0
-            highest, lowest = 0, 0  # The samples on either side of the cut, in the low 16 bits.
-            for index in range(len(node)):
-                sample = node[index]
-                rank = signed(ranks[feature, sample])
-                goes_left = rank < best & _RANK_BITS
-                node[index], node[unsigned(left)] = node[unsigned(left)], sample
-                left += goes_left
-                left_size += goes_left * weights[sample]
-                left_cases += (goes_left & case[sample]) * weights[sample]
-                highest = max(highest, ((rank << 16) | sample) * goes_left)
-                lowest = max(lowest, sample * (rank == best & _RANK_BITS))
-            below, above = values[feature, highest & 0xFFFF], values[feature, lowest]
-            middle = (below + above) / 2
-            features[splits], thresholds[splits] = feature, middle if middle < above else below
+            left, left_size, left_cases, thresholds[splits] = _partition(
+                node, ranks[feature], best & _RANK_BITS, values[feature], weights, case
+            )
+            features[splits] = feature
             children[link] = LEAF_SLOTS + splits - root
             for side in range(1, -1, -1):
                 part = size - left_size if side else left_size
