@@ -37,8 +37,8 @@ def test_with_conda_a_job_runs_on_the_pinned_versions(request, galaxy):
     information = galaxy.api.datasets.download_dataset(job["outputs"]["information"]["id"]).decode()
     macros = ElementTree.parse(galaxy.tool_folder / "macros.xml")
     pins = {pin.text: pin.get("version") for pin in macros.iter("requirement")}
-    assert {need["name"]: need["dependency_type"] for need in job["dependencies"]} == dict.fromkeys(
-        pins, "conda"
-    )
+    resolved = galaxy.api.tools.requirements("biosift_example")
+    resolvers = {need["name"]: need["dependency_type"] for need in resolved}
+    assert resolvers == dict.fromkeys(pins, "conda")
     for name in ("python", "numpy", "pandas"):
         assert f"{name} {pins[name]}" in information.lower()
