@@ -59,7 +59,7 @@
                 <has_line_matching expression="(.?5'-AMP.?|β-alanine|449\.1/327)\t1\t.*" n="3"/>
             </expand>
             <assert_stdout>
-                <has_text text="different between the 3 classes of β group"/>
+                <has_text_matching expression="selected 9 features .*the 3 classes of β group"/>
             </assert_stdout>
         </test>
         <!-- Awkward labels arrive as they were typed. -->
