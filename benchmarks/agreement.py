@@ -7,7 +7,7 @@ import pandas as pd
 import biosift
 from benchmarks import studies
 from benchmarks.pages import publish, table
-from biosift.selectors.wrapping import CLASSIFIERS
+from biosift.selectors.base import CLASSIFIERS
 
 SEEDS = range(1, 11)
 

@@ -119,6 +119,10 @@ def simulate(
     plan, listed, contrast, preprocessing, seeded = settings
     if (plan.design == "spike-in") != (study is not None):
         raise InputError("--design spike-in needs a study, and the other designs take none.")
+    if study is None and (idle := [*contrast.changed(), *preprocessing.changed()]):
+        raise InputError(
+            f"{idle[0][0].flag} concerns a study, and --design {plan.design} has none."
+        )
     asked = [parse_method(text) for text in listed.methods]
     sweep = {parse_method(f"elastic-net:mixing={mixing}"): mixing for mixing in plan.mixings}
     selectors = labelled([*asked, *sweep])

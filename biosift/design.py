@@ -14,7 +14,7 @@ from biosift.settings import Contrast, Labelling
 from biosift.study import MISSING, Study, as_numbers, tidy
 
 _CONTROL = re.compile(r"(controls?|ctrl|healthy|normal|wt|placebo)", re.IGNORECASE)
-_NOT_A_SPECIMEN = re.compile(r"(pool(ed)?|blank|blanc|qc)s?[ _-]?\d*", re.IGNORECASE)
+_NOT_A_SPECIMEN = re.compile(r"(pool(ed)?|blank|qc)s?[ _-]?\d*", re.IGNORECASE)
 _MOST_NUMERIC_LEVELS = 6
 _MOST_LEVELS = 50
 
@@ -86,15 +86,20 @@ def make_design(
     if others := sorted(set(counts).difference(label_of)):
         notes.append(f"Left out the samples of {listing(others)}, which are not in the contrast.")
     subject, subjects = subject_codes(study, contrast.subject, members, position)
-    covariates = [study.samples.require(name, "--covariates") for name in contrast.covariates]
-    if position in covariates:
-        raise InputError(f"{quote(response)} is the response. Remove it from --covariates.")
-    columns = [_covariate(study, at, members) for at in dict.fromkeys(covariates)]
+    covariates = {}
+    for at in (study.samples.require(name, "--covariates") for name in contrast.covariates):
+        name = study.samples.columns[at - 1]
+        if at == position:
+            raise InputError(f"{quote(response)} is the response. Remove it from --covariates.")
+        columns, reading = _covariate(study, at, members)
+        notes.append(f"The covariate {quote(name)} {reading}.")
+        if len(columns):
+            covariates[name] = columns
     cohort = Cohort(
         study.values if len(members) == len(levels) else study.values.take(members, axis=1),
         labels,
         subjects,
-        np.vstack([np.empty((0, len(members))), *columns]),
+        np.vstack([np.empty((0, len(members))), *covariates.values()]),
         {name: _annotation(study, name) for name in annotations},
     )
     for group, size in zip(classes, cohort.subjects_per_class, strict=True):
@@ -105,8 +110,7 @@ def make_design(
                 f"{counted(size, 'subject' if subject else 'sample')}, and at least "
                 f"{least_subjects} are needed. Add samples or merge classes{hint}."
             )
-    names = [study.samples.columns[at - 1] for at in dict.fromkeys(covariates)]
-    return Design(study, response, classes, members, cohort, subject, names, notes)
+    return Design(study, response, classes, members, cohort, subject, list(covariates), notes)
 
 
 def in_subset(study: Study, subset: str) -> list[bool]:
@@ -132,11 +136,16 @@ def sample_levels(
     wanted, technical = in_subset(study, labelling.subset), _technical(study, response)
     levels: list[str | None] = []
     unclassed, notes = [], []
+    is_blank = np.isnan(np.fmax.reduce(study.values, axis=0))
     for at, cell in enumerate(study.sample_column(response)):
         has_class = cell not in MISSING and (cell.casefold() in named or not technical[at])
-        levels.append(cell if has_class and wanted[at] else None)
+        levels.append(cell if has_class and wanted[at] and not is_blank[at] else None)
         if wanted[at] and not has_class:
             unclassed.append(study.sample_ids[at])
+    if blank := [study.sample_ids[at] for at in np.flatnonzero(is_blank & wanted).tolist()]:
+        notes.append(
+            f"Left out {counted(len(blank), 'sample')} without any value: {listing(blank)}."
+        )
     if not all(wanted):
         outside = counted(wanted.count(False), "sample")
         notes.append(f"Left out {outside} outside the subset {quote(labelling.subset)}.")
@@ -218,9 +227,15 @@ def _classes(
             raise InputError(
                 f"--case and --control each need classes of their own. {subject} has {summary}."
             )
+        spelt = {level.casefold() for level in case + control}
+        if not (case and control) and (strays := [v for v in rest if v.casefold() in spelt]):
+            raise InputError(
+                f"{subject} also has {listing(strays)}, which differs only in letter case. Correct "
+                "it, or name both sides with --case and --control."
+            )
         return [control or rest, case or rest]
     if len(levels) == 2:
-        return [(level,) for level in sorted(levels, key=lambda v: not _is_control(v))]
+        return [(level,) for level in sorted(levels, key=_unlike_a_control)]
     if numbers is not None and len(levels) > _MOST_NUMERIC_LEVELS:
         raise InputError(
             f"{subject} is numeric, with {len(levels)} values from {levels[0]} to {levels[-1]}. "
@@ -243,8 +258,12 @@ def _tally(levels: Sequence[str], counts: Counter[str]) -> str:
     return ", ".join(f"{quote(level)[1:-1]}: {counts[level]}" for level in levels[:20]) + more
 
 
-def _is_control(level: str) -> bool:
-    return all(map(_CONTROL.fullmatch, re.split(r"[ _-]", level)))
+def _unlike_a_control(level: str) -> int:
+    """0 for 'control', 1 for 'control group', 2 for any other name and for 'non-healthy'."""
+    words = re.split(r"[ _-]", level.casefold())
+    if all(map(_CONTROL.fullmatch, words)):
+        return 0
+    return 1 if any(map(_CONTROL.fullmatch, words)) and not {"non", "not"} & set(words) else 2
 
 
 def _refuse_missing(study: Study, position: int, members: Ints, role: str) -> list[str]:
@@ -268,14 +287,24 @@ def subject_codes(study: Study, column: str, members: Ints, response: int) -> tu
     return study.samples.columns[position - 1], codes(cells)
 
 
-def _covariate(study: Study, position: int, members: Ints) -> Floats:
+def looks_like_codes(name: str, numbers: Floats) -> bool:
+    """Batches numbered 1, 2, 3 are no trend. As categories, a real trend is still covered."""
+    levels = np.unique(numbers[~np.isnan(numbers)])
+    few = len(levels) <= _MOST_NUMERIC_LEVELS or "batch" in name.casefold()
+    return few and 2 * len(levels) <= len(numbers) and not (levels % 1).any()
+
+
+def _covariate(study: Study, position: int, members: Ints) -> tuple[Floats, str]:
     """(columns, samples): the numbers, or a 0/1 column for each category but the first."""
     cells = _refuse_missing(study, position, members, "covariate")
-    if (numbers := as_numbers(cells)) is not None:
-        return numbers[None]
     name, levels = study.samples.columns[position - 1], sorted(set(cells))
+    numbers = as_numbers(cells)
+    if len(levels) == 1:
+        return np.empty((0, len(cells))), "has one value in these samples, and was left out"
+    if numbers is not None and not looks_like_codes(name, numbers):
+        return numbers[None], "was read as a number"
     texts = [level for level in levels if as_numbers([level]) is None]
-    if len(levels) > _MOST_NUMERIC_LEVELS and 2 * len(texts) < len(levels):
+    if len(levels) > _MOST_NUMERIC_LEVELS and 0 < 2 * len(texts) < len(levels):
         raise InputError(
             f"The covariate column {quote(name)} of sampleMetadata mixes numbers with "
             f"{listing(texts)}. Write numbers only."
@@ -285,7 +314,8 @@ def _covariate(study: Study, position: int, members: Ints) -> Floats:
             f"The covariate column {quote(name)} of sampleMetadata has {len(levels)} categories "
             f"for {len(cells)} samples. Merge some, or remove it from --covariates."
         )
-    return (codes(cells) == np.arange(1, len(levels))[:, None]).astype(float)
+    columns = codes(cells) == np.arange(1, len(levels))[:, None]
+    return columns.astype(float), f"was read as {len(levels)} categories"
 
 
 def _annotation(study: Study, name: str) -> Ints:

@@ -38,11 +38,13 @@ def run(job: str, out: str | Path, given: Mapping[str, Any]) -> None:
         with using(Resources(threads=resources.threads)):
             files["study"] = read_study(**paths)
     inputs = list(files["study"].sources.values()) if "study" in files else []
-    check_folder(Path(out), _FIRST_OUTPUTS[job], inputs)
+    check_folder(Path(out), job, _FIRST_OUTPUTS[job], inputs)
     with progress.shown(sys.stderr.isatty()):
         result = getattr(commands, job)(**files, **options)
-    result.write(out)
+    moved = result.write(out)
     print(result.finding, *result.cautions, f"The outputs are in {out}", sep="\n\n")
+    for folder in moved:
+        print(f"Earlier files of the same names are now in {Path(out, folder)}")
 
 
 def guarded(job: Callable[[], None]) -> int:

@@ -171,10 +171,10 @@ class Model(_Version, frozen=True):
 
 
 def fingerprints(samples: Sequence[str], values: Floats) -> list[str]:
-    """A checksum of each sample's id and raw values, to recognise it if it comes back."""
+    """Checksums of each sample's id and of its raw values, to recognise it if it comes back."""
     columns = np.nan_to_num(values.T + 0.0, nan=-np.inf).astype("<f8", order="C")
     return [
-        f"{zlib.crc32(column.tobytes(), zlib.crc32(name.encode())):08x}"
+        f"{zlib.crc32(name.encode()):08x}:{zlib.crc32(column.tobytes()):08x}"
         for name, column in zip(samples, columns, strict=True)
     ]
 

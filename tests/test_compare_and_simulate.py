@@ -157,6 +157,9 @@ def test_spike_in_and_sweep_write_their_figures(tmp_path):
     ("options", "message"),
     [
         ({"design": "spike-in"}, "needs a study"),
+        ({"methods": "anova:test=wilcoxon"}, "a sample in both"),
+        ({"methods": "panel:group-column=x"}, "no variableMetadata"),
+        ({"log": "log2"}, "--log concerns a study"),
         ({"samples": 6}, "needs 10 samples or more"),
         ({"features": 10}, "do not fit"),
         ({"samples": 20_000, "features": 10**6}, "cells"),

@@ -22,6 +22,7 @@ def design(levels, columns=None, **contrast):
     ("control", "case"),
     [
         *((name, "A") for name in ("Control", "CTRL", "healthy", "normal", "WT", "Placebo")),
+        *(("Control group", "AD"), ("healthy", "a non-healthy"), ("blanc", "rouge")),
         *(("F", "T"), ("0", "1"), ("2", "10"), ("mild", "None"), ("female", "Male")),
     ],
 )
@@ -54,6 +55,20 @@ def test_pools_blanks_and_unclassed_samples_are_left_out_and_kept():
     assert result.model == select(matrix.iloc[:, 4:], samples.iloc[4:], folds=2).model
 
 
+def test_a_sample_without_any_value_is_left_out():
+    matrix, samples = frames()
+    matrix["s003"] = np.nan
+    assert "1 sample without any value: 's003'" in " ".join(select(matrix, samples, folds=0).notes)
+
+
+def test_frames_with_plain_positions_and_samples_in_rows():
+    matrix, samples = frames()
+    study = biosift.study_from_frames(
+        pd.DataFrame(matrix.T.to_numpy()), pd.Series([*samples["group"]], name="y")
+    )
+    assert sorted(biosift.select(study, response="y", folds=0).selected) == ["0", "1"]
+
+
 def test_a_subset_leaves_the_other_samples_out():
     chosen = design(["a", "b"], {"set": ["train"] * 20 + ["test"] * 10}, subset="set=train")
     assert list(chosen.members) == list(range(20))
@@ -67,6 +82,7 @@ def test_a_subset_leaves_the_other_samples_out():
         ("a", {}, {}, "only one class"),
         ("abc", {}, {}, r"3 classes \(a: 10, b: 10, c: 10\).*--case"),
         (["Case", "case", "x"], {}, {}, "'Case', 'case' differ only in letter case"),
+        (["Case", "case", "x"], {}, {"case": "case"}, "also has 'Case'"),
         (np.arange(30) / 2, {}, {}, "numeric, with 30 values"),
         ("ab", {}, {"case": "c"}, "no class 'c'.*a: 15, b: 15"),
         ("ab", {}, {"case": "a", "control": "a"}, "classes of their own"),

@@ -47,7 +47,7 @@ def test_tiers_follow_the_rounds_survived():
 
 
 def test_biosigner_columns_and_tiers_agree():
-    data = frames(controls=50, cases=50, shifts=(2, 1.5, 1.2, 1))
+    data = frames(controls=50, cases=50, shifts=(1.5,) * 9)
     narrow, wide = (select(*data, "biosigner", folds=0, tier=tier) for tier in ("S", "SA"))
     names = {"plsda": "plsda", "randomforest": "forest", "svm": "svm"}
     for result, tier in ((narrow, "S"), (wide, "SA")):
@@ -217,3 +217,11 @@ def test_panels_probabilities_are_calibrated_on_new_cohorts():
         np.digitize(said, [0.1, 0.35, 0.65, 0.9])
     )
     assert np.abs(bins.mean().eval("said - was")).max() < 0.07
+
+
+def test_one_failed_integration_does_not_hide_a_marker_from_panel():
+    matrix, samples = frames(features=99, shifts=(3,))
+    matrix = np.exp(matrix)
+    matrix.iloc[0, -1] = 0
+    for log in ("none", "log10"):
+        assert select(matrix, samples, folds=0, log=log).selected == ["f00"]

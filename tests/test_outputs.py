@@ -125,8 +125,18 @@ def test_a_rerun_replaces_its_own_files_and_no_others(results, tmp_path):
         result.write(tmp_path)
     assert not (tmp_path / "tiers.png").exists()
     assert [path.name for path in tmp_path.glob("boxplots/*")] == ["mine.png"]
-    biosift.compare(biosift.study_from_frames(*frames()), "pam", response="group").write(tmp_path)
-    assert (tmp_path / "model.json").exists()
+
+
+def test_another_jobs_files_are_moved_aside(results, tmp_path):
+    results[0].write(tmp_path)
+    before = contents(tmp_path)
+    comparison = biosift.compare(biosift.study_from_frames(*frames()), "pam", response="group")
+    assert comparison.write(tmp_path) == ["earlier_select"]
+    after = contents(tmp_path)
+    for name in ("model.json", "report.pdf", "performance.tsv", "variableMetadata.tsv"):
+        assert before[Path(name)] == after.get(Path("earlier_select", name), after[Path(name)])
+    assert results[0].write(tmp_path) == ["earlier_compare"]
+    assert not list(tmp_path.glob("earlier_select/*.*"))
 
 
 def test_inputs_and_foreign_files_are_never_overwritten(results, tmp_path):
@@ -135,6 +145,8 @@ def test_inputs_and_foreign_files_are_never_overwritten(results, tmp_path):
     before = contents(tmp_path)
     with pytest.raises(InputError, match="is an input of this run"):
         biosift.select(tmp_path / "study", response="class", folds=0).write(tmp_path / "study")
+    with pytest.raises(InputError, match="holds a study"):
+        results[1].write(tmp_path / "study")
     with pytest.raises(InputError, match="biosift did not write it"):
         results[1].write(tmp_path)
     assert contents(tmp_path) == before

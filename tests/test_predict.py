@@ -18,8 +18,10 @@ def model():
     return select(*frames(), folds=0).model
 
 
-def predict(model, matrix, samples=None, **options):
-    return biosift.predict(biosift.study_from_frames(matrix, samples), model, **options)
+def predict(model, matrix, samples=None, prefix="new_", **options):
+    samples = None if samples is None else samples.add_prefix(prefix, axis=0)
+    study = biosift.study_from_frames(matrix.add_prefix(prefix), samples)
+    return biosift.predict(study, model, **options)
 
 
 def scores(result):
@@ -45,11 +47,24 @@ def test_unlabelled_samples_give_no_performance_file(model, tmp_path):
 
 
 def test_training_samples_never_count_as_held_out(model):
-    result = predict(model, *frames())
+    result = predict(model, *frames(), prefix="")
     row = result.performance.loc["panel"]
     assert (row["verdict"], np.isnan(row["heldout_auc"])) == ("unchecked", True)
     assert row["apparent_auc"] > 0.9
     assert "40 samples trained this model" in result.cautions[0]
+
+
+def test_training_samples_processed_anew_are_pointed_out(model):
+    matrix, samples = frames()
+    assert "ids of the training samples" in predict(model, matrix.round(2), samples, "").cautions[0]
+
+
+def test_one_feature_in_other_units_is_pointed_out_and_not_validated(model):
+    matrix, samples = frames(seed=1)
+    matrix.loc["f00"] *= 1000
+    assert "1 of 2 features" in predict(model, matrix, samples).cautions[0]
+    lasso = select(*frames(), "lasso", folds=0).model
+    assert predict(lasso, matrix, samples).performance.at["lasso", "verdict"] == "not_validated"
 
 
 def test_other_names_for_the_classes(model):
@@ -58,6 +73,8 @@ def test_other_names_for_the_classes(model):
     unjudged = predict(model, matrix, renamed, response="status")
     assert unjudged.performance is None
     assert "'n', 'y' are neither" in " ".join(unjudged.notes)
+    with pytest.raises(InputError, match="No sample has the class 'yes'"):
+        predict(model, matrix, renamed, response="status", case="yes")
     judged = predict(model, matrix, renamed, response="status", case="y", control="n")
     pd.testing.assert_frame_equal(judged.performance, predict(model, matrix, samples).performance)
 
@@ -84,7 +101,7 @@ def test_missing_values_take_the_training_fill_but_an_empty_sample_gets_no_predi
     result = predict(model, gappy)
     assert scores(result)[0] == pytest.approx(scores(predict(model, filled))[0])
     assert pd.isna(result.sample_metadata["group_panel_prediction"].iloc[1])
-    assert "'s001'" in result.cautions[0]
+    assert "'new_s001'" in result.cautions[0]
 
 
 @pytest.mark.parametrize("samples", [1, 40])

@@ -74,6 +74,7 @@ SAVED_AS = {
     "blank rows": lambda t: "\n" + t.replace("\n", "\n\n\t\t\n"),
     "trailing separators": lambda t: t.replace("\n", "\t\t\n"),
     "trailing separators in the header": lambda t: t.replace("\n", "\t\n", 1),
+    "trailing separators in the rows": lambda t: t.replace("\n", "\t\n").replace("\t\n", "\n", 1),
     "title": lambda t: "Study 12, plasma\n" + t,
     "padded title": lambda t: "Study 12" + "\t" * (len(cells(t)[0]) - 1) + "\n\n" + t,
     "spaces": lambda t: joined([[f" {cell} " for cell in row] for row in cells(t)]),
@@ -174,6 +175,8 @@ def test_quotes_never_merge_rows(tmp_path, written, meant):
         ({"sampleMetadata": SAMPLES.replace("note", "")}, "one name fewer than its rows"),
         ({"sampleMetadata": SAMPLES.replace("s-2", "S-2")}, "differ from these in letter case"),
         ({"sampleMetadata": "n\tid\n1\t001\n2\ts-2\n3\t17\n"}, "in its column 'id'"),
+        ({"sampleMetadata": "sex\tnote\n001\tF\t\ns-2\tM\t\n17\tF\t\n"}, "one name fewer"),
+        ({"dataMatrix": "id;001;17\ncafé;1.013;987\n"}, "points mark decimals or thousands"),
         ({"sampleMetadata": ""}, "sampleMetadata is empty"),
         ({"dataMatrix": MATRIX.splitlines()[0]}, "only a header"),
         ({"dataMatrix": b"\xd0\xcf\x11\xe0\xa1\xb1"}, "workbook or another binary"),
@@ -184,6 +187,12 @@ def test_quotes_never_merge_rows(tmp_path, written, meant):
 def test_faults_are_refused_with_their_cause(tmp_path, changed, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, **changed)
+
+
+def test_rs_header_above_an_empty_last_column_and_a_title_of_two_cells(tmp_path):
+    written = quoted("sex\tnote\n001\tF\t\ns-2\tM\t\n17\tF\t\n")
+    assert read(tmp_path, sampleMetadata=written).samples.columns == ["sex", "note"]
+    assert_clean(read(tmp_path, sampleMetadata="Exported\t2020\n" + SAMPLES))
 
 
 def test_a_workbook_is_named_as_one(tmp_path):

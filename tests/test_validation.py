@@ -62,11 +62,14 @@ def test_replicates_do_not_narrow_the_interval():
     assert (single.beats_chance, twins.beats_chance) == (True, False)
 
 
-def test_enough_permutations_can_veto_a_verdict():
+def test_enough_permutations_decide_the_verdict():
     good = held_out(*[[-2, -1, 1, 2]] * 10)
     assert not replace(good, permuted_aucs=np.array([1.0] + [0.5] * 18)).beats_chance
     assert replace(good, permuted_aucs=np.full(19, 0.5)).beats_chance
     assert replace(good, permuted_aucs=np.full(3, 0.5)).beats_chance
+    tiny = frames(controls=6, cases=6, shifts=(12,))
+    assert "even a perfect result can be chance" in select(*tiny).finding
+    assert "is validated" in select(*tiny, permutations=39).finding
 
 
 def test_permutation_p_is_small_for_a_signal_and_not_for_noise():
@@ -132,7 +135,7 @@ def test_a_signature_that_only_mirrors_a_covariate_adds_nothing():
     result = biosift.select(study, "lasso", response="class", covariates="age", log="log10")
     table = result.performance
     assert list(table.index) == ["lasso", "covariates", "lasso_with_covariates"]
-    assert set(table["verdict"]) == {"validated"}
+    assert list(table["verdict"]) == ["validated", "validated", "not_validated"]
     assert table.at["lasso_with_covariates", "auc_gain_over_covariates_low"] < 0
     assert "does not clearly add" in result.cautions[1]
 
@@ -145,3 +148,45 @@ def test_substitutes_are_the_closest_features_with_their_correlations():
     assert (row["substitutes"], row["substitute_correlations"]) == ("f09", f"{expected:.2f}")
     assert row["direction"] == "up"
     assert row["apparent_auc"] == pytest.approx(roc_auc_score(samples["group"], matrix.loc["f00"]))
+
+
+def test_batches_that_are_numbered_count_as_categories():
+    matrix, samples = frames(controls=60, cases=60, shifts=())
+    samples["batch"] = [1, 3] * 25 + [2] * 60 + [1, 3] * 5
+    matrix.iloc[:10] += 3.0 * (samples["batch"] == 2)
+    assert "batch (2 in 17% of healthy, 83% of ill)" in select(matrix, samples, folds=0).cautions[0]
+    adjusted = select(matrix, samples, "anova", covariates="batch", folds=0)
+    assert adjusted.selected == []
+    assert "'batch' was read as 3 categories" in " ".join(adjusted.notes)
+
+
+def test_undeclared_replicates_are_pointed_out():
+    matrix, samples = frames()
+    samples["patient"] = np.arange(40) // 2
+    (caution,) = select(matrix, samples, folds=0).cautions
+    assert "--subject" in caution
+    assert select(matrix, samples, folds=0, subject="patient").cautions == []
+
+
+def test_a_marker_that_imputation_hides_is_pointed_out():
+    matrix, samples = frames(shifts=())
+    matrix.iloc[4, :20] = np.nan
+    assert "('f04')" in select(matrix, samples, folds=0).cautions[0]
+    found = select(matrix, samples, folds=0, impute="half-minimum")
+    assert (found.selected, found.cautions) == (["f04"], [])
+
+
+def test_the_direction_is_the_adjusted_one_where_the_test_adjusts():
+    matrix, samples = frames(shifts=(-3,))
+    samples["age"] = np.linspace(0, 3, 40) + np.tile([0, 1.5], 20)
+    matrix.iloc[0] += 4 * samples["age"]
+    row = select(matrix, samples, "anova", covariates="age", folds=0).signature.loc["f00"]
+    assert row["direction"] == "down"
+    assert row["adjusted_difference"] < 0 < row["difference"]
+
+
+def test_a_covariate_with_one_value_is_left_out():
+    matrix, samples = frames()
+    result = select(matrix, samples.assign(sex="M"), covariates="sex", folds=2)
+    assert list(result.performance.index) == ["panel"]
+    assert "has one value" in " ".join(result.notes)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from biosift.arrays import Bools, Floats, ratio
+from biosift.stats.ranks import outlier_bounds
 
 _LEAST_SKEW = 0.5
 
@@ -26,7 +27,9 @@ class Squash:
         logs = np.log10(np.maximum(values, np.where(high > 0, floor, 1)[:, None]))
         skew = _skewness(values)
         logged = (low >= 0) & (skew > _LEAST_SKEW) & (np.abs(_skewness(logs)) < skew)
-        return cls(np.where(logged, floor, low), high, logged)
+        bounds = np.array(outlier_bounds(np.where(logged[:, None], logs, values)))
+        bounds[:, logged] = 10 ** bounds[:, logged]
+        return cls(bounds[0], bounds[1], logged)
 
     def apply(self, values: Floats) -> Floats:
         clipped = np.clip(values, self.low[:, None], self.high[:, None])

@@ -10,7 +10,13 @@ from biosift.arrays import Ints
 from biosift.design import Design, make_design
 from biosift.errors import InputError, counted, listing
 from biosift.evaluation.heldout import HeldOut, verdict
-from biosift.evaluation.validation import COVARIATES, LEAST_SUBJECTS, Validation, validate
+from biosift.evaluation.validation import (
+    COVARIATES,
+    LEAST_SUBJECTS,
+    Validation,
+    validate,
+    with_covariates,
+)
 from biosift.preparation import EXCLUSIONS, refuse_negatives
 from biosift.procedure import Fitted, Recipe
 from biosift.selectors.base import Details, Selector
@@ -19,6 +25,7 @@ from biosift.streams import Stream
 from biosift.study import Study
 
 _RAW_INTENSITY = 1e4
+_CHANCE_GAP = 3.5  # Standard errors between two classes' shares of measured values.
 
 
 @dataclass(frozen=True)
@@ -57,10 +64,24 @@ class Analysis:
         """Each model's number of features. A covariate model has those of its signature."""
         own = {name: len(s.features) for name, s in self.fitted.selection.signatures.items()}
         names = self.validation.models if self.validation else own
-        return {name: own.get(name.removesuffix(f"_with_{COVARIATES}"), 0) for name in names}
+        return {name: own.get(name.removesuffix(with_covariates("")), 0) for name in names}
 
     def verdict(self, model: str) -> str:
+        """Beside covariates, it is the features' gain that must hold: age alone may beat chance."""
+        if self.validation and self.sizes[model] and model.endswith(with_covariates("")):
+            return "validated" if self.validation.gain(model)[1] > 0 else "not_validated"
         return verdict(model != COVARIATES and not self.sizes[model], self.held_out(model))
+
+    @property
+    def missing_by_class(self) -> list[str]:
+        """The features whose absence marks a class, if imputation erases that."""
+        cohort = self.fitted.prepared.cohort
+        if cohort.measured is None or self.fitted.recipe.preprocessing.impute != "median":
+            return []
+        sizes = np.bincount(cohort.labels)
+        shares = [cohort.measured[:, cohort.labels == c].mean(axis=1) for c in range(len(sizes))]
+        least_gap = max(0.7, _CHANCE_GAP * np.sqrt(np.sum(1 / np.sort(sizes)[:2]) / 4))
+        return self.feature_ids(np.flatnonzero(np.ptp(shares, axis=0) >= least_gap))
 
     @property
     def exclusions(self) -> dict[str, list[str]]:

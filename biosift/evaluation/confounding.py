@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from biosift.arrays import Floats, Ints, ratio
-from biosift.design import Design, codes
+from biosift.design import Design, codes, looks_like_codes
 from biosift.resampling import permuted_labels
 from biosift.stats.ranks import average_ranks, medians
 from biosift.streams import Stream
@@ -15,7 +15,12 @@ from biosift.study import as_numbers
 PERMUTATIONS = 1999
 STRONG_P = 0.01
 STRONG_ASSOCIATION = 0.3
+REPLICATES = "replicates"  # The kind of a column that looks like the subjects' ids.
 _LEAST_VALUES = 6
+
+_SUBJECT_NAME = re.compile(
+    r"subject|patient|donor|individual|animal|mouse|participant|(^|[ _.])id$", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -52,7 +57,18 @@ def associations(design: Design, stream: Stream) -> list[Association]:
         known, levels = categories >= 0, categories.max() + 1
         if known.sum() < _LEAST_VALUES or levels < 2 or np.ptp(cohort.labels[known]) == 0:
             continue
-        if numbers is not None and levels > 2:
+        is_nested = len(set(zip(categories[known], cohort.labels[known], strict=True))) == levels
+        # A measurement that separates the classes, such as age, is nested too.
+        is_id = numbers is None or _SUBJECT_NAME.search(name)
+        if (
+            is_id
+            and is_nested
+            and _LEAST_VALUES <= levels <= 0.8 * known.sum()
+            and not design.subject
+        ):
+            kind, summary = REPLICATES, f"{levels} values, each within one class"
+            strengths = _cramers_v(members, categories)
+        elif numbers is not None and not looks_like_codes(name, numbers):
             kind, summary = "numeric", _medians(design, numbers)
             strengths = _rank_correlation(members, np.where(known, average_ranks(numbers), 0))
         elif levels <= known.sum() / 2:

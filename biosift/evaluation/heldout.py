@@ -112,9 +112,10 @@ class HeldOut:
 
     @property
     def beats_chance(self) -> bool:
-        """Permutations have a veto when there are enough of them to reach significance."""
-        enough = self.permuted_aucs is not None and len(self.permuted_aucs) + 1 >= 1 / SIGNIFICANCE
-        return self.auc_interval[0] > 0.5 and not (enough and self.permutation_p > SIGNIFICANCE)
+        """The exact test decides, if it has enough permutations to reach significance."""
+        if self.permuted_aucs is not None and len(self.permuted_aucs) + 1 >= 1 / SIGNIFICANCE:
+            return self.permutation_p <= SIGNIFICANCE and self.auc > 0.5
+        return self.auc_interval[0] > 0.5
 
     def figures(self) -> dict[str, float]:
         """The held-out columns of performance.tsv."""
@@ -122,21 +123,21 @@ class HeldOut:
         accuracy, cases = (sensitivity + specificity) / 2, self.case.mean()
         found, cleared = sensitivity * cases, specificity * (1 - cases)
         lustgarten = stability.lustgarten(self.selections, self.feature_count)
-        return {
-            "heldout_balanced_accuracy": accuracy,
-            "heldout_auc": auc,
-            "heldout_auc_low": self.auc_interval[0],
-            "heldout_auc_high": self.auc_interval[1],
-            "heldout_sensitivity": sensitivity,
-            "heldout_specificity": specificity,
-            "heldout_ppv": float(ratio(found, found + (1 - specificity) * (1 - cases), np.nan)),
-            "heldout_npv": float(ratio(cleared, cleared + (1 - sensitivity) * cases, np.nan)),
-            "stability_nogueira": stability.nogueira(self.selections, self.feature_count),
-            "stability_lustgarten": lustgarten,
-            "tradeoff": stability.tradeoff(accuracy, lustgarten),
-            "empty_folds": sum(result.scores is None for result in self.by_fold),
-            "permutation_p": self.permutation_p,
-        }
+        values = (
+            accuracy,
+            auc,
+            *self.auc_interval,
+            sensitivity,
+            specificity,
+            float(ratio(found, found + (1 - specificity) * (1 - cases), np.nan)),
+            float(ratio(cleared, cleared + (1 - sensitivity) * cases, np.nan)),
+            stability.nogueira(self.selections, self.feature_count),
+            lustgarten,
+            stability.tradeoff(accuracy, lustgarten),
+            sum(result.scores is None for result in self.by_fold),
+            self.permutation_p,
+        )
+        return dict(zip(HELD_OUT_COLUMNS, values, strict=True))
 
 
 HELD_OUT_COLUMNS = (

@@ -72,7 +72,8 @@ class Prediction:
         """A row of performance.tsv. Training samples count only in the apparent figures."""
         new = self._figures(scored, self.judged(scored))
         old = self._figures(scored, (self.labels != UNLABELLED) & scored.was_trained_on)
-        verdict = "validated" if new["auc_low"] > 0.5 else "not_validated"
+        holds = min(new["auc_low"], new["balanced_accuracy_low"]) > 0.5
+        verdict = "validated" if holds else "not_validated"
         return {
             "size": scored.size,
             "verdict": "unchecked" if np.isnan(new["auc"]) else verdict,
@@ -145,10 +146,21 @@ def apply_model(
     warnings = _scale_warnings(features, raw[:, wanted])
     if gaps := np.isnan(raw[:, wanted]).sum():
         notes.append(f"Imputed {counted(gaps, 'missing value')} as learned in training.")
+    mostly_missing = wanted & (np.isnan(raw).mean(axis=0) > 0.5)
     lacking = wanted & np.isnan([result.scores for result in scored]).any(axis=0)
     if unscored := [study.sample_ids[at] for at in np.flatnonzero(lacking).tolist()]:
         warnings.append(
             f"No prediction, for lack of any of a model's features: {listing(unscored)}."
+        )
+    if thin := [study.sample_ids[at] for at in np.flatnonzero(mostly_missing & ~lacking).tolist()]:
+        warnings.append(f"Most of the models' features had to be imputed for {listing(thin)}.")
+    training = {mark.partition(":")[0] for mark in chosen[0].trained_on.split()}
+    marks = fingerprints(study.sample_ids, raw[:0])
+    namesakes = np.array([mark.partition(":")[0] in training for mark in marks]) & wanted
+    if 2 * (namesakes & ~scored[0].was_trained_on).sum() > min(len(training), wanted.sum()):
+        warnings.append(
+            "These samples have the ids of the training samples, with other values. If they are "
+            "the same samples processed anew, the figures are not held out."
         )
     if repeats := max(result.was_trained_on.sum() for result in scored):
         warnings.append(
@@ -207,13 +219,20 @@ def _labels(study: Study, model: Model, settings: Predicting) -> tuple[Ints, Int
         return labels, subjects, [f"No column {quote(model.response)}, so no performance figures."]
     case, control = settings.case or tuple(model.case), settings.control or tuple(model.control)
     levels, notes = sample_levels(study, position, replace(settings, case=case, control=control))
+    present = {level.casefold() for level in levels if level}
+    for flag, names in (("--case", settings.case), ("--control", settings.control)):
+        if unknown := [name for name in names if tidy(name).casefold() not in present]:
+            raise InputError(
+                f"No sample has the class {listing(unknown)}, which {flag} names. sampleMetadata "
+                f"has {listing(sorted(set(filter(None, levels))))}."
+            )
     for spelling in (str.casefold, str):  # An exact spelling comes last, and so wins.
         for label, names in ((0, control), (1, case)):
             spelt = {spelling(tidy(name)) for name in names}
             labels[[level is not None and spelling(level) in spelt for level in levels]] = label
     if others := sorted({v for v, label in zip(levels, labels, strict=True) if v and label < 0}):
         notes.append(
-            f"The classes {listing(others)} are neither the model's case ({listing(case)}) nor its "
+            f"The classes {listing(others)} are neither the case ({listing(case)}) nor the "
             f"control ({listing(control)}), so they are scored but not judged. Use --case and "
             "--control if they are other names for those."
         )
@@ -225,16 +244,16 @@ def _labels(study: Study, model: Model, settings: Predicting) -> tuple[Ints, Int
 def _scale_warnings(features: Sequence[Feature], raw: Floats) -> list[str]:
     """A cohort's median may shift with its mix of classes, but hardly beyond the outer deciles."""
     old, new = np.array([feature.spread for feature in features]).T, quantiles(raw, SPREAD).T
-    many = raw.shape[1] >= _MANY_SAMPLES
     old_width, new_width = old[3] - old[1], new[3] - new[1]
-    if many:
+    far = (new[2] < old[0] - old_width) | (new[2] > old[4] + old_width)
+    off = far = far | ((new[2] > 0) & (_SPREAD_FACTOR * new[2] < old[0]))
+    if raw.shape[1] >= _MANY_SAMPLES:
         off = (new[2] < old[1]) | (new[2] > old[3])
         off |= (new_width > _SPREAD_FACTOR * old_width) | (old_width > _SPREAD_FACTOR * new_width)
-    else:
-        off = (new[2] < old[0] - old_width) | (new[2] > old[4] + old_width)
-        off |= (new[2] > 0) & (_SPREAD_FACTOR * new[2] < old[0])
     if 2 * off.sum() <= len(features):
-        return []
+        if 20 * far.sum() < len(features):  # In a short signature, one feature far off is enough.
+            return []
+        off = far
     at = int(off.argmax())
     return [
         "The new intensities are on another scale than the training data, so the predictions are "

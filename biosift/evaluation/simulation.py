@@ -117,7 +117,8 @@ def plan_sample_size(
     plans = []
     for features, rho, label in product(settings.features, settings.correlations, selectors):
         tables, enough = _search(settings, features, rho, {label: selectors[label]}, seed)
-        reached = _power(tables[enough or max(tables)])
+        last = tables[enough or max(tables)]
+        reached = _measure(last, "power")
         tried.extend(tables.values())
         plans.append(
             {
@@ -129,6 +130,7 @@ def plan_sample_size(
                 "power": reached["value"],
                 "power_low": reached["low"],
                 "power_high": reached["high"],
+                "false_discovery_proportion": _measure(last, "false_discovery_proportion")["value"],
             }
         )
     curve = pd.concat(tried).sort_values(["features", "correlation", "samples"], kind="stable")
@@ -146,7 +148,7 @@ def _search(
     while size > short:
         scenario = settings.scenario(2 * size, features, rho)
         tables[size] = _summarise([scenario], method, settings.replicates, seed)
-        if _power(tables[size])["value"] >= settings.power:
+        if _measure(tables[size], "power")["value"] >= settings.power:
             enough = size
         else:
             short = size
@@ -154,9 +156,9 @@ def _search(
     return tables, enough
 
 
-def _power(table: pd.DataFrame) -> "pd.Series[Any]":
+def _measure(table: pd.DataFrame, name: str) -> "pd.Series[Any]":
     """Of the method as a whole, whose rows come before those of its models."""
-    return table[table["measure"] == "power"].iloc[0]
+    return table[table["measure"] == name].iloc[0]
 
 
 def simulate_spikes(
@@ -185,12 +187,17 @@ def simulate_spikes(
 def _summarise(
     scenarios: Sequence[Scenario], selectors: Mapping[str, Selector], replicates: int, seed: int
 ) -> pd.DataFrame:
+    probe = scenarios[0].draw(Stream(seed)).cohort
     selections = len(scenarios) * replicates * len(selectors)
     if selections > _MOST_SELECTIONS:
         raise InputError(
             f"This simulation needs {selections:,} selections, and the limit is "
             f"{_MOST_SELECTIONS:,}. Lower --replicates or shrink the grid."
         )
+    for selector in selectors.values():
+        if set(selector.annotation_columns) - set(probe.annotations):
+            raise InputError("A simulated study has no variableMetadata. Remove group-column.")
+        selector.check(probe)
     run = partial(_run_replicate, selectors, Stream(seed) / "replicate")
     tasks = list(product(scenarios, range(replicates)))
     results = spread(run, tasks, "Simulating", processes=selections >= _WORTH_PROCESSES)

@@ -17,6 +17,7 @@ from biosift.parallel import spread
 from biosift.procedure import Recipe
 from biosift.selectors.base import NO_FEATURES
 from biosift.settings import Checking
+from biosift.stats.intervals import fold_difference
 from biosift.stats.stability import frequencies
 from biosift.streams import Stream
 
@@ -37,6 +38,10 @@ class Validation:
     models: Mapping[str, HeldOut]
     frequency: Floats  # (features,) the share of folds in which any model selected it.
     seconds: float  # The median time of one selection.
+
+    def gain(self, model: str) -> tuple[float, float, float]:
+        """A model's AUC less that of the covariates alone, with its interval."""
+        return fold_difference(self.models[model].fold_aucs - self.models[COVARIATES].fold_aucs)
 
 
 def validate(recipe: Recipe, cohort: Cohort, checking: Checking, stream: Stream) -> Validation:

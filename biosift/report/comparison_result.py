@@ -102,8 +102,11 @@ class ComparisonResult(Result):
 
     @property
     def cautions(self) -> list[str]:
-        confounded = wording.confounder_warning(self.associations, self._first.design.covariates)
-        return [_OPTIMISM, *confounded] if len(self._ranked) > 1 else confounded
+        return [
+            *([_OPTIMISM] if len(self._ranked) > 1 else []),
+            *wording.data_cautions(self._first, self.associations),
+            *wording.covariate_findings(self._first.design, self.performance),
+        ]
 
     @property
     def notes(self) -> list[str]:

@@ -60,12 +60,15 @@ class Result(ABC):
     def _files(self) -> dict[str, bytes]:
         """Every output but information.txt, by its path in the output folder."""
 
-    def write(self, out: str | Path) -> None:
-        """Write all outputs, or none. An earlier run of the same job in `out` is replaced."""
+    def write(self, out: str | Path) -> list[str]:
+        """Write all outputs, or none. An earlier run of the same job in `out` is replaced.
+
+        Returns the subfolders into which another job's files of the same names were moved.
+        """
         with using(Resources(threads=self.call.resources.threads)):
             files = self._files()
         files["information.txt"] = self._information(Path(out)).encode(errors="replace")
-        write_folder(Path(out), self.call.words[0], files, list(self.call.files.values()))
+        return write_folder(Path(out), self.call.words[0], files, list(self.call.files.values()))
 
     def _information(self, out: Path) -> str:
         versions = [f"biosift {__version__}", f"Python {platform.python_version()}"]

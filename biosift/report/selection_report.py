@@ -26,6 +26,7 @@ from biosift.report.references import cite
 from biosift.report.selection_charts import selection_charts
 from biosift.report.summaries import selected_by
 from biosift.report.tiers import draw_tiers
+from biosift.selectors.base import CLASSIFIERS
 from biosift.tables.writing import tsv
 
 if TYPE_CHECKING:
@@ -35,7 +36,6 @@ _FIRST_PAGE_FEATURES = 10
 _REPORTED_BOXPLOTS = 12
 _MOST_TIER_ROWS = 60
 _HELD_OUT = ("roc", "scores_")
-_TIER_TITLES = {"biosign_plsda": "PLS-DA", "biosign_forest": "Random forest", "biosign_svm": "SVM"}
 _APPARENT = {
     "Accuracy, all features": "apparent_accuracy_full",
     "Accuracy, S+A": "apparent_accuracy_sa",
@@ -100,7 +100,7 @@ def _boxes(analysis: Analysis, most: int) -> list[Box]:
         Box(
             feature,
             "Selected by "
-            + wording.joined(wording.NAMES.get(name, analysis.selector.name) for name in choosers),
+            + wording.joined(CLASSIFIERS.get(name, analysis.selector.name) for name in choosers),
             cohort.values[at],
             everywhere if cohort.measured is None else cohort.measured[at],
         )
@@ -154,10 +154,8 @@ def _boxplot_files(
 
 def _tiers(analysis: Analysis) -> Image | None:
     """Every feature in tier S or A, or the best five if there is none."""
-    if analysis.selector.name != "biosigner":
+    if not (tiers := analysis.details.tiers):
         return None
-    columns = analysis.details.columns
-    tiers = {title: columns[name].values for name, title in _TIER_TITLES.items() if name in columns}
     order = np.argsort(analysis.fitted.selection.rank)
     leading = np.logical_or.reduce([np.isin(column, ["S", "A"]) for column in tiers.values()])
     shown = order[leading[order]][:_MOST_TIER_ROWS] if leading.any() else order[:5]
@@ -188,16 +186,19 @@ def _first_page(result: "SelectionResult") -> Iterator[Block]:
     yield heading("What was selected")
     shown = signature.head(_FIRST_PAGE_FEATURES)
     shown = shown.assign(
-        closest=[text.split("|")[0] for text in shown["substitutes"]],
+        closest=["".join(ids[:1]) for ids, _ in result.substitutes[: len(shown)]],
         selected_by=shown["selected_by"].str.replace("|", ", "),
     )
     columns = {"Highest in": "highest_in", "Effect size": "effect_size"}
+    if "adjusted_difference" in shown:
+        columns["Adjusted difference"] = "adjusted_difference"
     columns |= {"Share of folds": "selection_frequency"} if analysis.validation else {}
     columns |= {"Selected by": "selected_by"} if len(analysis.selector.model_names) > 1 else {}
     yield numbers_table(shown, columns | {"Closest substitute": "closest"})
     measure = "eta squared" if analysis.design.is_screen else "Hedges' g, case minus control"
     yield Text(
-        f"The effect size is {measure}, and selection inflates it. signature.tsv lists "
+        f"The effect size is {measure}, unadjusted, and "
+        f"selection inflates it. signature.tsv lists "
         f"{'all ' + format(len(signature), ',') if len(signature) > len(shown) else 'these'} "
         "features with their substitutes.",
         "caption",

@@ -34,7 +34,12 @@ class SelectionResult(Result):
 
     @cached_property
     def signature(self) -> pd.DataFrame:
-        return summaries.signature_table(self.analysis)
+        return summaries.signature_table(self.analysis, self.substitutes)
+
+    @cached_property
+    def substitutes(self) -> list[summaries.Substitutes]:
+        """For each selected feature, its closest features' ids and their correlations."""
+        return list(summaries.find_substitutes(self.analysis))
 
     @property
     def variable_metadata(self) -> pd.DataFrame:
@@ -61,8 +66,8 @@ class SelectionResult(Result):
     @property
     def cautions(self) -> list[str]:
         return [
-            *wording.confounder_warning(self.associations, self.analysis.design.covariates),
-            *wording.covariate_findings(self.analysis, self.performance),
+            *wording.data_cautions(self.analysis, self.associations),
+            *wording.covariate_findings(self.analysis.design, self.performance),
         ]
 
     @property

@@ -18,6 +18,7 @@ from biosift.report.wording import joined, with_interval
 from biosift.selectors.base import Selector
 from biosift.tables.writing import tsv
 
+_FALSE_SHARE = "false_discovery_proportion"
 MEASURES = {
     "power": ("Power", "The share of the shifted features that were selected."),
     "correlated_rate": ("Correlated features selected", "Unshifted features in a shifted block."),
@@ -69,8 +70,9 @@ class SimulationResult(Result):
             answers = joined(
                 f"{method} needs more than {settings.max_samples:,} samples"
                 if np.isnan(size)
-                else f"{method} needs {size:,.0f} samples ({size / 2:,.0f} per class)"
-                for method, size in rows["samples_needed"].items()
+                else f"{method} needs {size:,.0f} samples ({size / 2:,.0f} per class; "
+                f"{false:.0%} of what it selects is then false)"
+                for method, size, false in rows[["samples_needed", _FALSE_SHARE]].itertuples()
             )
             correlated = f" at correlation {rho:g}" if len(settings.correlations) > 1 else ""
             texts.append(
@@ -170,7 +172,13 @@ class SimulationResult(Result):
 
     def _tables(self) -> Iterator[Block]:
         if self.sample_size is not None:
-            titles = ["Features", "Correlation", "Samples needed", "Power"]
+            titles = [
+                "Features",
+                "Correlation",
+                "Samples needed",
+                "Power",
+                "False discovery proportion",
+            ]
             yield numbers_table(self.sample_size, {t: t.lower().replace(" ", "_") for t in titles})
             yield Text(
                 "Samples are totals of two equal groups. Power is estimated from "

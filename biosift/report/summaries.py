@@ -6,19 +6,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from biosift.arrays import Floats, Ints, blocks
+from biosift.arrays import Floats, blocks
 from biosift.evaluation.analysis import Analysis
 from biosift.evaluation.confounding import Association
 from biosift.evaluation.heldout import HELD_OUT_COLUMNS
-from biosift.evaluation.validation import COVARIATES, with_covariates
+from biosift.evaluation.validation import with_covariates
 from biosift.stats import effects
-from biosift.stats.intervals import fold_difference
 from biosift.stats.ranks import unit_ranks
+from biosift.units import averaged, strata
 
 SUBSTITUTES = 3
 LEAST_CORRELATION = 0.5
 _MOST_SEARCHED = 2000  # Selected features; the search grows with their number times all features.
 _GAIN_COLUMNS = tuple(f"auc_gain_over_covariates{end}" for end in ("", "_low", "_high"))
+
+Substitutes = tuple[list[str], Floats]
 
 
 def performance_table(analysis: Analysis) -> pd.DataFrame:
@@ -30,10 +32,8 @@ def performance_table(analysis: Analysis) -> pd.DataFrame:
         rows[model] = {"size": size, "verdict": analysis.verdict(model), **figures}
         rows[model] |= dict.fromkeys(_GAIN_COLUMNS if design.covariates else (), np.nan)
     if analysis.validation and design.covariates:
-        models = analysis.validation.models
         for name in map(with_covariates, analysis.selector.model_names):
-            gain = fold_difference(models[name].fold_aucs - models[COVARIATES].fold_aucs)
-            rows[name] |= dict(zip(_GAIN_COLUMNS, gain, strict=True))
+            rows[name] |= dict(zip(_GAIN_COLUMNS, analysis.validation.gain(name), strict=True))
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("model")
 
 
@@ -43,7 +43,7 @@ def class_columns(analysis: Analysis) -> dict[str, str]:
     return {"case": case, "control": control}
 
 
-def signature_table(analysis: Analysis) -> pd.DataFrame:
+def signature_table(analysis: Analysis, substitutes: Sequence[Substitutes]) -> pd.DataFrame:
     """Effects are on the scale that was analysed, from the measured values."""
     fitted, chosen, design = analysis.fitted, analysis.selected, analysis.design
     cohort, order = fitted.prepared.cohort.features(np.sort(chosen)), chosen.argsort().argsort()
@@ -55,10 +55,16 @@ def signature_table(analysis: Analysis) -> pd.DataFrame:
     else:
         areas = effects.auc(values, cohort.case)
         highest = np.where(areas == 0.5, means[:, 1] > means[:, 0], areas > 0.5).astype(int)
+    adjusted = {}
+    if design.covariates and analysis.selector.adjusts_for_covariates and not design.is_screen:
+        from biosift.stats.linear_tests import linear_test
+
+        units = averaged(cohort, measured)
+        shift = linear_test(units.values, units.labels, units.covariates, strata(units)).difference
+        adjusted["adjusted_difference"], highest = shift, (shift > 0).astype(int)
     frequency = np.full(len(chosen), np.nan)
     if analysis.validation:
         frequency = analysis.validation.frequency[fitted.prepared.usable[chosen]]
-    substitutes = list(_substitutes(analysis))
     columns: dict[str, Any] = {
         "rank": fitted.selection.rank[chosen],
         "selected_by": ["|".join(names) for names in selected_by(analysis)],
@@ -67,9 +73,10 @@ def signature_table(analysis: Analysis) -> pd.DataFrame:
         "highest_in": [design.class_names[h] for h in highest],
         "effect_size": effects.effect_sizes(measured, cohort.labels),
         "difference": effects.class_difference(means),
+        **adjusted,
         "apparent_auc": areas,
         "selection_frequency": frequency,
-        "substitutes": ["|".join(analysis.feature_ids(rows)) for rows, _ in substitutes],
+        "substitutes": ["|".join(ids) for ids, _ in substitutes],
         "substitute_correlations": ["|".join(f"{r:.2f}" for r in own) for _, own in substitutes],
     }
     return pd.DataFrame(columns, pd.Index(analysis.feature_ids(chosen), name="feature"))
@@ -83,7 +90,7 @@ def selected_by(analysis: Analysis) -> list[list[str]]:
     return [[name for name, own in members.items() if at in own] for at in analysis.selected]
 
 
-def _substitutes(analysis: Analysis) -> Iterator[tuple[Ints, Floats]]:
+def find_substitutes(analysis: Analysis) -> Iterator[Substitutes]:
     """Each selected feature's closest features, with their Spearman correlations."""
     values, searched = analysis.fitted.prepared.cohort.values, analysis.selected[:_MOST_SEARCHED]
     ranks = np.empty(values.shape, dtype=np.float32)
@@ -96,9 +103,9 @@ def _substitutes(analysis: Analysis) -> Iterator[tuple[Ints, Floats]]:
             near = near[np.argsort(-row[near].round(5), kind="stable")[:SUBSTITUTES]]
             near = np.union1d(near, analysis.details.substitutes.get(feature, near))
             near = near[np.argsort(-row[near].round(5), kind="stable")]
-            yield near, row[near]
+            yield analysis.feature_ids(near), row[near]
     for _ in analysis.selected[_MOST_SEARCHED:]:
-        yield np.empty(0, dtype=np.int64), np.empty(0)
+        yield [], np.empty(0)
 
 
 def confounder_table(associations: Sequence[Association]) -> pd.DataFrame:

@@ -7,14 +7,16 @@ import numpy as np
 import pandas as pd
 
 from biosift import __version__
-from biosift.errors import counted
+from biosift.design import Design
+from biosift.errors import counted, listing
 from biosift.evaluation.analysis import Analysis
-from biosift.evaluation.confounding import Association
+from biosift.evaluation.confounding import REPLICATES, Association
 from biosift.evaluation.validation import COVARIATES, with_covariates
 from biosift.report.references import cite
+from biosift.selectors.base import CLASSIFIERS
 
-NAMES = {"plsda": "PLS-DA", "randomforest": "random forest", "svm": "SVM"}
 _NAMED_FEATURES = 5
+_FEW_SUBJECTS = 8
 _STABLE, _UNSTABLE = 0.75, 0.4  # Nogueira's own reading of the index.
 
 
@@ -59,12 +61,7 @@ def finding(analysis: Analysis, performance: pd.DataFrame) -> str:
     own = performance.loc[list(analysis.selector.model_names)]
     held = own[own["verdict"] == "validated"]
     if held.empty:
-        reached = _accuracies(own[own["size"] > 0])
-        return (
-            f"{found} This selection is not validated: on samples that it had not seen, it did not "
-            f"do clearly better than chance (balanced accuracy {reached}, where chance is 50%). Do "
-            "not report it as a finding."
-        )
+        return f"{found} This selection is not validated: {_shortfall(analysis, own)}"
     which = "" if len(held) == len(own) else f" for {len(held)} of {len(own)} classifiers"
     return (
         f"{found} The selection is validated{which}: on samples that it had not seen, balanced "
@@ -72,18 +69,52 @@ def finding(analysis: Analysis, performance: pd.DataFrame) -> str:
     )
 
 
+def _shortfall(analysis: Analysis, rows: pd.DataFrame) -> str:
+    best = rows[rows["size"] > 0].nlargest(1, "heldout_auc").iloc[0]
+    area = f"an AUC of {interval_of(best, 'heldout_auc')}"
+    p: Any = best["permutation_p"]
+    if analysis.design.cohort.subjects_per_class.min() < _FEW_SUBJECTS and np.isnan(p):
+        return (
+            f"on samples that it had not seen it reached {area}, and with so few subjects even "
+            "a perfect result can be chance. Do not report it without an exact test "
+            "(--permutations 99) or more samples."
+        )
+    permuted = "" if np.isnan(p) else f" and a permutation p of {p:.2g}"
+    return (
+        f"on samples that it had not seen it reached {area}{permuted}, which is not clearly "
+        "better than the 0.5 of chance. Do not report it as a finding."
+    )
+
+
 def _accuracies(rows: pd.DataFrame) -> str:
     return joined(
-        f"{accuracy:.0%}" + (f" with {NAMES[last]}" if last in NAMES else "")
+        f"{accuracy:.0%}" + (f" with {CLASSIFIERS[last]}" if last in CLASSIFIERS else "")
         for model, accuracy in rows["heldout_balanced_accuracy"].items()
         for last in [str(model).rpartition("_")[2]]
     )
 
 
-def confounder_warning(associations: Sequence[Association], adjusted: Sequence[str]) -> list[str]:
+def data_cautions(analysis: Analysis, associations: Sequence[Association]) -> list[str]:
     strong = [association for association in associations if association.is_strong]
-    if not strong:
-        return []
+    texts = [
+        f"Caution: the column {a.column} has {a.summary}. If its samples are replicates of one "
+        "subject, give it as the subject column (--subject): until then, a model can recognise "
+        "the subject, and the held-out figures are too high."
+        for a in strong
+        if a.kind == REPLICATES
+    ]
+    if confounded := [a for a in strong if a.kind != REPLICATES]:
+        texts.append(_confounder_warning(confounded, analysis.design.covariates))
+    if hidden := analysis.missing_by_class:
+        texts.append(
+            f"Caution: median imputation hides {counted(len(hidden), 'feature')} measured in one "
+            f"class and missing in another ({listing(hidden, _NAMED_FEATURES)}). If missing means "
+            "absent, use --impute half-minimum, with any method but anova."
+        )
+    return texts
+
+
+def _confounder_warning(strong: Sequence[Association], adjusted: Sequence[str]) -> str:
     described = joined(f"{a.column} ({a.summary})" for a in strong[:_NAMED_FEATURES])
     if len(strong) > _NAMED_FEATURES:
         described = f"{len(strong)} columns, above all {described},"
@@ -92,24 +123,23 @@ def confounder_warning(associations: Sequence[Association], adjusted: Sequence[s
         f"Caution: {described} {verb} confounded with the class. A signature may reflect {them} "
         "and not the class, and validation cannot tell the difference."
     )
-    if left := [a.column for a in strong if a.column not in adjusted]:
+    # A column that determines the class leaves nothing to adjust.
+    if left := [a.column for a in strong if a.column not in adjusted and a.strength < 0.999]:
         text += (
             f" To see what the features add, give {joined(left[:_NAMED_FEATURES])} as covariates."
         )
-    return [text]
+    return text
 
 
-def covariate_findings(analysis: Analysis, performance: pd.DataFrame) -> list[str]:
-    if not (analysis.validation and analysis.design.covariates):
+def covariate_findings(design: Design, performance: pd.DataFrame) -> list[str]:
+    if COVARIATES not in performance.index:
         return []
     alone = interval_of(performance.loc[COVARIATES], "heldout_auc")
-    texts = [
-        f"The covariates alone ({joined(analysis.design.covariates)}) reach an AUC of {alone}."
-    ]
-    for model in analysis.selector.model_names:
-        row = performance.loc[with_covariates(model)]
-        if row["size"]:
-            adds = "adds" if row["auc_gain_over_covariates_low"] > 0 else "does not clearly add"
+    texts = [f"The covariates alone ({joined(design.covariates)}) reach an AUC of {alone}."]
+    for model in performance.index[performance["size"] > 0]:
+        if with_covariates(model) in performance.index:
+            row = performance.loc[with_covariates(model)]
+            adds = "adds" if row["verdict"] == "validated" else "does not clearly add"
             gain = interval_of(row, "auc_gain_over_covariates", "+.2f")
             texts.append(f"{model} {adds} to them: the AUC changes by {gain}.")
     return [" ".join(texts)]
@@ -126,7 +156,7 @@ def trust_findings(analysis: Analysis, performance: pd.DataFrame) -> list[str]:
     how = (
         f"The whole selection was repeated {folds} times, each time without some of the samples, "
         "which were then predicted. 'validated' means that the interval of the AUC lies above "
-        "0.5, which is chance."
+        "0.5, which is chance, or that enough permutations give p <= 0.05."
     )
     own, seen = performance.loc[list(analysis.selector.model_names)], []
     if len(analysis.selected):
@@ -161,7 +191,6 @@ def next_steps(analysis: Analysis) -> list[str]:
 
 def preparation_text(analysis: Analysis) -> str:
     design, preprocessing = analysis.design, analysis.fitted.recipe.preprocessing
-    fill = "median" if preprocessing.impute == "median" else "half-minimum"
     logged = (
         ""
         if preprocessing.log == "none"
@@ -170,7 +199,8 @@ def preparation_text(analysis: Analysis) -> str:
     return (
         f"Data were analysed with biosift {__version__}, comparing {design.describe_classes()} on "
         f"{counted(len(design.study.values), 'feature')}. Features that were constant or mostly "
-        f"missing were excluded, missing values were replaced by the feature's {fill}{logged}."
+        f"missing were excluded, missing values were replaced by the feature's "
+        f"{preprocessing.impute}{logged}."
     )
 
 

@@ -14,7 +14,7 @@ from biosift.arrays import Bools, Floats
 from biosift.charts import Chart, Series
 from biosift.classifiers.logistic import fit_ridge
 from biosift.cohort import Cohort
-from biosift.errors import InputError
+from biosift.errors import InputError, counted
 from biosift.options import option
 from biosift.selectors.base import Column, Details, Selection, Selector, Signature
 from biosift.stats.effects import effect_sizes
@@ -53,6 +53,10 @@ class Anova(Selector):
     fdr: float = option(
         0.05, "Threshold", "On the corrected p-value, or on the raw one without.", bounds=(0, 1)
     )
+
+    @property
+    def adjusts_for_covariates(self) -> bool:
+        return self.test == "anova"
 
     def method_text(self) -> str:
         correction = "no correction"
@@ -133,7 +137,7 @@ class Anova(Selector):
         if self.test in ("welch", "mann-whitney") and paired.any():
             notes.append(f"--test {self.test} ignores the pairing; --test anova uses it.")
         if untested := np.isnan(result.p).sum():
-            notes.append(f"{untested} features have too few measured values to be tested.")
+            notes.append(f"Too few measured values to test {counted(untested, 'feature')}.")
         why_empty = "No feature has enough measured values to be tested."
         if untested < len(ids):
             why_empty = (

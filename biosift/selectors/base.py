@@ -14,6 +14,7 @@ from biosift.cohort import Cohort
 from biosift.options import Settings
 from biosift.streams import Stream
 
+CLASSIFIERS = {"plsda": "PLS-DA", "randomforest": "Random forest", "svm": "SVM"}
 NO_FEATURES: Ints = np.empty(0, dtype=np.int64)
 
 
@@ -41,6 +42,7 @@ class Details:
     figures: in-sample numbers for performance.tsv, by model and column.
     alternatives: further models to save, which `predict` applies on request.
     substitutes: further stand-ins for a selected feature, beside the most correlated ones.
+    tiers: a letter per feature, by classifier, for tiers.png.
     why_empty: what to tell the user when nothing was selected.
     """
 
@@ -50,6 +52,7 @@ class Details:
     charts: Sequence[Chart] = ()
     notes: Sequence[str] = ()
     substitutes: Mapping[int, Ints] = field(default_factory=dict)
+    tiers: Mapping[str, np.ndarray[Any, Any]] = field(default_factory=dict)
     why_empty: str = ""
 
 
@@ -102,6 +105,10 @@ class Selector(Settings, ABC):
     def annotation_columns(self) -> tuple[str, ...]:
         """The variableMetadata columns that `select` reads from `Cohort.annotations`."""
         return ()
+
+    @property
+    def adjusts_for_covariates(self) -> bool:
+        return False
 
     def check(self, cohort: Cohort) -> None:
         """Refuse a whole study whose design this method cannot analyse."""

@@ -18,7 +18,7 @@ from biosift.cohort import Cohort
 from biosift.options import option
 from biosift.parallel import in_threads
 from biosift.resampling import bootstraps
-from biosift.selectors.base import Column, Details, Selection, Signature
+from biosift.selectors.base import CLASSIFIERS, Column, Details, Selection, Signature
 from biosift.selectors.pls_quality import pls_quality
 from biosift.selectors.wrapping import Wrapper, consensus, final_signature, median_ranks
 from biosift.streams import Stream
@@ -169,7 +169,8 @@ class Biosigner(Wrapper):
                 "subjects per class. Use the anova or panel method."
             )
         by_model = dict(zip(self.model_names, figures, strict=True))
-        return Details(columns, by_model, alternatives, why_empty=why_empty)
+        tiers = {CLASSIFIERS[name]: letters[outcome.tiers] for name, outcome in outcomes.items()}
+        return Details(columns, by_model, alternatives, tiers=tiers, why_empty=why_empty)
 
 
 def count_significant(

@@ -21,7 +21,7 @@ from biosift.options import option
 from biosift.parallel import in_threads
 from biosift.resampling import permuted_labels
 from biosift.selectors.base import Column, Details, Selection, Selector, Signature
-from biosift.stats.ranks import average_ranks, places
+from biosift.stats.ranks import average_ranks, outlier_bounds, places
 from biosift.streams import Stream
 from biosift.units import averaged, refuse_aliased_class, strata
 
@@ -83,6 +83,10 @@ class Panel(Selector):
     @property
     def annotation_columns(self) -> tuple[str, ...]:
         return (self.group_column,) if self.group_column else ()
+
+    @property
+    def adjusts_for_covariates(self) -> bool:
+        return True
 
     def method_text(self) -> str:
         return (
@@ -216,8 +220,10 @@ def _weigh(cohort: Cohort, stream: Stream) -> _Evidence:
 
     def weigh(part: slice) -> Floats:
         values = np.log(cohort.values[part] + offset) if offset else cohort.values[part]
-        level[part] = values.mean(axis=1)
-        centred = values - level[part, None]
+        low, high = outlier_bounds(values)  # One failed integration must not hide a marker.
+        centred = values.clip(low[:, None], high[:, None])
+        level[part] = centred.mean(axis=1)
+        centred -= level[part, None]
         shift[part] = np.abs(ratio(centred @ class_left, class_left @ class_left))
         blend = _unit(centred) + _unit(_normal_scores(values))
         adjusted = _unit(between.residuals(blend))

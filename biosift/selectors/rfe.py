@@ -12,10 +12,9 @@ from biosift.classifiers.base import mean_accuracy
 from biosift.cohort import Cohort
 from biosift.parallel import in_threads
 from biosift.resampling import bootstraps
-from biosift.selectors.base import Column, Details, Selection, Signature
+from biosift.selectors.base import CLASSIFIERS, Column, Details, Selection, Signature
 from biosift.selectors.pls_quality import pls_quality
 from biosift.selectors.wrapping import (
-    CLASSIFIERS,
     Wrapper,
     classifiers_option,
     consensus,

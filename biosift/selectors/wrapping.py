@@ -14,11 +14,9 @@ from biosift.classifiers.plsda import fit_plsda
 from biosift.classifiers.svm import fit_svm
 from biosift.cohort import Cohort
 from biosift.options import option
-from biosift.selectors.base import Selector, Signature
+from biosift.selectors.base import CLASSIFIERS, Selector, Signature
 from biosift.stats.ranks import average_ranks, places
 from biosift.streams import Stream
-
-CLASSIFIERS = {"plsda": "PLS-DA", "randomforest": "Random forest", "svm": "SVM"}
 
 
 def classifiers_option(*default: str) -> Any:
@@ -55,12 +53,8 @@ class Wrapper(Selector):
         return fit_plsda
 
     def classifier_text(self) -> str:
-        texts = {
-            "plsda": "PLS-DA",
-            "randomforest": f"a random forest of {self.trees} trees",
-            "svm": "a linear support vector machine",
-        }
-        return ", ".join(texts[name] for name in self.chosen)
+        forest = f" ({self.trees} trees a forest)" if "randomforest" in self.chosen else ""
+        return ", ".join(CLASSIFIERS[name] for name in self.chosen) + forest
 
 
 def final_signature(fit: Classifier, cohort: Cohort, features: Ints, stream: Stream) -> Signature:

@@ -60,6 +60,13 @@ def medians(values: Floats) -> Floats:
     return quantiles(values, (0.5,))[:, 0]
 
 
+def outlier_bounds(values: Floats) -> tuple[Floats, Floats]:
+    """Each row's range, cut to about three standard deviations around its median."""
+    least, low, median, high, most = quantiles(values, (0, 0.1, 0.5, 0.9, 1)).T
+    reach = np.where(high > low, 1.2 * (high - low), np.inf)
+    return np.maximum(least, median - reach), np.minimum(most, median + reach)
+
+
 def unit_ranks(values: Floats) -> Floats:
     """Ranks centred and of length 1: the product of two rows is their Spearman correlation."""
     centred = average_ranks(values)

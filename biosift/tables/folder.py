@@ -1,7 +1,7 @@
 """An output folder that changes whole or not at all.
 
 A hidden manifest says which job wrote each file. A run replaces the earlier run of its own
-kind, and never a file that biosift did not write.
+kind, moves another job's files out of its way, and never touches a study or a foreign file.
 """
 
 import json
@@ -20,7 +20,7 @@ MANIFEST = ".biosift-files"
 _STAGING = ".biosift-unfinished-"
 
 
-def check_folder(folder: Path, names: Iterable[str], inputs: Sequence[Path]) -> None:
+def check_folder(folder: Path, job: str, names: Iterable[str], inputs: Sequence[Path]) -> None:
     """Refuse, before any work is done, a folder in which writing `names` would lose something."""
     home = _nearest_existing(folder)
     if not home.is_dir() or not os.access(home, os.W_OK | os.X_OK):
@@ -30,6 +30,8 @@ def check_folder(folder: Path, names: Iterable[str], inputs: Sequence[Path]) -> 
         path = folder / name
         if path.exists() and any(path.samefile(source) for source in inputs if source.exists()):
             raise InputError(f"{quote(path)} is an input of this run. Choose another --out.")
+        if job != ours.get(name, job) == "example" and path.exists():
+            raise InputError(f"{quote(folder)} holds a study. Choose another --out.")
         if os.path.lexists(path) and (name not in ours or path.is_dir()):
             raise InputError(
                 f"{quote(path)} exists and biosift did not write it. Move it, or choose another "
@@ -39,11 +41,17 @@ def check_folder(folder: Path, names: Iterable[str], inputs: Sequence[Path]) -> 
 
 def write_folder(
     folder: Path, job: str, files: Mapping[str, bytes], inputs: Sequence[Path]
-) -> None:
-    check_folder(folder, files, inputs)
+) -> list[str]:
+    """Returns the subfolders into which other jobs' files were moved."""
+    check_folder(folder, job, files, inputs)
     owners = _manifest(folder)
     stale = [name for name, owner in owners.items() if owner == job and name not in files]
-    owners = {name: owner for name, owner in owners.items() if name not in stale}
+    aside = {
+        name: f"earlier_{owners[name]}/{name}"
+        for name in files
+        if owners.get(name, job) != job and (folder / name).is_file()
+    }
+    owners = {aside.get(name, name): owner for name, owner in owners.items() if name not in stale}
     manifest = json.dumps(owners | dict.fromkeys(files, job), indent=0, sort_keys=True).encode()
     home = _nearest_existing(folder)
     try:
@@ -53,7 +61,7 @@ def write_folder(
                 (new / name).parent.mkdir(parents=True, exist_ok=True)
                 (new / name).write_bytes(content)
             if folder.exists():
-                _swap(new, folder, [MANIFEST, *files], stale)
+                _swap(new, folder, [MANIFEST, *files], stale, aside)
             else:
                 folder.parent.mkdir(parents=True, exist_ok=True)
                 new.rename(folder)
@@ -64,20 +72,24 @@ def write_folder(
         ) from error
     for leftover in folder.glob(f"{_STAGING}*"):  # From a run that was killed outright.
         shutil.rmtree(leftover, ignore_errors=True)
+    return sorted({moved.partition("/")[0] for moved in aside.values()})
 
 
-def _swap(new: Path, folder: Path, names: list[str], stale: list[str]) -> None:
+def _swap(
+    new: Path, folder: Path, names: list[str], stale: list[str], aside: Mapping[str, str]
+) -> None:
     """Only renames, which need no space. If one fails, the others are undone."""
     moves = [
         (folder / name, new.parent / f"old-{index}")
-        for index, name in enumerate([*names, *stale])
-        if (folder / name).is_file()
+        for index, name in enumerate([*names, *stale, *aside.values()])
+        if (folder / name).is_file() and name not in aside
     ]
+    moves += [(folder / name, folder / moved) for name, moved in aside.items()]
     moves += [(new / name, folder / name) for name in names]
     done = []
     try:
         for source, target in moves:
-            target.parent.mkdir(exist_ok=True)
+            target.parent.mkdir(parents=True, exist_ok=True)
             source.replace(target)
             done.append((source, target))
     except OSError:
@@ -94,7 +106,11 @@ def _manifest(folder: Path) -> dict[str, str]:
     with suppress(OSError, ValueError, AttributeError):
         listed = json.loads((folder / MANIFEST).read_bytes()).items()
         inside = folder.resolve()
-        return {name: job for name, job in listed if inside in (folder / name).resolve().parents}
+        return {
+            name: job
+            for name, job in listed
+            if job.isalpha() and inside in (folder / name).resolve().parents
+        }
     return {}
 
 

@@ -1,6 +1,7 @@
 """Studies from pandas DataFrames, and tables back into them."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,12 +15,12 @@ from biosift.tables.metadata import checked
 
 def study_from_frames(
     data_matrix: pd.DataFrame,
-    sample_metadata: pd.DataFrame | None = None,
+    sample_metadata: "pd.DataFrame | pd.Series[Any] | None" = None,
     variable_metadata: pd.DataFrame | None = None,
 ) -> Study:
     """Each frame's index holds its ids. The matrix has features in rows, or samples."""
-    if data_matrix.empty:
-        raise InputError("dataMatrix is empty. Give a frame of features by samples.")
+    if not isinstance(data_matrix, pd.DataFrame) or data_matrix.empty:
+        raise InputError("dataMatrix must be a DataFrame with values, indexed by its ids.")
     try:
         values = data_matrix.to_numpy(dtype=float, na_value=np.nan, copy=True)
         unusable = np.abs(values) > LARGEST_VALUE
@@ -41,9 +42,10 @@ def _ids(labels: Iterable[object]) -> list[str]:
     return [tidy(str(label)) for label in labels]
 
 
-def _metadata(name: str, frame: pd.DataFrame | None) -> Metadata | None:
+def _metadata(name: str, frame: "pd.DataFrame | pd.Series[Any] | None") -> Metadata | None:
     if frame is None:
         return None
+    frame = pd.DataFrame(frame)
     cells = frame.astype(object).where(frame.notna(), "NA").to_numpy()
     rows = [[str(i), *map(_text, row)] for i, row in zip(frame.index, cells, strict=True)]
     header = [str(frame.index.name or name), *map(str, frame.columns)]

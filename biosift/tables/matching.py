@@ -95,12 +95,16 @@ def assemble(matrix: Matrix, samples: Metadata | None, features: Metadata | None
 
 def _lies_on_its_side(matrix: Matrix, samples: Metadata, features: Metadata | None) -> bool:
     """Beyond doubt: the rows are all samples, and the columns are not, or are all features."""
-    as_samples = match_ids(matrix.column_ids, samples.ids)
-    if ABSENT not in as_samples or ABSENT in match_ids(matrix.row_ids, samples.ids):
+    if ABSENT in match_ids(matrix.row_ids, samples.ids):
         return False
+    as_samples = match_ids(matrix.column_ids, samples.ids)
     if set(as_samples) == {ABSENT}:
         return True
-    return features is not None and ABSENT not in match_ids(matrix.column_ids, features.ids)
+    # Numbered ids match either way round, so the counts or the features must decide.
+    if features is None:
+        return len(matrix.column_ids) != len(samples.rows) == len(matrix.row_ids)
+    fits_as_it_is = ABSENT not in as_samples + match_ids(matrix.row_ids, features.ids)
+    return not fits_as_it_is and ABSENT not in match_ids(matrix.column_ids, features.ids)
 
 
 def _remedy(absent: Sequence[str], table: Metadata) -> str:

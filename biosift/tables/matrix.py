@@ -14,8 +14,12 @@ from biosift.study import LARGEST_VALUE, MISSING, check_size, tidy
 from biosift.tables.sheet import Line, Sheet, refuse_repeats, split
 
 _BLOCK_CELLS = 1 << 18
-# A comma that cannot group thousands: 0,123 or 1234,5 or 1,25.
-_DECIMAL_COMMA = re.compile(rb"\t[+-]?(0?|[0-9]{4,}),|,(?![0-9]{3}\t)")
+# A mark that cannot group thousands: 0,123 or 1234,5 or 1,25.
+_DECIMAL = {
+    mark: re.compile(rb"\t[+-]?(0?|[0-9]{4,})[%s]|[%s](?![0-9]{3}\t)" % (mark, mark))
+    for mark in (b",", b".")
+}
+_WHOLE_NUMBER = re.compile(rb"\t[1-9][0-9]{0,2}\t")
 
 
 @dataclass(frozen=True)
@@ -39,7 +43,8 @@ class _Block:
     ids: list[str]
     comma: tuple[Line, int] | None
     point: tuple[Line, int] | None
-    comma_is_decimal: bool
+    is_decimal: bool  # The mark that could group thousands was seen not to.
+    may_group: bool
 
 
 def read_matrix(sheet: Sheet) -> Matrix:
@@ -54,7 +59,7 @@ def read_matrix(sheet: Sheet) -> Matrix:
     values = np.empty((len(sheet.body), len(columns)))
     parts = blocks(len(values), len(columns), _BLOCK_CELLS)
     read = in_threads(lambda part: _read_block(sheet, part, values), parts)
-    _refuse_unclear_commas(sheet, read)
+    _refuse_unclear_marks(sheet, read)
     ids = [name for block in read for name in block.ids]
     return Matrix(values, ids, columns, tidy(sheet.header[0]))
 
@@ -81,8 +86,13 @@ def _read_block(sheet: Sheet, part: slice, values: Floats) -> _Block:
                 return line, row.count(b"\t", 0, at)
         return None
 
-    comma = example(b",")
-    return _Block(list(ids), comma, example(b"."), bool(comma and _DECIMAL_COMMA.search(text)))
+    comma, point = example(b","), example(b".")
+    # Where commas mark decimals, semicolons separate the cells and points may group thousands.
+    european = sheet.separator == ";"
+    doubtful, example_of_it = (b".", point) if european else (b",", comma)
+    is_decimal = bool(example_of_it and _DECIMAL[doubtful].search(text))
+    may_group = not european or bool(not is_decimal and _WHOLE_NUMBER.search(text))
+    return _Block(list(ids), comma, point, is_decimal, may_group)
 
 
 def _split_row(sheet: Sheet, line: Line) -> tuple[str, bytes]:
@@ -123,7 +133,7 @@ def _parse(cells: bytes) -> Floats | None:
     return None if (np.abs(numbers) > LARGEST_VALUE).any() else numbers
 
 
-def _refuse_unclear_commas(sheet: Sheet, read: list[_Block]) -> None:
+def _refuse_unclear_marks(sheet: Sheet, read: list[_Block]) -> None:
     comma = next((block.comma for block in read if block.comma), None)
     point = next((block.point for block in read if block.point), None)
     if comma and point:
@@ -131,10 +141,11 @@ def _refuse_unclear_commas(sheet: Sheet, read: list[_Block]) -> None:
             f"{_describe(sheet, *comma)}, while other numbers have a decimal point. Use one "
             "decimal mark throughout, and no thousands separators."
         )
-    if comma and sheet.separator != ";" and not any(block.comma_is_decimal for block in read):
+    doubtful, marks = (point, "points") if sheet.separator == ";" else (comma, "commas")
+    if doubtful and any(b.may_group for b in read) and not any(b.is_decimal for b in read):
         raise InputError(
-            f"{_describe(sheet, *comma)}, and no value shows whether its commas mark decimals or "
-            "thousands. Save it with decimal points and no thousands separators."
+            f"{_describe(sheet, *doubtful)}, and no value shows whether its {marks} mark decimals "
+            "or thousands. Save it with tabs, decimal points and no thousands separators."
         )
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from xopen import xopen
 
-from biosift.errors import InputError, quote
+from biosift.errors import InputError, counted, quote
 from biosift.study import MOST_CELLS, MOST_FEATURES, MOST_SAMPLES, as_numbers, tidy
 
 SEPARATORS = "\t;,"
@@ -20,6 +20,9 @@ _CHUNK_BYTES = 1 << 22
 _MOST_LINES = MOST_FEATURES * 11 // 10  # Leaves room for a spreadsheet's blank rows.
 _MOST_BYTES = 30 * MOST_CELLS
 _BINARY_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"\x89PNG", b"\x89HDF")
+_ID_NAME = re.compile(
+    r"(sample|variable|feature|data|ion|row)?s?[ _.]?(metadata|matrix|names?|ids?)?", re.IGNORECASE
+)
 _CONTENT = re.compile(rb'[^\s;,"]')
 
 
@@ -56,8 +59,8 @@ class Sheet:
         if self.separator == "," and len(cells) > width:
             remedy = "If it has decimal commas, save it with tabs or semicolons between the cells."
         raise InputError(
-            f"{self.name}, line {line.number} ({quote(cells[0])}) has {len(cells)} cells, but the "
-            f"header has {width}. {remedy}"
+            f"{self.name}, line {line.number} ({quote(cells[0])}) has "
+            f"{counted(len(cells), 'cell')}, but the header has {width}. {remedy}"
         )
 
 
@@ -89,9 +92,13 @@ def open_sheet(
         titles += 1
     header = rows[titles][: _filled(rows[titles])]
     notes = [f"{name}: skipped the title {quote(text.strip(separator))}." for text in top[:titles]]
-    if len(header) == width - 1:
-        is_padded = len(rows[titles]) >= len(rows[-1])
-        if (is_padded and holds_text) or tidy(header[0]) in ("", name):
+    is_padded = len(rows[titles]) >= len(rows[-1])
+    # Rows that end in an empty cell have trailing separators, or a last column without values.
+    ends_empty = holds_text and len(header) == width == len(rows[-1]) - 1 and not is_padded
+    names_ids = _ID_NAME.fullmatch(tidy(header[0]))
+    if len(header) == width - 1 or (ends_empty and not names_ids):
+        is_unclear = not top[-1].endswith('""') if ends_empty else is_padded and holds_text
+        if is_unclear or tidy(header[0]) in ("", name):
             raise InputError(
                 f"The header of {name} has one name fewer than its rows have cells. Name the last "
                 "column, or the id column if the names are shifted to the left."
@@ -221,4 +228,6 @@ def _is_title(row: list[str], below: list[str], width: int, known_ids: Container
     if width == 2 and filled == 1:
         is_data = tidy(below[0]) in known_ids or as_numbers([tidy(below[-1])]) is not None
         return len(row) > 1 or not is_data
-    return filled < width - 1 and 2 * filled <= width
+    if filled == width - 1:  # R's header, unless the line below is clearly the header.
+        return tidy(below[0]) not in known_ids and bool(below[0] and _ID_NAME.fullmatch(below[0]))
+    return filled < width and 2 * filled <= width
