@@ -1,8 +1,11 @@
 """Remakes the timings in docs/benchmarks.md: `python -m benchmarks.speed [PART...]`."""
 
+import json
 import platform
+import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -60,9 +63,13 @@ def machine() -> None:
 
 def biosigner() -> None:
     rows, ratios = [], []
+    with ThreadPoolExecutor(2) as pool:  # R uses one core, so two studies run at once.
+        runs = {
+            n: pool.submit(peer, "biosigner", studies.cohort(n)) for n in reversed(studies.PAPER)
+        }
     for name in studies.PAPER:
         targets = (40, 12, 3) if name in studies.PAPER[:2] else (120, 70, 15)
-        theirs = peer("biosigner", studies.cohort(name))
+        theirs = runs[name].result()
         select = partial(biosift.select, studies.study(name), "biosigner", folds=0, threads=2)
         words = ("select", "biosigner", *study_words(name), *TWO_THREADS)
         ours = (
@@ -183,6 +190,33 @@ def doors() -> None:
     show("doors", table([*header, "Extra when cold"], rows))
 
 
+def galaxy() -> None:
+    """The study of `doors`, through a real Galaxy whose tool folder is read-only."""
+    tools = [
+        f"biosift_{name}" for name in ("panel", "anova", "biosigner", "ppea", "select", "compare")
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        settings = [f"STUDY={example(folder, 60, 800)}", f"TIMING=--tool {' '.join(tools)}"]
+        printed = subprocess.check_output(
+            ["make", "-s", "galaxy-time", *settings], cwd=studies.ROOT
+        )
+    jobs = pd.DataFrame(json.loads(line) for line in printed.splitlines() if line.startswith(b"{"))
+    rows = []
+    for tool, own in jobs.set_index(["slots", "caches"]).groupby("tool", sort=False):
+        warm, cold = (own["job_seconds"].xs(state, level="caches") for state in ("warm", "cold"))
+        extra = against((cold - warm).max(), 6, " s", at_most=True)
+        rows.append(
+            [
+                f"`{tool}`",
+                *map(duration, warm),
+                extra,
+                duration(own.at[(2, "warm"), "wall_seconds"]),
+            ]
+        )
+    header = ["Tool", "Job, 1 slot", "Job, 2", "Extra when cold", "With Galaxy's own work, 2"]
+    show("galaxy", table(header, rows))
+
+
 def scaling() -> None:
     shapes = ((60, 5000), (60, 50_000), (20, 30), (20, 100_000), (2000, 300))
     with tempfile.TemporaryDirectory() as folder:
@@ -227,7 +261,8 @@ def large() -> None:
 
 
 PARTS = {
-    part.__name__: part for part in (machine, peers, budgets, doors, scaling, large, biosigner)
+    part.__name__: part
+    for part in (machine, peers, budgets, doors, galaxy, scaling, large, biosigner)
 }
 
 if __name__ == "__main__":

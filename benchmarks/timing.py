@@ -16,6 +16,14 @@ from biosift.cohort import Cohort
 from biosift.parallel import using
 from biosift.settings import Resources
 
+# A child starts with its parent's peak memory, so a small process goes in between.
+_LAUNCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
 
 def seconds(work: Callable[[], object], repeats: int = 3, threads: int = 2) -> float:
     """The median. A first call that has to load kernels is the slowest, and so drops out."""
@@ -32,20 +40,17 @@ def command(
     *words: object, repeats: int = 1, environment: Mapping[str, str] | None = None
 ) -> tuple[float, float]:
     """The median seconds and the peak gigabytes of `biosift WORDS`, in a process of its own."""
-    times, peak = [], 0
+    runs = []
     for _ in range(repeats):
         with tempfile.TemporaryDirectory() as out:
             line = [sys.executable, "-m", "biosift", *map(str, words), "--out", out]
-            start = time.perf_counter()
-            process = subprocess.Popen(
-                line, stdout=subprocess.DEVNULL, env={**os.environ, **(environment or {})}
+            settings = {**os.environ, **(environment or {})}
+            printed = subprocess.check_output(
+                [sys.executable, "-c", _LAUNCHER, *line], env=settings
             )
-            _, status, usage = os.wait4(process.pid, 0)
-            times.append(time.perf_counter() - start)
-            process.returncode, peak = status, max(peak, usage.ru_maxrss)
-        if status:
-            raise SystemExit(f"Failed: {' '.join(line)}")
-    return statistics.median(times), peak * 1024 / 1e9
+        runs.append([float(number) for number in printed.split()])
+    times, kilobytes = zip(*runs, strict=True)
+    return statistics.median(times), max(kilobytes) * 1024 / 1e9
 
 
 def peer(name: str, cohort: Cohort, threads: int = 1) -> float:
