@@ -31,7 +31,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     def job() -> None:
         words = list(sys.argv[1:] if arguments is None else arguments)
         given = vars(_parser(words[:2]).parse_args(words))
-        run(given.pop("job"), given.pop("out"), given)
+        out = given.pop("out")
+        print(run(given.pop("job"), out, given), f"The outputs are in {out}", sep="\n\n")
 
     return guarded(job)
 

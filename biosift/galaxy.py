@@ -3,13 +3,11 @@
 A form's fields carry the names of the options. Its sections and conditionals only arrange them.
 """
 
-import io
 import json
 import logging
 import os
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -43,10 +41,7 @@ def main(job: str, form: Mapping[str, Any], out: str | Path) -> int:
             "threads": os.environ.get("GALAXY_SLOTS", 1),
             "scheduler": os.environ.get("BIOSIFT_SCHEDULER"),
         }
-        with redirect_stdout(io.StringIO()) as printed:
-            run(job, out, _options(form) | resources)
-        # This becomes the datasets' info, where the job's own folder means nothing.
-        print(printed.getvalue().removesuffix(f"The outputs are in {out}\n").strip())
+        print(run(job, out, _options(form) | resources))
 
     return guarded(work)
 

@@ -1,4 +1,4 @@
-"""What the command line and Galaxy share: run a job, print its finding, report a fault."""
+"""What the command line and Galaxy share: run a job, and report a fault."""
 
 import gc
 import os
@@ -21,8 +21,8 @@ _FIRST_OUTPUTS = {
 }
 
 
-def run(job: str, out: str | Path, given: Mapping[str, Any]) -> None:
-    """`given` holds paths and options by name. None leaves one at its default."""
+def run(job: str, out: str | Path, given: Mapping[str, Any]) -> str:
+    """Returns what to tell the user. `given` holds paths and options; None is the default."""
     from biosift import commands
     from biosift.parallel import using
     from biosift.settings import Resources
@@ -41,10 +41,9 @@ def run(job: str, out: str | Path, given: Mapping[str, Any]) -> None:
     check_folder(Path(out), job, _FIRST_OUTPUTS[job], inputs)
     with progress.shown(sys.stderr.isatty()):
         result = getattr(commands, job)(**files, **options)
-    moved = result.write(out)
-    print(result.finding, *result.cautions, f"The outputs are in {out}", sep="\n\n")
-    for folder in moved:
-        print(f"Earlier files of the same names are now in {Path(out, folder)}")
+    moved = [Path(out, folder) for folder in result.write(out)]
+    remarks = [f"Earlier files of the same names are now in {folder}" for folder in moved]
+    return "\n\n".join([result.finding, *result.cautions, *remarks])
 
 
 def guarded(job: Callable[[], None]) -> int:

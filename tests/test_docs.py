@@ -29,7 +29,9 @@ def test_the_python_examples_run(tmp_path, monkeypatch, capsys):
 def test_the_readmes_commands_run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     lines = "".join(examples("README.md", "bash")).splitlines()
-    commands = [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("biosift")]
+    commands = [
+        shlex.split(line, comments=True)[1:] for line in lines if line.startswith("biosift")
+    ]
     assert [main(words) for words in commands] == [0, 0]
     assert "is validated" in capsys.readouterr().out
 

@@ -228,9 +228,27 @@ def _convergence_charts(tally: Tally, rank: Ints, ids: Sequence[str]) -> list[Ch
             log_x=True,
         )
         for name, title, label, numbers, caption in (
-            ("tried", "Times drawn", "T", tally.tried, "Every feature has the same chance."),
-            ("succeeded", "Successes", "S", tally.succeeded, "Successful draws that credit it."),
-            ("power", "Predictive power", "S / T", tally.power, "Features are ranked by this."),
+            (
+                "tried",
+                "Times drawn",
+                "Draws (T)",
+                tally.tried,
+                "Every feature has the same chance.",
+            ),
+            (
+                "succeeded",
+                "Successes",
+                "Successful draws (S)",
+                tally.succeeded,
+                "Successful draws that credit it.",
+            ),
+            (
+                "power",
+                "Predictive power",
+                "Successes / times drawn",
+                tally.power,
+                "Features are ranked by this.",
+            ),
         )
     ]
     draws = [count for count, _ in tally.history]
