@@ -12,8 +12,8 @@ SERVER := .venv-galaxy/installed .venv-tools/installed
 # Or every start of Galaxy would compile it again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test galaxy galaxy-test galaxy-test-conda galaxy-time archive benchmark evaluation \
-	macros test-data pictures
+.PHONY: demo test install-test galaxy galaxy-test galaxy-test-conda galaxy-time archive \
+	benchmark evaluation macros test-data pictures
 
 demo: .venv/installed
 	$(BIN)/biosift example --out demo/study
@@ -29,6 +29,18 @@ test: .venv/developing .venv-galaxy/installed
 # This linter does not follow the links in tools/. galaxy-test runs it on the archive.
 	$(GALAXY)/planemo lint --report_level warn --skip RequiredFilesExist tools/biosift_*.xml
 	$(BIN)/pytest -n 2
+
+# The main job from a wheel and from a git URL, each in a clean environment outside the checkout.
+install-test: $(UV)
+	set -e; work=$$(mktemp -d); trap 'rm -rf "$$work"' EXIT; uv=$(CURDIR)/$(UV); \
+	$$uv build --quiet --out-dir $$work; cd $$work; \
+	for source in $$work/*.whl git+file://$(CURDIR); do \
+		$$uv venv --quiet --clear --python $(PYTHON) env; \
+		$$uv pip install --quiet --python env $$source; \
+		env/bin/biosift example --out study; \
+		env/bin/biosift select biosigner study --response class --folds 0 --out results; \
+		grep -q plsda results/signature.tsv; rm -r results; \
+	done
 
 galaxy: $(SERVER)
 	$(GALAXY)/python -m scripts.serve --port $(PORT)

@@ -6,7 +6,7 @@ import pandas as pd
 import biosift
 from benchmarks import studies
 from benchmarks.pages import claims, publish, publish_figure, table
-from biosift.charts import Chart, Series
+from biosift.charts import Chart, Series, marker_area
 from biosift.evaluation.validation import validate
 from biosift.preparation import prepare
 from biosift.procedure import Recipe
@@ -51,7 +51,7 @@ def comparison() -> pd.DataFrame:
             [row[STABILITY]],
             [row[ACCURACY]],
             "points",
-            sizes=[28 + 45 * np.log10(max(row["size"], 1)) ** 2],
+            sizes=[marker_area(row["size"])],
         )
         for model, row in medians(results).iterrows()
     ]

@@ -27,6 +27,11 @@ class Series:
     colour: int | None = None
 
 
+def marker_area(features: float) -> float:
+    """The size of a point that stands for a signature of so many features."""
+    return float(28 + 45 * np.log10(max(features, 1)) ** 2)
+
+
 @dataclass(frozen=True)
 class Chart:
     """`name` becomes a file name. With `categories`, x counts them from 0."""

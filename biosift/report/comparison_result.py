@@ -8,7 +8,7 @@ from itertools import combinations, compress
 import numpy as np
 import pandas as pd
 
-from biosift.charts import Chart, Series
+from biosift.charts import Chart, Series, marker_area
 from biosift.evaluation.analysis import Analysis
 from biosift.evaluation.confounding import Association
 from biosift.evaluation.heldout import HeldOut
@@ -153,7 +153,7 @@ class ComparisonResult(Result):
                 unplaced.append(str(name))
                 continue
             at = [row["stability_lustgarten"]], [row["heldout_balanced_accuracy"]]
-            area = [28 + 45 * np.log10(max(row["size"], 1)) ** 2]
+            area = [marker_area(row["size"])]
             points.append(Series(f"{name} ({row['size']:,})", *at, "points", sizes=area))
         caption = "Top right is best. Markers grow with the signature's size, given in brackets."
         if unplaced:
