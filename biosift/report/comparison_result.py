@@ -16,7 +16,7 @@ from biosift.report import columns, summaries, wording
 from biosift.report.canvas import png
 from biosift.report.overlap import draw_overlap, intersections
 from biosift.report.pages import HELD_OUT_SUMMARY, chart_outputs, closing, numbers_table
-from biosift.report.pdf import Block, NewPage, Pictures, Text, heading, pdf
+from biosift.report.pdf import Block, NewPage, Pictures, Text, cautions, heading, pdf
 from biosift.report.references import cite
 from biosift.report.result import Result
 from biosift.selectors.lists import relabel
@@ -192,7 +192,7 @@ class ComparisonResult(Result):
         more = {"Stability": "stability_nogueira", "Trade-off": "tradeoff", "Time (s)": "seconds"}
         blocks: list[Block] = [
             Text(self.finding, "lead"),
-            *map(Text, self.cautions),
+            *cautions(self.cautions),
             heading("Performance on held-out samples"),
             numbers_table(order, HELD_OUT_SUMMARY | more),
             Text(

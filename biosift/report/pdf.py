@@ -33,6 +33,10 @@ _STYLES = {
         "lead", fontName=_REGULAR, fontSize=11.5, leading=16, spaceBefore=8, spaceAfter=14,
         backColor=HexColor("#eaf2f8"), borderPadding=7,
     ),
+    "caution": ParagraphStyle(
+        "caution", fontName=_REGULAR, fontSize=9.5, leading=13, spaceBefore=9, spaceAfter=11,
+        backColor=HexColor("#fdf0dc"), borderPadding=5,
+    ),
     "body": ParagraphStyle("body", fontName=_REGULAR, fontSize=9.5, leading=13, spaceAfter=5),
     "caption": ParagraphStyle(
         "caption", fontName=_REGULAR, fontSize=8, leading=10.5, spaceBefore=3, spaceAfter=10,
@@ -45,7 +49,7 @@ _STYLES = {
 
 @dataclass(frozen=True)
 class Text:
-    """`style` is title, heading, lead, body or caption. The text is never read as markup."""
+    """`style` is title, heading, lead, caution, body or caption. The text is never read as markup."""
 
     text: str
     style: str = "body"
@@ -75,6 +79,10 @@ Block = Text | Table | Pictures | NewPage
 
 def heading(text: str) -> Text:
     return Text(text, "heading")
+
+
+def cautions(texts: Sequence[str]) -> list[Text]:
+    return [Text(text, "caution" if text.startswith("Caution") else "body") for text in texts]
 
 
 def pdf(title: str, blocks: Sequence[Block]) -> bytes:

@@ -20,7 +20,7 @@ from biosift.report.pages import (
     closing,
     numbers_table,
 )
-from biosift.report.pdf import Block, Text, heading, pdf
+from biosift.report.pdf import Block, Text, cautions, heading, pdf
 from biosift.report.result import Result
 from biosift.report.selection_charts import roc_chart, roc_series, score_chart
 from biosift.tables.writing import tsv
@@ -120,7 +120,7 @@ class PredictionResult(Result):
     def _files(self) -> dict[str, bytes]:
         model = self.prediction.model
         files, pictures = chart_outputs(list(self._charts()))
-        blocks: list[Block] = [Text(self.finding, "lead"), *map(Text, self.cautions)]
+        blocks: list[Block] = [Text(self.finding, "lead"), *cautions(self.cautions)]
         if self.performance is not None:
             files["performance.tsv"] = tsv(self.performance)
             blocks += [

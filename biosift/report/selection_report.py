@@ -21,7 +21,7 @@ from biosift.report.pages import (
     closing,
     numbers_table,
 )
-from biosift.report.pdf import Block, NewPage, Pictures, Text, heading, pdf
+from biosift.report.pdf import Block, NewPage, Pictures, Text, cautions, heading, pdf
 from biosift.report.references import cite
 from biosift.report.selection_charts import selection_charts
 from biosift.report.summaries import selected_by
@@ -171,7 +171,7 @@ def _first_page(result: "SelectionResult") -> Iterator[Block]:
     yield Text(result.finding, "lead")
     yield Text(f"Compared: {analysis.design.describe_classes()}.")
     yield heading("Can I trust it?")
-    yield from map(Text, result.cautions)
+    yield from cautions(result.cautions)
     yield from map(Text, wording.trust_findings(analysis, result.performance))
     if analysis.validation:
         yield numbers_table(

@@ -88,7 +88,7 @@ def _shortfall(analysis: Analysis, rows: pd.DataFrame) -> str:
 
 def _accuracies(rows: pd.DataFrame) -> str:
     return joined(
-        f"{accuracy:.0%}" + (f" with {CLASSIFIERS[last]}" if last in CLASSIFIERS else "")
+        f"{round(accuracy, 2):.0%}" + (f" with {CLASSIFIERS[last]}" if last in CLASSIFIERS else "")
         for model, accuracy in rows["heldout_balanced_accuracy"].items()
         for last in [str(model).rpartition("_")[2]]
     )
