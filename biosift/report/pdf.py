@@ -49,7 +49,7 @@ _STYLES = {
 
 @dataclass(frozen=True)
 class Text:
-    """`style` is title, heading, lead, caution, body or caption. The text is never read as markup."""
+    """`style` is title, heading, lead, caution, body or caption. It is never read as markup."""
 
     text: str
     style: str = "body"
