@@ -30,8 +30,12 @@ def tables(draw):
         return pd.DataFrame(cells, pd.Index(rows, name=name), columns, dtype=object)
 
     def metadata(name, ids):
-        columns = draw(st.lists(NAMES, min_size=1, max_size=3, unique=True))
-        return frame(name, draw(st.permutations(ids)), columns, TEXT)
+        # With both tabs and line breaks inside its cells, a row cannot be told from stray quotes.
+        has_tabs = "\t" in "".join(ids) or draw(st.booleans())
+        text = TEXT.map(lambda cell: cell.replace("\n" if has_tabs else "\t", " "))
+        names = NAMES.filter(lambda name: has_tabs or "\t" not in name)
+        columns = draw(st.lists(names, min_size=1, max_size=3, unique=True))
+        return frame(name, draw(st.permutations(ids)), columns, text)
 
     matrix = frame("dataMatrix", features, samples, NUMBERS).astype(float)
     return matrix, metadata("sampleMetadata", samples), metadata("variableMetadata", features)

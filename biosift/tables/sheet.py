@@ -205,7 +205,9 @@ def _join_quoted_lines(data: bytes, lines: list[Line], separator: str, width: in
 
 
 def _separator(lines: list[str]) -> str:
-    """A tab if most lines have one; else the commoner of ; and , if most have that."""
+    """A tab if most lines or the first two have one; else the commoner of ; and , if most do."""
+    if all("\t" in line for line in lines[:2]):
+        return "\t"
     splitting = {s: sum(len(split(line, s)) > 1 for line in lines) for s in SEPARATORS}
     usual = [s for s in SEPARATORS if 2 * splitting[s] >= len(lines)]
     return "\t" if "\t" in usual or not usual else max(usual, key=splitting.__getitem__)
