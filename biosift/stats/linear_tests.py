@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import fdtrc
 
 from biosift.arrays import Bools, Floats, Ints, blocks, ratio
+from biosift.parallel import in_threads
 from biosift.stats.effects import class_difference, class_moments
 
 _ALIASED = 1e-10  # Of a column's sum of squares: what is left of it is rounding.
@@ -32,15 +33,16 @@ def linear_test(
     design = classes if covariates is None else np.vstack([covariates, classes])
     p, difference = np.full((2, len(values)), np.nan)
     has_gaps = np.isnan(values).any(axis=1)
-    for gappy in (False, True):
-        rows = np.flatnonzero(has_gaps == gappy)
-        for block in blocks(len(rows), samples * (len(design) + 1), 1 << 17):
-            part = values[rows[block]]
-            # Complete features share one mask, and so one decomposition of the design.
-            measured = ~np.isnan(part if gappy else part[:1])
-            p[rows[block]], difference[rows[block]] = _f_test(
-                part, measured, design, len(classes), strata
-            )
+
+    def test(rows: Ints) -> None:
+        part = values[rows]
+        # Complete features share one mask, and so one decomposition of the design.
+        measured = ~np.isnan(part if has_gaps[rows[0]] else part[:1])
+        p[rows], difference[rows] = _f_test(part, measured, design, len(classes), strata)
+
+    kinds = np.flatnonzero(~has_gaps), np.flatnonzero(has_gaps)
+    cells = samples * (len(design) + 1)
+    in_threads(test, [rows[part] for rows in kinds for part in blocks(len(rows), cells, 1 << 17)])
     return TestResult(p, difference)
 
 
@@ -50,16 +52,21 @@ def _f_test(
     """Gram-Schmidt on the design, after the strata's means are taken out of everything."""
     order = np.argsort(strata, kind="stable")
     _, starts, position = np.unique(strata[order], return_index=True, return_inverse=True)
-    values, measured = values[:, order], measured[:, order]
+    if len(starts) > 1:
+        values, measured = values.take(order, axis=1), measured.take(order, axis=1)
     sizes = np.add.reduceat(measured, starts, axis=1, dtype=float)
+    is_complete = measured.all()
+
+    def zeroed(rows: Floats) -> Floats:
+        return np.atleast_2d(rows) if is_complete else np.where(measured, rows, 0)
 
     def centred(rows: Floats) -> Floats:
-        rows = np.where(measured, rows, 0)
         means = ratio(np.add.reduceat(rows, starts, axis=1), sizes)
-        return (rows - (means if len(starts) == 1 else means[:, position])) * measured
+        return zeroed(rows - (means if len(starts) == 1 else means[:, position]))
 
+    values = zeroed(values)
     residuals = centred(values)
-    noise = 1e-28 * np.nansum(values**2, axis=1) + 1e-24 * np.vecdot(residuals, residuals)
+    noise = 1e-28 * np.vecdot(values, values) + 1e-24 * np.vecdot(residuals, residuals)
     axes: list[Floats] = []
     # triangle[:, i, j] is class column j along the axis of class column i.
     triangle = np.zeros((len(measured), class_columns, class_columns))
@@ -67,7 +74,7 @@ def _f_test(
     first_class = len(design) - class_columns
     error_degrees = measured.sum(axis=1) - np.count_nonzero(sizes, axis=1)
     for index, original in enumerate(design[:, order]):
-        column, overlaps = centred(original - original.mean()), []
+        column, overlaps = centred(zeroed(original - original.mean())), []
         for axis in axes:
             overlaps.append(np.vecdot(column, axis))
             column -= overlaps[-1][:, None] * axis

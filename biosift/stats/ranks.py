@@ -3,27 +3,36 @@
 import numpy as np
 
 from biosift.arrays import Bools, Floats, Ints, blocks, ratio
+from biosift.parallel import in_threads
+
+_CACHED_CELLS = 1 << 16
 
 
 def average_ranks(values: Floats) -> Floats:
     """Ranks from 1 within each row, ties averaged. NaN ranks last, each one apart."""
     rows = values.reshape(-1, values.shape[-1])
     ranks = np.empty(rows.shape)
-    for block in blocks(len(rows), rows.shape[1], 1 << 16):
+
+    def rank(block: slice) -> None:
         order, opens_run = _sorted_runs(rows[block])
         starts = np.flatnonzero(opens_run)
         lengths = np.diff(starts, append=order.size)
         middles = starts % rows.shape[1] + (lengths + 1) / 2
         ranks[block].reshape(-1)[order] = np.repeat(middles, lengths).reshape(order.shape)
+
+    in_threads(rank, blocks(len(rows), rows.shape[1], _CACHED_CELLS))
     return ranks.reshape(values.shape)
 
 
 def dense_ranks(values: Floats) -> Ints:
     """Ranks from 0 within each row of at most 65,536 values; equal values share a rank."""
     ranks = np.empty(values.shape, dtype=np.uint16)
-    for block in blocks(len(values), values.shape[1], 1 << 16):
+
+    def rank(block: slice) -> None:
         order, opens_run = _sorted_runs(values[block])
         ranks[block].reshape(-1)[order] = np.cumsum(opens_run, axis=1, dtype=np.uint16) - 1
+
+    in_threads(rank, blocks(len(values), values.shape[1], _CACHED_CELLS))
     return ranks
 
 
