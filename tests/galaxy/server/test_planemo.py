@@ -32,7 +32,7 @@ def planemo(*arguments):
 
 @pytest.fixture(scope="module")
 def runs(request, galaxy, tmp_path_factory):
-    """Starts planemo on every file that this session's tests ask about."""
+    """Starts planemo on every file that the collected tests ask about."""
 
     def run(path, folder):
         _, log = planemo(
