@@ -235,34 +235,32 @@ def scaling() -> None:
     show("scaling", table(["Method", *header, "Second over first"], rows))
 
 
+def reading() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        study = example(folder, 1000, 50_000)
+        read = partial(biosift.read_study, study)
+        plain = partial(pd.read_csv, study / "dataMatrix.tsv", sep="\t", index_col=0)
+        ours, theirs = np.median([(seconds(read, 1), seconds(plain, 1)) for _ in range(5)], axis=0)
+    row = [duration(ours), duration(theirs), against(ours / theirs, 1.2, at_most=True)]
+    show("reading", table(["`read_study`", "`pandas.read_csv`", "Ours over pandas"], [row]))
+
+
 def large() -> None:
     rows = []
     with tempfile.TemporaryDirectory() as folder:
-        wide, tall = example(folder, 1000, 50_000), example(folder, 5000, 500)
-        plain = partial(pd.read_csv, wide / "dataMatrix.tsv", sep="\t", index_col=0)
-        pairs = [
-            (seconds(partial(biosift.read_study, wide), 1), seconds(plain, 1)) for _ in range(5)
-        ]
-        ours, theirs = np.median(pairs, axis=0)
-        for path, title in ((wide, "1,000 x 50,000"), (tall, "5,000 x 500")):
+        for samples, features in ((1000, 50_000), (5000, 500)):
+            study = example(folder, samples, features)
             for method in ("biosigner", "panel", "anova"):
-                words = ("select", method, path, "--response", "class", "--log", "log10")
+                words = ("select", method, study, "--response", "class", "--log", "log10")
                 time, peak = command(*words, "--folds", 0, *TWO_THREADS)
-                rows.append(
-                    [f"`{method}`", title, duration(time), against(peak, 3, " GB", at_most=True)]
-                )
-    reading = (
-        f"Reading and matching the three tables of the 1,000 x 50,000 study takes "
-        f"{duration(ours)}, "
-        f"{against(ours / theirs, 1.2, at_most=True)} the {duration(theirs)} of a plain "
-        "`pandas.read_csv` of its matrix."
-    )
-    show("large", f"{table(['Method', 'Study', 'Time', 'Peak memory'], rows)}\n\n{reading}")
+                memory = against(peak, 3, " GB", at_most=True)
+                rows.append([f"`{method}`", f"{samples:,} x {features:,}", duration(time), memory])
+    show("large", table(["Method", "Study", "Time", "Peak memory"], rows))
 
 
 PARTS = {
     part.__name__: part
-    for part in (machine, peers, budgets, doors, galaxy, scaling, large, biosigner)
+    for part in (machine, peers, budgets, doors, galaxy, scaling, reading, large, biosigner)
 }
 
 if __name__ == "__main__":
