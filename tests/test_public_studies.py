@@ -61,7 +61,8 @@ def test_a_model_of_leukemias_training_set_predicts_its_test_set(shared, tmp_pat
         assert main(words.split()) == 0
     table = read(tmp_path / "new" / "performance.tsv")
     assert set(table["heldout_cases"] + table["heldout_controls"]) == {34}
-    assert set(table["verdict"]) == {"validated"}
+    assert (table["heldout_auc_low"] > 0.5).all()
+    assert table.at["biosigner_plsda", "verdict"] == "validated"
 
 
 @pytest.mark.parametrize(

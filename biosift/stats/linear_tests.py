@@ -32,7 +32,7 @@ def linear_test(
     classes = (labels == np.arange(1, labels.max() + 1)[:, None]).astype(float)
     design = classes if covariates is None else np.vstack([covariates, classes])
     p, difference = np.full((2, len(values)), np.nan)
-    has_gaps = np.isnan(values).any(axis=1)
+    has_gaps = np.isnan(values.sum(axis=1))
 
     def test(rows: Ints) -> None:
         part = values[rows]

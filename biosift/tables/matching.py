@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from biosift.arrays import blocks
+from biosift.arrays import Floats, Ints
 from biosift.errors import InputError, counted, listing, quote
 from biosift.study import Metadata, Study, check_size, r_name
 from biosift.tables.matrix import Matrix
@@ -76,13 +76,10 @@ def assemble(matrix: Matrix, samples: Metadata | None, features: Metadata | None
 
     feature_ids, feature_order = _sorted(feature_rows, features)
     sample_ids, sample_order = _sorted(sample_rows, samples)
-    values = matrix.values
-    if feature_order != sorted(feature_order) or sample_order != sorted(sample_order):
-        values = np.empty(values.shape)
-        for part in blocks(len(values), len(sample_order)):
-            values[part] = matrix.values[feature_order[part]].take(sample_order, axis=1)
+    values = np.ascontiguousarray(matrix.values)
+    _reorder(values, feature_order, np.array(sample_order))
     return Study(
-        np.ascontiguousarray(values),
+        values,
         samples,
         features,
         np.array(sample_rows)[sample_order],
@@ -93,9 +90,22 @@ def assemble(matrix: Matrix, samples: Metadata | None, features: Metadata | None
     )
 
 
+def _reorder(values: Floats, rows: list[int], columns: Ints) -> None:
+    """values[rows][:, columns] in place, cycle by cycle: a copy would double the memory."""
+    is_placed = [False] * len(rows)
+    for start in range(len(rows)):
+        if is_placed[start]:
+            continue
+        first, row = values[start].copy(), start
+        while not is_placed[row]:
+            source = first if rows[row] == start else values[rows[row]]
+            source.take(columns, out=values[row], mode="clip")
+            is_placed[row], row = True, rows[row]
+
+
 def _lies_on_its_side(matrix: Matrix, samples: Metadata, features: Metadata | None) -> bool:
     """Beyond doubt: the rows are all samples, and the columns are not, or are all features."""
-    if ABSENT in match_ids(matrix.row_ids, samples.ids):
+    if len(matrix.row_ids) > len(samples.rows) or ABSENT in match_ids(matrix.row_ids, samples.ids):
         return False
     as_samples = match_ids(matrix.column_ids, samples.ids)
     if set(as_samples) == {ABSENT}:

@@ -10,7 +10,7 @@ import pandas as pd
 from biosift.arrays import Floats, blocks
 from biosift.errors import InputError, quote
 from biosift.parallel import in_threads
-from biosift.study import LARGEST_VALUE, MISSING, check_size, tidy
+from biosift.study import LARGEST_VALUE, check_size, tidy
 from biosift.tables.sheet import Line, Sheet, refuse_repeats, split
 
 _BLOCK_CELLS = 1 << 18
@@ -121,8 +121,6 @@ def _parse(cells: bytes) -> Floats | None:
             lineterminator="\t",
             header=None,
             dtype=np.float64,
-            na_values=MISSING,
-            keep_default_na=False,
             skip_blank_lines=False,
             quoting=3,
             low_memory=False,
