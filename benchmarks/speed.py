@@ -240,9 +240,11 @@ def reading() -> None:
         study = example(folder, 1000, 50_000)
         read = partial(biosift.read_study, study)
         plain = partial(pd.read_csv, study / "dataMatrix.tsv", sep="\t", index_col=0)
-        ours, theirs = np.median([(seconds(read, 1), seconds(plain, 1)) for _ in range(5)], axis=0)
-    row = [duration(ours), duration(theirs), against(ours / theirs, 1.2, at_most=True)]
-    show("reading", table(["`read_study`", "`pandas.read_csv`", "Ours over pandas"], [row]))
+        runs = [(seconds(plain, 1), seconds(read, 1), seconds(read, 1, 1)) for _ in range(7)]
+    theirs, *ours = np.median(runs, axis=0)
+    cells = [f"{duration(time)}: {against(time / theirs, 1.2, at_most=True)}" for time in ours]
+    header = ["`pandas.read_csv`", "`read_study`", "`read_study`, one thread"]
+    show("reading", table(header, [[duration(theirs), *cells]]))
 
 
 def large() -> None:

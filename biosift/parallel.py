@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from contextvars import ContextVar, copy_context
 from dataclasses import dataclass
 from functools import partial
@@ -56,6 +56,11 @@ def using(resources: Resources) -> Iterator[None]:
         stack.callback(crew.stopping.set)
         stack.callback(_crew.reset, _crew.set(crew))
         yield
+
+
+def using_any_cores() -> AbstractContextManager[None]:
+    """Those of the job that calls, or all when no job does."""
+    return nullcontext() if _crew.get() else using(Resources())
 
 
 def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:

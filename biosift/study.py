@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -45,7 +46,7 @@ class Metadata:
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
 
-    @property
+    @cached_property
     def ids(self) -> list[str]:
         return self.column(0)
 

@@ -13,13 +13,7 @@ def read_metadata(sheet: Sheet) -> Metadata:
             f"{sheet.name} has more than {_MOST_CELLS:,} cells. Check that it is not the "
             "dataMatrix, or remove columns."
         )
-    rows = [sheet.row(line) for line in sheet.body]
-    for line, cells in zip(sheet.body, rows, strict=True):
-        if not cells[0].strip():
-            raise InputError(
-                f"{sheet.name}, line {line.number} has no id in its first cell. Add one."
-            )
-    return checked(Metadata(sheet.name, sheet.header, rows))
+    return checked(Metadata(sheet.name, sheet.header, sheet.rows(sheet.body)))
 
 
 def checked(table: Metadata) -> Metadata:

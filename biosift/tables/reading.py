@@ -7,6 +7,7 @@ from itertools import combinations
 from pathlib import Path
 
 from biosift.errors import InputError, listing, quote
+from biosift.parallel import using_any_cores
 from biosift.study import Study, tidy
 from biosift.tables.matching import assemble
 from biosift.tables.matrix import read_matrix
@@ -43,7 +44,8 @@ def read_study(
             )
     notes = [note for sheet in sheets.values() for note in sheet.notes]
     try:
-        matrix = read_matrix(sheets[MATRIX])
+        with using_any_cores():
+            matrix = read_matrix(sheets[MATRIX])
         metadata = [read_metadata(sheets[n]) if n in sheets else None for n in (SAMPLES, FEATURES)]
         study = assemble(matrix, *metadata)
     except InputError:

@@ -1,0 +1,85 @@
+"""A file as UTF-8 bytes, and the places of its lines."""
+
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from xopen import xopen
+
+from biosift.errors import InputError, quote
+from biosift.study import MOST_CELLS, MOST_FEATURES, MOST_SAMPLES
+
+TOP_LINES = 30  # So many show how a table is laid out.
+_CHUNK_BYTES = 1 << 22
+_MOST_LINES = MOST_FEATURES * 11 // 10  # Leaves room for a spreadsheet's blank rows.
+_MOST_BYTES = 30 * MOST_CELLS
+_BINARY_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"\x89PNG", b"\x89HDF")
+
+
+class Line(NamedTuple):
+    """Where a line lies in the file. Large matrices are never split into a second copy."""
+
+    number: int
+    start: int
+    stop: int
+
+    def text(self, data: bytes) -> str:
+        return data[self.start : self.stop].decode()
+
+
+def find_lines(data: bytes) -> Iterator[Line]:
+    start, number = 0, 1
+    while start < len(data):
+        stop = data.find(b"\n", start)
+        stop = len(data) if stop < 0 else stop
+        yield Line(number, start, stop)
+        start, number = stop + 1, number + 1
+
+
+def read_utf8(path: Path, name: str) -> bytes:
+    try:
+        is_oversized = _is_oversized(path)
+        with xopen(path, "rb", threads=0) as file:
+            data: bytes = b"" if is_oversized else file.read()
+    except (OSError, EOFError, ValueError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or "its compression is damaged"
+        raise InputError(f"{name} cannot be read from {quote(path)}: {cause}.") from error
+    if is_oversized:
+        raise InputError(
+            f"{name} is too large. The limits are {MOST_SAMPLES:,} samples, "
+            f"{MOST_FEATURES:,} features and {MOST_CELLS:,} cells. Filter it first."
+        )
+    if not data.isascii() and not data.startswith(_BINARY_STARTS):
+        from bs4.dammit import UnicodeDammit
+
+        text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+        data = (text or "").encode(errors="replace")
+    if data.startswith(_BINARY_STARTS) or b"\0" in data:
+        raise InputError(
+            f"{name} is a workbook or another binary file. Save it as tab-separated text."
+        )
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
+
+
+def _is_oversized(path: Path) -> bool:
+    """Count lines and bytes in passing, so that a huge file is refused without being loaded."""
+    lines = size = columns = 0
+    with xopen(path, "rb", threads=0) as file:
+        while chunk := file.read(_CHUNK_BYTES):
+            if not size:
+                top = chunk.split(b"\n", TOP_LINES)[:-1] or [b""]
+                row = top[len(top) // 2].strip(b"\r\t;, \0")
+                columns = row.count(b"\t") or row.count(b";") or row.count(b",")
+            lines += int(np.count_nonzero(np.frombuffer(chunk, np.uint8) == ord("\n")))
+            size += len(chunk)
+            rows = lines - TOP_LINES
+            if (
+                lines > _MOST_LINES
+                or size > _MOST_BYTES
+                or rows * columns > MOST_CELLS
+                or min(rows, columns) > MOST_SAMPLES
+            ):
+                return True
+    return False
