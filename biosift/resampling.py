@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from biosift.arrays import Ints
+from biosift.arrays import Bools, Ints
 from biosift.cohort import Cohort
 
 BOOTSTRAP_POOL = 0.8
@@ -35,6 +35,11 @@ def _deal(
             cards = np.broadcast_to(deck(len(members), index), (count, len(members)))
             dealt[:, members] = rng.permuted(cards, axis=1)
     return dealt.take(subject, axis=1)
+
+
+def everyone(case: Bools) -> Ints:
+    """The one resample that holds each sample once."""
+    return np.ones((1, len(case)), dtype=np.int64)
 
 
 def bootstraps(cohort: Cohort, rng: np.random.Generator, count: int) -> Ints:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from biosift.arrays import Bools, Floats, Ints
+from biosift.arrays import Bools, Floats, Ints, blocks
 from biosift.classifiers import trees as kernels
 from biosift.classifiers.base import Shuffle, hit_worth
 from biosift.classifiers.trees import LEAF_SLOTS, WORD
@@ -14,6 +14,7 @@ from biosift.parallel import in_threads
 from biosift.stats.ranks import dense_ranks
 
 _NO_DONORS = np.empty(0, dtype=np.uint32)
+_LONG_VOTE = 1 << 22  # Splits times test samples.
 
 
 @dataclass(frozen=True)
@@ -66,14 +67,21 @@ class ForestFits:
         return self.intact_hits
 
     def shuffled_hits(self, order: Ints, shuffle: Shuffle) -> Callable[[int], Iterator[int]]:
+        # The caller may stop after a few forests, so only long votes are worth running together.
+        is_long = len(self.forests[0].features) * len(self.tests[0]) > _LONG_VOTE
+        batches = blocks(len(self.forests), 1, 4 if is_long else 1)
+
         def at_cut(intact: int) -> Iterator[int]:
             shuffled = np.ones(len(order), dtype=bool)
             shuffled[order[:intact]] = False
-            for forest, test, worth, starts in zip(
-                self.forests, self.tests, self.worth, shuffle.starts, strict=True
-            ):
-                shares = forest.vote(self.values, test, shuffled, shuffle.donors, starts)
-                yield _hits(shares, self.case[test], worth[test])
+
+            def hits(r: int) -> int:
+                test, starts = self.tests[r], shuffle.starts[r]
+                shares = self.forests[r].vote(self.values, test, shuffled, shuffle.donors, starts)
+                return _hits(shares, self.case[test], self.worth[r, test])
+
+            for batch in batches:
+                yield from in_threads(hits, range(batch.start, batch.stop))
 
         return at_cut
 

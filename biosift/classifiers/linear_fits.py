@@ -6,10 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from biosift.arrays import Bools, Floats, Ints
+from biosift.arrays import Bools, Floats, Ints, blocks
 from biosift.classifiers.base import Shuffle, hit_worth
 from biosift.classifiers.linear import Linear
 from biosift.jit import kernel
+from biosift.parallel import in_threads
 
 
 @dataclass(frozen=True)
@@ -35,20 +36,25 @@ class LinearFits:
     def shuffled_hits(self, order: Ints, shuffle: Shuffle) -> Callable[[int], Iterator[int]]:
         hits = np.empty(self.weights.shape, dtype=np.int64)
         worth = hit_worth(self.case, self.counts)
-        for resample, counts in enumerate(self.counts):
-            test = np.flatnonzero(counts == 0).astype(np.uint32)
-            _hits_at_every_cut(
-                self.values,
-                self.weights[resample],
-                order,
-                test,
-                shuffle.donors,
-                shuffle.starts[resample],
-                self._margins[resample, test],
-                self.case[test],
-                worth[resample, test],
-                hits[resample],
-            )
+        margins = self._margins
+
+        def fill(part: slice) -> None:
+            for resample in range(part.start, part.stop):
+                test = np.flatnonzero(self.counts[resample] == 0).astype(np.uint32)
+                _hits_at_every_cut(
+                    self.values,
+                    self.weights[resample],
+                    order,
+                    test,
+                    shuffle.donors,
+                    shuffle.starts[resample],
+                    margins[resample, test],
+                    self.case[test],
+                    worth[resample, test],
+                    hits[resample],
+                )
+
+        in_threads(fill, blocks(len(hits), self.values.size, 1 << 21))
         return lambda intact: iter(hits[:, intact].tolist())
 
     def predictor(self, resample: int) -> Linear:

@@ -12,6 +12,7 @@ from biosift.arrays import Bools, Floats, Ints
 from biosift.classifiers.linear import Linear
 from biosift.classifiers.scaling import Scaling
 from biosift.jit import dot, kernel, signed, step, summing_step
+from biosift.resampling import everyone
 from biosift.stats.components import principal_axes
 
 STEPS = 100
@@ -56,7 +57,7 @@ def fit_path(
 ) -> Path:
     """Fit on standardised features. `emphasis` stretches a feature, which lowers its penalty."""
     features, samples = values.shape
-    standard = Scaling.learn(values, np.ones((1, samples), dtype=np.int64), lost_degrees=0)
+    standard = Scaling.learn(values, everyone(case), lost_degrees=0)
     scaling = Scaling(standard.means, standard.inverse_sds * emphasis)
     design = scaling.apply(values)
     whole_path = penalties is None
@@ -240,13 +241,13 @@ def _path(
                 break
             admitted, limit, solved, unsettled = admitted + found, l1, True, True
             while unsettled and sweeps < _MOST_SWEEPS:  # A Newton step.
-                start, everyone = intercept, True
+                start, is_full = intercept, True
                 for k in range(admitted):
                     before[screened[k]], curvature[screened[k]] = beta[screened[k]], -1.0
                 while sweeps < _MOST_SWEEPS:  # Sweep those that entered; then check the others.
-                    members = screened[:admitted] if everyone else entered[:used]
+                    members = screened[:admitted] if is_full else entered[:used]
                     gain = _sweep(design, members, l1, l2, beta, curvature, variances, residuals)
-                    for k in range(admitted * everyone):
+                    for k in range(admitted * is_full):
                         if status[screened[k]] == _ADMITTED and beta[screened[k]]:
                             status[screened[k]], entered[used] = _ENTERED, screened[k]
                             used += 1
@@ -255,9 +256,9 @@ def _path(
                     for i in range(samples):
                         residuals[i] -= change * variances[i]
                     settled = max(gain, total * change * change) < precision
-                    if settled and everyone:
+                    if settled and is_full:
                         break
-                    everyone = settled
+                    is_full = settled
                 unsettled = total * (intercept - start) * (intercept - start) >= precision
                 for i in range(samples):
                     raw[i] += intercept - start

@@ -55,9 +55,11 @@ def regress(
     values: Floats, responses: Bools | Ints, counts: Ints, scaling: Scaling, components: int = 0
 ) -> Pls:
     """Regress each row of `responses`. With 0 `components`, cross-validation chooses them."""
+    # Each block reads the whole matrix, so a large one is shared by more resamples.
+    cells = max(1 << 19, values.size // 16)
     parts = in_threads(
         lambda part: _regress(values, responses[part], counts[part], scaling[part], components),
-        blocks(len(counts), (_FOLDS + 1) * sum(values.shape), 1 << 19),
+        blocks(len(counts), (_FOLDS + 1) * sum(values.shape), cells),
     )
     return Pls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
 

@@ -18,6 +18,7 @@ LEAF_SLOTS = 2
 WORD = 64
 _RANK_BITS = 0xFFFF
 _LOW_HALF = 0xFFFFFFFF
+_CACHED_RANKS = 1 << 19
 
 
 def _bit_instruction(emit: Any) -> Any:
@@ -44,6 +45,20 @@ def _word_above(context: Any, values: Any, start: Any, threshold: Any) -> Any:
         return builder.bitcast(above, ir.IntType(WORD))
 
     return types.int64(values, types.int64, types.float64), emit
+
+
+@instruction
+def _prefetch(context: Any, row: Any, index: Any) -> Any:
+    """Start loading row[index] into the processor's cache."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        data = context.make_array(signature.args[0])(context, builder, args[0]).data
+        address, flag = builder.gep(data, [args[1]]), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, flag, flag, flag])
+        prefetch = builder.module.declare_intrinsic("llvm.prefetch", (), kind)
+        builder.call(prefetch, [address, flag(0), flag(3), flag(1)])  # To read; keep it; data.
+
+    return types.void(row, types.int64), emit
 
 
 @step
@@ -197,6 +212,12 @@ def grow(
                 pick = unsigned(tried + _below(state, len(pool) - tried))
                 candidate = pool[pick]
                 pool[pick], pool[tried] = pool[tried], candidate
+                # The next draws are known, so a large table's rows are fetched two tries ahead.
+                if ranks.size > _CACHED_RANKS and tried + 2 < len(pool):
+                    ahead = tried + 2 + _below(_advance(_advance(state)), len(pool) - tried - 2)
+                    upcoming = ranks[pool[unsigned(ahead)]]
+                    for index in range(len(node)):
+                        _prefetch(upcoming, node[index])
                 cut = _best_cut(ranks[candidate], node, loads, size, bins, seen, inverse)
                 if cut > best | _RANK_BITS:
                     best, feature = cut, candidate
@@ -256,7 +277,7 @@ def add_importances(
             for word in range(words):
                 samples, mask = spare[tree, word * WORD : min(word * WORD + WORD, unused)], 0
                 for bit in range(len(samples)):
-                    mask |= (row[samples[bit]] > threshold) << bit
+                    mask += mask + (row[samples[bit]] > threshold)
                 above[word, slot] = mask
                 count += _count_bits(mask)
             higher[slot] = count
@@ -265,7 +286,7 @@ def add_importances(
         for word in range(words):
             samples, cases = spare[tree, word * WORD : min(word * WORD + WORD, unused)], 0
             for bit in range(len(samples)):
-                cases |= case[samples[bit]] << bit
+                cases += cases + case[samples[bit]]
             everyone = (2 << (len(samples) - 1)) - 1
             truth[0] = right[0] = everyone & ~cases
             truth[1] = right[1] = cases
