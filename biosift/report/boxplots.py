@@ -4,11 +4,12 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property, partial
 
 import numpy as np
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import to_rgba_array
-from matplotlib.ticker import LogLocator, MaxNLocator
+from matplotlib.ticker import Locator, LogLocator, MaxNLocator
 from PIL import Image
 
 from biosift.arrays import Bools, Floats, Ints
@@ -19,7 +20,8 @@ from biosift.stats.ranks import quantiles
 MOST_TOGETHER = 48
 _HEIGHT, _LEFT, _BOTTOM, _TOP, _RIGHT = 230, 56, 38, 50, 10
 _HALF_BOX = 0.3
-_MOST_TICKS = 9
+_PLOT_HEIGHT = _HEIGHT - _BOTTOM - _TOP
+_FAINT = "#595959"
 _LOG_AXIS_RANGE = 30  # Raw values that span this factor get a logarithmic axis.
 
 
@@ -38,29 +40,49 @@ class Box:
         return quantiles(np.where(members, self.values, np.nan), (0.25, 0.5, 0.75))
 
 
+@dataclass(frozen=True)
+class _Axis:
+    """From values to heights between 0 and 1. matplotlib's own takes most of a plot's time."""
+
+    low: float
+    high: float
+    logarithmic: bool
+
+    def height(self, values: Floats) -> Floats:
+        stretch = np.log10 if self.logarithmic else np.asarray
+        start, span = stretch(self.low), stretch(self.high) - stretch(self.low)
+        return np.asarray(0.04 + 0.92 * (stretch(values) - start) / span)
+
+    @cached_property
+    def ticks(self) -> Floats:
+        locator: Locator = MaxNLocator(6, steps=[1, 2, 5, 10])
+        if self.logarithmic:
+            is_short = math.log10(self.high / self.low) < 2.5
+            locator = LogLocator(subs=(1, 3)) if is_short else LogLocator(numticks=6)
+        ticks = np.asarray(locator.tick_values(self.low, self.high))
+        return ticks[(self.height(ticks) >= 0) & (self.height(ticks) <= 1)]
+
+
 class BoxplotPainter:
     def __init__(self, labels: Ints, classes: Sequence[str], unit: str) -> None:
-        self.labels, self.unit = labels, unit
-        slot = max(52, 164 / len(classes))
-        self.plot_width = slot * len(classes)
-        self.colours = to_rgba_array([canvas.colour(label) for label in range(len(classes))])
+        self.labels, self.classes, self.unit = labels, classes, unit
+        self.slot = max(52, 164 / len(classes))
+        self.width = _LEFT + self.slot * len(classes) + _RIGHT
         # A low-discrepancy sequence spreads the points evenly, and alike in every plot.
         place = np.empty(len(labels))
         place[np.argsort(labels, kind="stable")] = np.arange(len(labels))
         self.across = labels + 0.44 * ((place * 0.618034) % 1 - 0.5)
         with canvas.drawing():
-            self.figure = canvas.new_figure(_LEFT + self.plot_width + _RIGHT, _HEIGHT)
-            self.axes = canvas.add_axes(
-                self.figure, _LEFT, _BOTTOM, self.plot_width, _HEIGHT - _BOTTOM - _TOP
-            )
-            self._add_artists(classes, slot)
+            self.figure = canvas.new_figure(self.width, _HEIGHT)
+            self._add_artists()
 
-    def _add_artists(self, classes: Sequence[str], slot: float) -> None:
-        """The axis is drawn by hand, because matplotlib's own takes most of a plot's time."""
-        axes, figure = self.axes, self.figure
+    def _add_artists(self) -> None:
+        count = len(self.classes)
+        axes = canvas.add_axes(self.figure, _LEFT, _BOTTOM, self.slot * count, _PLOT_HEIGHT)
         axes.set_axis_off()
-        axes.set(xlim=(-0.5, len(classes) - 0.5), ylim=(0, 1))
-        tints = self.colours * [1, 1, 1, 0.15]
+        axes.set(xlim=(-0.5, count - 0.5), ylim=(0, 1))
+        colours = to_rgba_array([canvas.colour(label) for label in range(count)])
+        tints = colours * [1, 1, 1, 0.15]
         self.boxes = PolyCollection([], facecolors=tints, edgecolors="0.2", linewidths=0.8)
         self.lines = LineCollection([], colors="0.1", linewidths=0.8, clip_on=False)
         self.medians = LineCollection([], colors="0.1", linewidths=1.8, zorder=3)
@@ -72,95 +94,71 @@ class BoxplotPainter:
                 [], [], "o", markersize=math.sqrt(size), markeredgewidth=0.6, alpha=0.75,
                 markeredgecolor=colour, markerfacecolor=colour if filled else "white",
             )[0]
-            for colour in self.colours
+            for colour in colours
             for filled in (True, False)
         ]  # fmt: skip
-        self.ticks = [
-            axes.text(-0.5 - 5 / slot, 0, "", ha="right", va="center_baseline", size=8)
-            for _ in range(_MOST_TICKS)
-        ]
-        for label, name in enumerate(classes):
-            text, size = fit_text(name, slot - 4, 20)
-            x = _LEFT + (label + 0.5) * slot
-            canvas.write(figure, x, _BOTTOM - 4, text, size=size, ha="center", va="top")
-            count = f"n = {np.count_nonzero(self.labels == label)}"
-            below = _BOTTOM - 5 - 1.2 * size * (text.count("\n") + 1)
-            canvas.write(figure, x, below, count, size=7, ha="center", va="top", color="0.35")
-        middle = (_LEFT + self.plot_width + _RIGHT) / 2
-        self.title = canvas.write(figure, middle, _HEIGHT - 35, "", ha="center", va="bottom")
-        self.subtitle = canvas.write(
-            figure, middle, _HEIGHT - 37, "", ha="center", va="top", color="0.35"
-        )
-        up = (_HEIGHT + _BOTTOM - _TOP) / 2
-        self.axis_label = canvas.write(figure, 4, up, "", rotation=90, va="center", size=8)
 
     def draw(self, box: Box) -> Image.Image:
         low, high = box.values.min(), box.values.max()
-        logarithmic = self.unit == "Intensity" and low > 0 and high > _LOG_AXIS_RANGE * low
-        stretch = np.log10 if logarithmic else np.asarray
-        start, span = stretch(low), stretch(high) - stretch(low)
+        is_wide = self.unit == "Intensity" and low > 0 and high > _LOG_AXIS_RANGE * low
+        axis = _Axis(low, high, is_wide)
+        image = self._shapes(box, axis)
+        self._label(image, box, axis)
+        return image
 
-        def height(values: Floats) -> Floats:
-            return np.asarray(0.04 + 0.92 * (stretch(values) - start) / span)
-
-        locator = LogLocator(numticks=6) if logarithmic else MaxNLocator(6, steps=[1, 2, 5, 10])
-        if logarithmic and span < 2.5:
-            locator = LogLocator(subs=(1, 3))
-        ticks = np.asarray(locator.tick_values(low, high))
-        ticks = ticks[(height(ticks) >= 0) & (height(ticks) <= 1)][:_MOST_TICKS]
-        right, tick_end = (
-            self.labels.max() + 0.5,
-            -0.5 - 3 * (self.labels.max() + 1) / self.plot_width,
-        )
+    def _shapes(self, box: Box, axis: _Axis) -> Image.Image:
         lines = [
-            [(-0.5, 1), (-0.5, 0), (right, 0)],
-            *([(tick_end, y), (-0.5, y)] for y in height(ticks)),
+            [(-0.5, 1), (-0.5, 0), (len(self.classes) - 0.5, 0)],
+            *([(-0.5 - 3 / self.slot, y), (-0.5, y)] for y in axis.height(axis.ticks)),
         ]
         boxes, medians = [], []
         for x, quartiles in enumerate(box.quartiles(self.labels)):
             own = box.values[(self.labels == x) & box.measured]
             reach = 1.5 * (quartiles[2] - quartiles[0])
-            near = own[(own >= quartiles[0] - reach) & (own <= quartiles[2] + reach)]
-            lower, median, upper = height(quartiles)
-            left, end = x - _HALF_BOX, x + _HALF_BOX
-            boxes.append([(left, lower), (end, lower), (end, upper), (left, upper)])
-            medians.append([(left, median), (end, median)])
+            near = axis.height(own[(own >= quartiles[0] - reach) & (own <= quartiles[2] + reach)])
+            lower, median, upper = axis.height(quartiles)
+            left, right = x - _HALF_BOX, x + _HALF_BOX
+            boxes.append([(left, lower), (right, lower), (right, upper), (left, upper)])
+            medians.append([(left, median), (right, median)])
             if len(near):
-                lines += [
-                    [(x, lower), (x, height(near.min()))],
-                    [(x, upper), (x, height(near.max()))],
-                ]
-
+                lines += [[(x, lower), (x, near.min())], [(x, upper), (x, near.max())]]
         with canvas.drawing():
             self.boxes.set_verts(boxes)
             self.lines.set_segments(lines)
             self.medians.set_segments(medians)
             for index, points in enumerate(self.points):
                 shown = (self.labels == index // 2) & (box.measured == (index % 2 == 0))
-                points.set_data(self.across[shown], height(box.values[shown]))
-            for text in self.ticks:
-                text.set_visible(False)
-            for text, tick, y in zip(self.ticks, _tick_labels(ticks), height(ticks), strict=False):
-                text.set(text=tick, y=y, visible=True)
-            room = _LEFT + self.plot_width + _RIGHT - 10
-            for artist, words, lines_high, size in (
-                (self.title, box.feature, 33, FONT_SIZE + 1),
-                (self.subtitle, box.subtitle, 10, 7.5),
-            ):
-                wrapped, size = fit_text(words, room, lines_high, size)
-                artist.set(text=wrapped, fontsize=size)
-            self.axis_label.set_text(self.unit + (" (log axis)" if logarithmic else ""))
+                points.set_data(self.across[shown], axis.height(box.values[shown]))
             return canvas.picture(self.figure)
+
+    def _label(self, image: Image.Image, box: Box, axis: _Axis) -> None:
+        stamp, middle, room = partial(canvas.stamp, image), self.width / 2, self.width - 10
+        stamp(middle, _HEIGHT - 35, *fit_text(box.feature, room, 33, FONT_SIZE + 1), "md")
+        stamp(middle, _HEIGHT - 36, *fit_text(box.subtitle, room, 10, 7.5), "ma", _FAINT)
+        unit = self.unit + (" (log axis)" if axis.logarithmic else "")
+        stamp(3, _BOTTOM + _PLOT_HEIGHT / 2, unit, 8, "ma", upward=True)
+        ticks = _tick_labels(axis.ticks)
+        size = min(8, (_LEFT - 18) / canvas.text_width("\n".join([*ticks, "0"]), 1))
+        for tick, y in zip(ticks, axis.height(axis.ticks), strict=True):
+            stamp(_LEFT - 5, _BOTTOM + y * _PLOT_HEIGHT, tick, size, "rm")
+        for label, name in enumerate(self.classes):
+            text, size = fit_text(name, self.slot - 4, 20)
+            x, below = _LEFT + (label + 0.5) * self.slot, 1.2 * size * (text.count("\n") + 1)
+            stamp(x, _BOTTOM - 3, text, size, "ma")
+            count = f"n = {np.count_nonzero(self.labels == label)}"
+            stamp(x, _BOTTOM - 4 - below, count, 7, "ma", _FAINT)
 
 
 def _tick_labels(ticks: Floats) -> list[str]:
-    """The fewest digits that tell the ticks apart, with short exponents."""
+    """The fewest digits that tell the ticks apart. All have short exponents, or none has."""
     ticks = np.where(np.abs(ticks) < 1e-9 * np.abs(ticks).max(initial=0), 0, ticks)
-    for digits in (5, 8, 12):
-        labels = [re.sub(r"e\+?(-?)0?", r"e\1", f"{tick:.{digits}g}") for tick in ticks]
+    is_plain = all(tick == 0 or 1e-4 <= abs(tick) < 1e7 for tick in ticks)
+    for digits in (6, 9, 12):
+        layout = f".{digits + 1}g" if is_plain else f".{digits}e"
+        labels = [f"{tick:{layout}}" if tick else "0" for tick in ticks]
         if len(set(labels)) == len(labels):
             break
-    return labels
+    return [re.sub(r"\.?0*e\+?(-?)0?", r"e\1", label) for label in labels]
 
 
 def together(images: Sequence[Image.Image], footnote: str) -> Image.Image:
@@ -180,12 +178,11 @@ def together(images: Sequence[Image.Image], footnote: str) -> Image.Image:
 
 def message(text: str, width: float = 360, size: float = 11) -> Image.Image:
     """A picture that says why there is nothing to plot."""
-    with canvas.drawing():
-        wrapped = canvas.wrap(text, width - 20, size)
-        height = (wrapped.count("\n") + 3) * size * 1.3
-        figure = canvas.new_figure(width, height)
-        canvas.write(figure, width / 2, height / 2, wrapped, size=size, ha="center", va="center")
-        return canvas.picture(figure)
+    wrapped = canvas.wrap(text, width - 20, size)
+    height = (wrapped.count("\n") + 3) * size * 1.3
+    image = Image.new("RGB", [round(side * canvas.DPI / 72) for side in (width, height)], "white")
+    canvas.stamp(image, width / 2, height / 2, wrapped, size, "mm")
+    return image
 
 
 def file_name(place: int, count: int, feature: str) -> str:

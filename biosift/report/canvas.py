@@ -1,11 +1,12 @@
 """What all figures share: style, colours, text that fits, and pictures."""
 
 import io
+import math
 import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +15,12 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font, LoadFlags
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFont
 
 DPI = 200
 FONT_SIZE = 9
 FONTS = Path(mpl.get_data_path(), "fonts", "ttf")
+_REGULAR = FONTS / "DejaVuSans.ttf"
 # Okabe and Ito's palette, which people with any common colour blindness can tell apart.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 GREY = "#999999"
@@ -75,6 +77,29 @@ def picture(figure: Figure) -> Image.Image:
     return Image.frombuffer("RGBA", pixels.shape[1::-1], pixels, "raw", "RGBA", 0, 1).convert("RGB")
 
 
+def stamp(
+    image: Image.Image, x: float, y: float, text: str, size: float, anchor: str,
+    ink: str = "black", *, upward: bool = False,
+) -> None:  # fmt: skip
+    """Write on a finished picture, ten times faster than matplotlib. `anchor` is Pillow's."""
+    mask, left, top = _lettering(text, size, anchor)
+    if upward:
+        mask, left, top = mask.transpose(Image.Transpose.ROTATE_90), top, -left - mask.width
+    image.paste(ink, (round(x * DPI / 72) + left, image.height - round(y * DPI / 72) + top), mask)
+
+
+@lru_cache(1000)
+def _lettering(text: str, size: float, anchor: str) -> tuple[Image.Image, int, int]:
+    """The text as a mask, and that mask's corner as seen from the anchor."""
+    font = ImageFont.truetype(_REGULAR, size * DPI / 72, layout_engine=ImageFont.Layout.BASIC)
+    style: dict[str, Any] = {"font": font, "anchor": anchor, "align": "center"}
+    box = ImageDraw.Draw(Image.new("L", (1, 1))).textbbox((0, 0), text, **style)
+    left, top, right, bottom = map(math.floor, box)
+    mask = Image.new("L", (right - left + 1, bottom - top + 1))
+    ImageDraw.Draw(mask).text((-left, -top), text, 255, **style)
+    return mask, left, top
+
+
 def png(image: Image.Image) -> bytes:
     buffer = io.BytesIO()
     image.save(buffer, "PNG", compress_level=1, dpi=(DPI, DPI))
@@ -83,15 +108,17 @@ def png(image: Image.Image) -> bytes:
 
 @cache
 def _font() -> FT2Font:
-    return FT2Font(str(FONTS / "DejaVuSans.ttf"))
+    return FT2Font(str(_REGULAR))
 
 
 @cache
 def _advance(character: str) -> float:
-    font = _font()
-    if not font.get_char_index(ord(character)):
-        return 1.2
-    return float(font.load_char(ord(character), LoadFlags.NO_SCALE).horiAdvance) / font.units_per_EM
+    with _drawing:
+        font = _font()
+        if not font.get_char_index(ord(character)):
+            return 1.2
+        glyph = font.load_char(ord(character), LoadFlags.NO_SCALE)
+        return float(glyph.horiAdvance) / font.units_per_EM
 
 
 def text_width(text: str, size: float = FONT_SIZE) -> float:
