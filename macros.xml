@@ -194,6 +194,7 @@ PYTHONPATH='$__tool_directory__' python '$__tool_directory__/wrappers/@WRAPPER@.
         </expand>
         <expand macro="test_contents" of="performance">
             <has_line_matching expression="@MODEL@\t[1-9]\d*\tvalidated\t.*"/>
+            <yield/>
         </expand>
     </xml>
     <xml name="test_finds_nothing" tokens="model">

@@ -11,7 +11,7 @@ import numpy as np
 from msgspec import Meta, Struct
 
 from biosift import __version__
-from biosift.arrays import Floats
+from biosift.arrays import Bools, Floats
 from biosift.classifiers.base import Predictor
 from biosift.classifiers.linear import Linear, Squash
 from biosift.design import Design
@@ -51,7 +51,7 @@ class Bounds(Struct, frozen=True):
 class _Saved(Struct, frozen=True, kw_only=True, tag_field="kind"):
     """`default` is false for a model that `predict` applies only when asked for by name.
 
-    `trained_on` joins the training samples' `fingerprints`.
+    `trained_on` joins the training samples' fingerprints.
     """
 
     name: str
@@ -59,6 +59,17 @@ class _Saved(Struct, frozen=True, kw_only=True, tag_field="kind"):
     features: Names
     cutoff: Value
     trained_on: str
+
+    @property
+    def training_size(self) -> int:
+        return len(self.trained_on.split())
+
+    def was_trained_on(self, samples: Sequence[str], raw: Floats) -> Bools:
+        return np.isin(_fingerprints(samples, raw), self.trained_on.split())
+
+    def knows_ids(self, samples: Sequence[str]) -> Bools:
+        known = [mark.partition(":")[0] for mark in self.trained_on.split()]
+        return np.isin([_checksum(name.encode()) for name in samples], known)
 
 
 class SavedLinear(_Saved, frozen=True, tag="linear"):
@@ -170,11 +181,15 @@ class Model(_Version, frozen=True):
         return msgspec.json.format(msgspec.json.encode(self), indent=1) + b"\n"
 
 
-def fingerprints(samples: Sequence[str], values: Floats) -> list[str]:
+def _checksum(data: bytes) -> str:
+    return f"{zlib.crc32(data):08x}"
+
+
+def _fingerprints(samples: Sequence[str], values: Floats) -> list[str]:
     """Checksums of each sample's id and of its raw values, to recognise it if it comes back."""
     columns = np.nan_to_num(values.T + 0.0, nan=-np.inf).astype("<f8", order="C")
     return [
-        f"{zlib.crc32(name.encode()):08x}:{zlib.crc32(column.tobytes()):08x}"
+        f"{_checksum(name.encode())}:{_checksum(column.tobytes())}"
         for name, column in zip(samples, columns, strict=True)
     ]
 
@@ -213,7 +228,7 @@ def build_model(
     for name, signature in {**fitted.selection.signatures, **alternatives}.items():
         if signature.predictor is not None:
             own = fitted.rows(signature).tolist()
-            seen = " ".join(sorted(fingerprints(design.sample_ids, fitted.raw.values[own])))
+            seen = " ".join(sorted(_fingerprints(design.sample_ids, fitted.raw.values[own])))
             common = {"name": name, "default": name not in alternatives, "trained_on": seen}
             names = [ids[row] for row in own]
             models.append(_save(signature.predictor, names, preprocessing.log, common))

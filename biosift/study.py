@@ -5,11 +5,12 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
-from biosift.arrays import Floats, Ints
+from biosift.arrays import Bools, Floats, Ints
 from biosift.errors import InputError, listing, quote
 
 MISSING = ("", "NA", "NaN", "nan", "N/A", "n/a", "#N/A", "NAN")
@@ -94,9 +95,13 @@ class Study:
     notes: Sequence[str] = ()
     sources: Mapping[str, Path] = field(default_factory=dict)
 
-    def sample_column(self, position: int) -> list[str]:
+    def samples_where(self, mask: Bools) -> list[str]:
+        return list(compress(self.sample_ids, mask))
+
+    def sample_column(self, position: int, members: Ints | None = None) -> list[str]:
         """A sampleMetadata column in the order of `values`."""
-        return [tidy(self.samples.rows[row][position]) for row in self.sample_rows]
+        rows = self.sample_rows if members is None else self.sample_rows[members]
+        return [tidy(self.samples.rows[row][position]) for row in rows]
 
     def feature_column(self, position: int) -> list[str]:
         return [tidy(self.features.rows[row][position]) for row in self.feature_rows]

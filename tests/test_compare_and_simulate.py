@@ -7,6 +7,7 @@ import biosift
 from biosift import InputError
 from biosift.evaluation import simulation
 from biosift.evaluation.scenarios import SpikeIn
+from biosift.selectors.panel import Panel
 from biosift.stats.multiplicity import adjust
 from biosift.streams import Stream
 from tests.studies import cohort, frames, read, select
@@ -169,3 +170,11 @@ def test_spike_in_and_sweep_write_their_figures(tmp_path):
 def test_impossible_simulations_are_refused(options, message):
     with pytest.raises(InputError, match=message):
         biosift.simulate(**options)
+
+
+@pytest.mark.parametrize("column", ["CAMERA:pcgroup", "a, b+c", "CV%3A"])
+def test_a_method_keeps_any_column_name_in_a_comparison(column):
+    variables = pd.DataFrame({column: 1}, DATA[0].index)
+    study = biosift.study_from_frames(*DATA, variables)
+    result = biosift.compare(study, [Panel(group_column=column)], response="group", folds=0)
+    assert result.performance.at["panel", "size"] == 1

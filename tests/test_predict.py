@@ -173,3 +173,14 @@ def test_a_released_model_file_still_opens_and_scores_alike(path):
     study = biosift.read_study(data_matrix=RELEASED / "dataMatrix.tsv")
     table = biosift.predict(study, path).sample_metadata
     assert np.allclose(table[expected.columns], expected, atol=1e-6)
+
+
+def test_pools_and_blanks_are_scored_but_neither_counted_nor_taken_for_another_scale(model):
+    matrix, samples = frames(seed=1)
+    alone = predict(model, matrix, samples)
+    blanks = pd.DataFrame(0.1, matrix.index, [f"blank{n}" for n in range(45)])
+    samples = pd.concat([samples, pd.DataFrame({"group": "blank"}, blanks.columns)])
+    result = predict(model, matrix.join(blanks), samples)
+    assert not np.isnan(scores(result)).any()
+    assert (result.finding, result.cautions) == (alone.finding, [])
+    assert "did not count 45 samples" in " ".join(result.notes)

@@ -21,7 +21,9 @@
                 <param name="covariate_positions" value="5,6"/>
             </expand>
             <expand macro="test_folds"/>
-            <expand macro="test_finds_a_marker" model="anova"/>
+            <expand macro="test_finds_a_marker" model="anova">
+                <has_line_matching expression="anova_with_covariates\t9\t\w+\t1\t1\t.*"/>
+            </expand>
             <expand macro="test_contents" of="variableMetadata_out">
                 <has_text text="class_anova_p&#9;class_anova_fdr&#9;class_anova_dif"/>
                 <has_line_matching expression="@MARKER@\t1\t.*" n="9"/>

@@ -361,16 +361,16 @@
         <param argument="--mean-shape" type="float" value="50.0" min="0.01" max="1000000" label="Shape of the means" help="Feature means follow a gamma of mean 1." />
     </xml>
     <xml name="Simulating.effect">
-        <param argument="--effect" type="float" value="0.8" min="0.01" max="100" label="Effect size to detect" help="For sample-size, in standard deviations." />
+        <param argument="--effect" type="float" value="0.8" min="0.01" max="100" label="Effect size to detect" help="Of the markers, in standard deviations." />
     </xml>
     <xml name="Simulating.power">
-        <param argument="--power" type="float" value="0.8" min="0.01" max="0.99" label="Wanted power" help="For sample-size: the share of true markers found." />
+        <param argument="--power" type="float" value="0.8" min="0.01" max="0.99" label="Wanted power" help="The share of the true markers that a planned study should find." />
     </xml>
     <xml name="Simulating.max_samples">
-        <param argument="--max-samples" type="integer" value="1000" min="10" max="20000" label="Largest study to try" help="For sample-size." />
+        <param argument="--max-samples" type="integer" value="1000" min="10" max="20000" label="Largest study to try" help="When planning a sample size." />
     </xml>
     <xml name="Simulating.scale">
-        <param argument="--scale" type="select" label="Scale of the intensities" help="For spike-in. Auto takes values up to 15 for log10, up to 50 for log2, else raw.">
+        <param argument="--scale" type="select" label="Scale of the intensities" help="Of a study to spike. Auto takes values up to 15 for log10, up to 50 for log2, else raw.">
             <option value="auto" selected="true">Auto</option>
             <option value="raw">Raw</option>
             <option value="log10">log10</option>

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from biosift.arrays import Floats, Ints, ratio
-from biosift.design import Design, codes, looks_like_codes
+from biosift.design import Design
+from biosift.design.columns import codes, looks_like_codes
 from biosift.resampling import permuted_labels
 from biosift.stats.ranks import average_ranks, medians
 from biosift.streams import Stream

@@ -7,21 +7,20 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from biosift.arrays import Bools, Floats, Ints
-from biosift.design import in_subset, sample_levels, subject_codes
+from biosift.design.columns import subject_codes
+from biosift.design.samples import in_subset, pools_and_blanks, sample_levels
 from biosift.errors import InputError, counted, listing, quote
-from biosift.model import SPREAD, Feature, Model, SavedForest, SavedLinear, fingerprints
+from biosift.evaluation import new_cohort
+from biosift.model import Model, SavedForest, SavedLinear
 from biosift.options import option
 from biosift.preparation import refuse_negatives, transform
 from biosift.settings import Labelling
 from biosift.stats.effects import auc
 from biosift.stats.intervals import auc_variance, effective_size, score_interval, share_interval
-from biosift.stats.ranks import quantiles
 from biosift.study import Study, tidy
 from biosift.tables.matching import ABSENT, match_ids
 
 UNLABELLED = -1
-_MANY_SAMPLES = 8
-_SPREAD_FACTOR = 4
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,13 +53,17 @@ class Scored:
 
 @dataclass(frozen=True)
 class Prediction:
-    """labels: (samples,) 1 for case, 0 for control, or UNLABELLED. `warnings` are to be seen."""
+    """labels: (samples,) 1 for case, 0 for control, or UNLABELLED.
+
+    specimens: (samples,) those in the subset, less pools and blanks.
+    """
 
     study: Study
     model: Model
     scored: Sequence[Scored]
     labels: Ints
     subjects: Ints
+    specimens: Bools
     notes: Sequence[str]
     warnings: Sequence[str]
 
@@ -127,7 +130,7 @@ def apply_model(
     needed = {name for saved in chosen for name in saved.features}
     features = [feature for feature in model.features if feature.id in needed]
     rows = _rows(study, [feature.id for feature in features], mapping)
-    wanted = np.array(in_subset(study, settings.subset))
+    wanted = in_subset(study, settings.subset)
     raw = np.where(wanted, study.values[rows], np.nan)
     refuse_negatives(
         raw, model.preprocessing, [study.feature_ids[r] for r in rows], study.sample_ids
@@ -139,35 +142,30 @@ def apply_model(
         own, predictor = [position[name] for name in saved.features], saved.predictor()
         scores = predictor.link(predictor.raw_score(values[own]))
         scores[np.isnan(raw[own]).all(axis=0)] = np.nan
-        seen = np.isin(fingerprints(study.sample_ids, raw[own]), saved.trained_on.split())
-        scored.append(Scored(saved.name, len(own), scores, saved.cutoff, seen & ~np.isnan(scores)))
+        seen = saved.was_trained_on(study.sample_ids, raw[own]) & ~np.isnan(scores)
+        scored.append(Scored(saved.name, len(own), scores, saved.cutoff, seen))
 
-    labels, subjects, notes = _labels(study, model, settings)
-    warnings = _scale_warnings(features, raw[:, wanted])
+    response = _response(study, model, settings)
+    labels, subjects, notes = _labels(study, model, settings, response)
+    specimens = wanted & ((labels != UNLABELLED) | ~pools_and_blanks(study, response))
+    if not specimens.any():  # Pools may be all that the user wants scored.
+        specimens = wanted
+    if technical := int((wanted & ~specimens).sum()):
+        notes.append(f"Scored but did not count {counted(technical, 'sample')} (pools, blanks).")
     if gaps := np.isnan(raw[:, wanted]).sum():
         notes.append(f"Imputed {counted(gaps, 'missing value')} as learned in training.")
-    mostly_missing = wanted & (np.isnan(raw).mean(axis=0) > 0.5)
-    lacking = wanted & np.isnan([result.scores for result in scored]).any(axis=0)
-    if unscored := [study.sample_ids[at] for at in np.flatnonzero(lacking).tolist()]:
-        warnings.append(
-            f"No prediction, for lack of any of a model's features: {listing(unscored)}."
-        )
-    if thin := [study.sample_ids[at] for at in np.flatnonzero(mostly_missing & ~lacking).tolist()]:
-        warnings.append(f"Most of the models' features had to be imputed for {listing(thin)}.")
-    training = {mark.partition(":")[0] for mark in chosen[0].trained_on.split()}
-    marks = fingerprints(study.sample_ids, raw[:0])
-    namesakes = np.array([mark.partition(":")[0] in training for mark in marks]) & wanted
-    if 2 * (namesakes & ~scored[0].was_trained_on).sum() > min(len(training), wanted.sum()):
-        warnings.append(
-            "These samples have the ids of the training samples, with other values. If they are "
-            "the same samples processed anew, the figures are not held out."
-        )
-    if repeats := max(result.was_trained_on.sum() for result in scored):
-        warnings.append(
-            f"{counted(repeats, 'sample')} trained this model. Their scores are apparent, and do "
-            "not count in the held-out figures."
-        )
-    return Prediction(study, model, scored, labels, subjects, [*study.notes, *notes], warnings)
+    unscored = wanted & np.isnan([result.scores for result in scored]).any(axis=0)
+    warnings = [
+        *new_cohort.scale_warnings(features, raw[:, specimens]),
+        *new_cohort.gap_warnings(study, raw, wanted, unscored),
+        *new_cohort.reuse_warnings(
+            chosen[0].knows_ids(study.sample_ids) & wanted & ~scored[0].was_trained_on,
+            min(chosen[0].training_size, wanted.sum()),
+            max(result.was_trained_on.sum() for result in scored),
+        ),
+    ]
+    notes = [*study.notes, *notes]
+    return Prediction(study, model, scored, labels, subjects, specimens, notes, warnings)
 
 
 def _chosen(model: Model, names: Sequence[str]) -> list[SavedLinear | SavedForest]:
@@ -190,7 +188,7 @@ def _rows(study: Study, ids: Sequence[str], mapping: Mapping[str, str]) -> list[
     wanted = [mapping.get(name, name) for name in ids]
     rows = match_ids(wanted, study.feature_ids)
     # In a few samples a feature may be missing by chance; in many, it was not measured.
-    many = len(study.sample_ids) >= _MANY_SAMPLES
+    many = len(study.sample_ids) >= new_cohort.MANY_SAMPLES
     absent = [
         name if name == new else f"{name} (mapped to {new})"
         for name, new, row in zip(ids, wanted, rows, strict=True)
@@ -209,12 +207,16 @@ def _rows(study: Study, ids: Sequence[str], mapping: Mapping[str, str]) -> list[
     return rows
 
 
-def _labels(study: Study, model: Model, settings: Predicting) -> tuple[Ints, Ints, list[str]]:
-    labels, subjects = np.full(len(study.sample_ids), UNLABELLED), np.arange(len(study.sample_ids))
+def _response(study: Study, model: Model, settings: Predicting) -> int | None:
     if settings.response:
-        position: int | None = study.samples.require(settings.response, "--response")
-    else:
-        position = study.samples.locate(model.response)
+        return study.samples.require(settings.response, "--response")
+    return study.samples.locate(model.response)
+
+
+def _labels(
+    study: Study, model: Model, settings: Predicting, position: int | None
+) -> tuple[Ints, Ints, list[str]]:
+    labels, subjects = np.full(len(study.sample_ids), UNLABELLED), np.arange(len(study.sample_ids))
     if position is None:
         return labels, subjects, [f"No column {quote(model.response)}, so no performance figures."]
     case, control = settings.case or tuple(model.case), settings.control or tuple(model.control)
@@ -239,25 +241,3 @@ def _labels(study: Study, model: Model, settings: Predicting) -> tuple[Ints, Int
     known = np.flatnonzero(labels != UNLABELLED)
     subjects[known] = subject_codes(study, settings.subject, known, position)[1]
     return labels, subjects, notes
-
-
-def _scale_warnings(features: Sequence[Feature], raw: Floats) -> list[str]:
-    """A cohort's median may shift with its mix of classes, but hardly beyond the outer deciles."""
-    old, new = np.array([feature.spread for feature in features]).T, quantiles(raw, SPREAD).T
-    old_width, new_width = old[3] - old[1], new[3] - new[1]
-    far = (new[2] < old[0] - old_width) | (new[2] > old[4] + old_width)
-    off = far = far | ((new[2] > 0) & (_SPREAD_FACTOR * new[2] < old[0]))
-    if raw.shape[1] >= _MANY_SAMPLES:
-        off = (new[2] < old[1]) | (new[2] > old[3])
-        off |= (new_width > _SPREAD_FACTOR * old_width) | (old_width > _SPREAD_FACTOR * new_width)
-    if 2 * off.sum() <= len(features):
-        if 20 * far.sum() < len(features):  # In a short signature, one feature far off is enough.
-            return []
-        off = far
-    at = int(off.argmax())
-    return [
-        "The new intensities are on another scale than the training data, so the predictions are "
-        f"unreliable. {quote(features[at].id)} has a median of {new[2, at]:.4g} here and had "
-        f"{old[2, at]:.4g} in training; {off.sum()} of {len(features)} features differ this much. "
-        "Normalise and transform both cohorts alike."
-    ]

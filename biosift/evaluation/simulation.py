@@ -65,19 +65,21 @@ class Simulating(Settings):
         50.0, "Shape of the means", "Feature means follow a gamma of mean 1.", bounds=(0.01, 10**6)
     )
     effect: float = option(
-        0.8, "Effect size to detect", "For sample-size, in standard deviations.", bounds=(0.01, 100)
+        0.8, "Effect size to detect", "Of the markers, in standard deviations.", bounds=(0.01, 100)
     )
     power: float = option(
         0.8,
         "Wanted power",
-        "For sample-size: the share of true markers found.",
+        "The share of the true markers that a planned study should find.",
         bounds=(0.01, 0.99),
     )
-    max_samples: int = option(1000, "Largest study to try", "For sample-size.", bounds=(10, 20_000))
+    max_samples: int = option(
+        1000, "Largest study to try", "When planning a sample size.", bounds=(10, 20_000)
+    )
     scale: str = option(
         "auto",
         "Scale of the intensities",
-        "For spike-in. Auto takes values up to 15 for log10, up to 50 for log2, else raw.",
+        "Of a study to spike. Auto takes values up to 15 for log10, up to 50 for log2, else raw.",
         choices={"auto": "Auto", "raw": "Raw", "log10": "log10", "log2": "log2"},
     )
 

@@ -12,7 +12,7 @@ from biosift.charts import Chart, Series, marker_area
 from biosift.evaluation.analysis import Analysis
 from biosift.evaluation.confounding import Association
 from biosift.evaluation.heldout import HeldOut
-from biosift.report import columns, summaries, wording
+from biosift.report import columns, manuscript, summaries, wording
 from biosift.report.canvas import png
 from biosift.report.overlap import draw_overlap, intersections
 from biosift.report.pages import HELD_OUT_SUMMARY, chart_outputs, closing, numbers_table
@@ -180,9 +180,9 @@ class ComparisonResult(Result):
         files, pictures = chart_outputs(list(self._charts()))
         overlap = draw_overlap(list(self.analyses), self._overlap)
         first, selectors = self._first, [analysis.selector for analysis in self.analyses.values()]
-        methods = [f"{s.method_text().removesuffix('.')} {cite(*s.references)}." for s in selectors]
+        methods = map(manuscript.selector_text, selectors)
         paired = f"All methods met the same folds, and were compared fold by fold {cite('nadeau')}."
-        text = [wording.preparation_text(first), *methods, wording.validation_text(first)]
+        text = [manuscript.preparation_text(first), *methods, manuscript.validation_text(first)]
         references = [key for selector in selectors for key in selector.references]
         if first.validation:
             text, references = [*text, paired], [*references, "nogueira", "nadeau"]

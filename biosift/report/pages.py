@@ -40,7 +40,7 @@ def numbers_table(frame: pd.DataFrame, columns: Mapping[str, str]) -> Table:
             return value.replace("_", " ") if column == "verdict" else value
         if f"{column}_low" in row:
             return interval_of(row, column)
-        is_count = frame[column].dtype.kind in "iu" or column.endswith(("_folds", "_needed", "nts"))
+        is_count = frame[column].dtype.kind in "iu" or column.endswith(("_folds", "_needed"))
         return number(
             value, ",.0f" if is_count else ".3g" if column.endswith(("_p", "seconds")) else ".2f"
         )

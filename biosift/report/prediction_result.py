@@ -9,7 +9,7 @@ import pandas as pd
 
 from biosift import __version__
 from biosift.charts import Chart
-from biosift.design import class_name
+from biosift.design.classes import class_name
 from biosift.errors import counted
 from biosift.evaluation.prediction import UNLABELLED, Prediction, Scored
 from biosift.report import columns, wording
@@ -49,10 +49,11 @@ class PredictionResult(Result):
 
     def _sentences(self, scored: Scored) -> str:
         control, case = self._classes
-        cases = counted((scored.scores > scored.cutoff).sum(), "sample")
+        scores = scored.scores[self.prediction.specimens]
+        cases = counted((scores > scored.cutoff).sum(), "sample")
         text = (
             f"{scored.name} predicts {wording.the_case(case)} for {cases} and {control} for "
-            f"{(scored.scores <= scored.cutoff).sum():,}."
+            f"{(scores <= scored.cutoff).sum():,}."
         )
         row: Any = self.prediction.figures(scored)
         if row["verdict"] == "unchecked":
@@ -96,9 +97,7 @@ class PredictionResult(Result):
             judged = prediction.judged(scored)
             case, scores = prediction.labels[judged] == 1, scored.scores[judged]
             if case.any() and not case.all():
-                samples = [
-                    n for n, kept in zip(prediction.study.sample_ids, judged, strict=True) if kept
-                ]
+                samples = prediction.study.samples_where(judged)
                 caption = (
                     "Colours are the true classes. Samples above the line are predicted as cases."
                 )

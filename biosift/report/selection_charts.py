@@ -101,7 +101,7 @@ def _frequencies(analysis: Analysis) -> Iterator[Chart]:
 
 
 def _pca(analysis: Analysis) -> Iterator[Chart]:
-    """Of the signature; of the ten best features when it has fewer than two."""
+    """Of the signature; of the ten best features when it is a single one."""
     cohort, chosen = analysis.fitted.prepared.cohort, analysis.selected
     subject = "the signature"
     if len(chosen) == 1:

@@ -1,18 +1,14 @@
-"""The pictures and the PDF of `select`."""
+"""The PDF of `select`, with the files of its pictures."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from PIL.Image import Image
 
-from biosift.charts import Chart, Series
-from biosift.evaluation.analysis import Analysis
 from biosift.model import SavedLinear
-from biosift.parallel import in_threads
-from biosift.report import boxplots, wording
-from biosift.report.boxplots import MOST_TOGETHER, Box, BoxplotPainter
+from biosift.report import manuscript, wording
+from biosift.report.boxplots import MOST_TOGETHER
 from biosift.report.canvas import png
 from biosift.report.pages import (
     HELD_OUT_RATES,
@@ -22,11 +18,13 @@ from biosift.report.pages import (
     numbers_table,
 )
 from biosift.report.pdf import Block, NewPage, Pictures, Text, cautions, heading, pdf
-from biosift.report.references import cite
 from biosift.report.selection_charts import selection_charts
-from biosift.report.summaries import selected_by
-from biosift.report.tiers import draw_tiers
-from biosift.selectors.base import CLASSIFIERS
+from biosift.report.selection_pictures import (
+    box_numbers,
+    boxplot_files,
+    selected_boxes,
+    tiers_picture,
+)
 from biosift.tables.writing import tsv
 
 if TYPE_CHECKING:
@@ -34,7 +32,6 @@ if TYPE_CHECKING:
 
 _FIRST_PAGE_FEATURES = 10
 _REPORTED_BOXPLOTS = 12
-_MOST_TIER_ROWS = 60
 _HELD_OUT = ("roc", "scores_")
 _APPARENT = {
     "Accuracy, all features": "apparent_accuracy_full",
@@ -48,12 +45,12 @@ _APPARENT = {
 
 def figures_and_report(result: "SelectionResult") -> dict[str, bytes]:
     analysis, singles = result.analysis, result.call.parameters["max_boxplots"]
-    boxes = _boxes(analysis, max(singles, MOST_TOGETHER))
+    boxes = selected_boxes(analysis, max(singles, MOST_TOGETHER))
     charts = [*selection_charts(analysis), *analysis.details.charts]
-    files, pictures = chart_outputs(charts, [_box_numbers(analysis, boxes)])
-    box_files, box_images = _boxplot_files(result, boxes, singles)
+    files, pictures = chart_outputs(charts, [box_numbers(analysis, boxes)])
+    box_files, box_images = boxplot_files(result, boxes, singles)
     shown: list[Block] = []
-    if tiers := _tiers(analysis):
+    if tiers := tiers_picture(analysis):
         files["tiers.png"] = png(tiers)
         shown += [heading("Tiers"), Pictures([tiers])]
     if boxes:
@@ -93,79 +90,6 @@ def figures_and_report(result: "SelectionResult") -> dict[str, bytes]:
     )
 
 
-def _boxes(analysis: Analysis, most: int) -> list[Box]:
-    cohort, chosen = analysis.fitted.prepared.cohort, analysis.selected[:most]
-    everywhere = np.ones(len(cohort.labels), dtype=bool)
-    return [
-        Box(
-            feature,
-            "Selected by "
-            + wording.joined(CLASSIFIERS.get(name, analysis.selector.name) for name in choosers),
-            cohort.values[at],
-            everywhere if cohort.measured is None else cohort.measured[at],
-        )
-        for at, feature, choosers in zip(
-            chosen, analysis.feature_ids(chosen), selected_by(analysis), strict=False
-        )
-    ]
-
-
-def _box_numbers(analysis: Analysis, boxes: list[Box]) -> Chart:
-    classes, series = analysis.design.class_names, []
-    for box in boxes:
-        low, median, high = box.quartiles(analysis.design.cohort.labels).T
-        series.append(
-            Series(box.feature, range(len(classes)), median, labels=classes, low=low, high=high)
-        )
-    return Chart("boxplots", "", "", "", series)
-
-
-def _boxplot_files(
-    result: "SelectionResult", boxes: list[Box], singles: int
-) -> tuple[dict[str, bytes], list[Image]]:
-    analysis = result.analysis
-    if not boxes:
-        return {"boxplots.png": png(boxplots.message(result.finding))}, []
-    log = analysis.fitted.recipe.preprocessing.log
-    unit = "Intensity" if log == "none" else f"{log}(1 + intensity)"
-    painter = BoxplotPainter(analysis.design.cohort.labels, analysis.design.class_names, unit)
-
-    def render(place: int) -> tuple[Image | None, bytes]:
-        image = painter.draw(boxes[place])
-        return image if place < MOST_TOGETHER else None, png(image) if place < singles else b""
-
-    rendered = in_threads(render, range(len(boxes)))
-    files = {
-        f"boxplots/{boxplots.file_name(place + 1, len(boxes), box.feature)}": encoded
-        for place, (box, (_, encoded)) in enumerate(zip(boxes, rendered, strict=True))
-        if encoded
-    }
-    images = [image for image, _ in rendered if image is not None]
-    footnotes = []
-    if len(analysis.selected) > len(images):
-        footnotes.append(f"The best {len(images)} of {len(analysis.selected):,} selected features.")
-    if not all(box.measured.all() for box in boxes[:MOST_TOGETHER]):
-        footnotes.append("Hollow points were imputed.")
-    verdicts = set(result.performance.loc[list(analysis.selector.model_names), "verdict"])
-    if analysis.validation and "validated" not in verdicts:
-        footnotes.append("Not validated: this separation did not hold on held-out samples.")
-    return files | {"boxplots.png": png(boxplots.together(images, " ".join(footnotes)))}, images
-
-
-def _tiers(analysis: Analysis) -> Image | None:
-    """Every feature in tier S or A, or the best five if there is none."""
-    if not (tiers := analysis.details.tiers):
-        return None
-    order = np.argsort(analysis.fitted.selection.rank)
-    leading = np.logical_or.reduce([np.isin(column, ["S", "A"]) for column in tiers.values()])
-    shown = order[leading[order]][:_MOST_TIER_ROWS] if leading.any() else order[:5]
-    note = "" if leading.any() else "No feature was ever significant."
-    if leading.sum() > len(shown):
-        note = f"The best {len(shown)} of {leading.sum():,} features in S or A."
-    letters = {title: column[shown].tolist() for title, column in tiers.items()}
-    return draw_tiers(analysis.feature_ids(shown), letters, note)
-
-
 def _first_page(result: "SelectionResult") -> Iterator[Block]:
     analysis, signature = result.analysis, result.signature
     yield Text(result.finding, "lead")
@@ -197,8 +121,7 @@ def _first_page(result: "SelectionResult") -> Iterator[Block]:
     yield numbers_table(shown, columns | {"Closest substitute": "closest"})
     measure = "eta squared" if analysis.design.is_screen else "Hedges' g, case minus control"
     yield Text(
-        f"The effect size is {measure}, unadjusted, and "
-        f"selection inflates it. signature.tsv lists "
+        f"The effect size is {measure}, unadjusted, and selection inflates it. signature.tsv lists "
         f"{'all ' + format(len(signature), ',') if len(signature) > len(shown) else 'these'} "
         "features with their substitutes.",
         "caption",
@@ -246,11 +169,11 @@ def _confounders(result: "SelectionResult") -> Iterator[Block]:
 
 def _closing(result: "SelectionResult") -> list[Block]:
     analysis, selector = result.analysis, result.analysis.selector
-    method = f"{selector.method_text().removesuffix('.')} {cite(*selector.references)}."
+    method = manuscript.selector_text(selector)
     seed = f"The random seed was {result.call.parameters['seed']}."
     text = " ".join(
-        [wording.preparation_text(analysis), method, wording.validation_text(analysis), seed]
+        [manuscript.preparation_text(analysis), method, manuscript.validation_text(analysis), seed]
     )
     return closing(
-        result.notes, text, [*selector.references, *wording.validation_references(analysis)]
+        result.notes, text, [*selector.references, *manuscript.validation_references(analysis)]
     )

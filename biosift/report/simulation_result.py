@@ -23,10 +23,7 @@ MEASURES = {
     "power": ("Power", "The share of the shifted features that were selected."),
     "correlated_rate": ("Correlated features selected", "Unshifted features in a shifted block."),
     "type_i_error": ("Type I error", "The share of the independent noise that was selected."),
-    "false_discovery_proportion": (
-        "False discoveries",
-        "The share of a selection that is unshifted.",
-    ),
+    _FALSE_SHARE: ("False discoveries", "The share of a selection that is unshifted."),
     "sensitivity": ("Sensitivity", "How often the spiked feature was selected."),
     "specificity": ("Specificity", "The share of the other features that were left alone."),
 }
@@ -128,7 +125,7 @@ class SimulationResult(Result):
                 ],
                 MEASURES[measure][1],
                 log_x=bool(rows["samples"].max() > 20 * rows["samples"].min()),
-                y_range=(0, 1) if measure in ("power", "false_discovery_proportion") else None,
+                y_range=(0, 1) if measure in ("power", _FALSE_SHARE) else None,
                 y_mark=self._mark(measure),
                 always_legend=True,
             )

@@ -1,4 +1,4 @@
-"""The finding, the cautions and the methods paragraph, in plain words."""
+"""The finding and the cautions, in plain words."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -6,13 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from biosift import __version__
 from biosift.design import Design
 from biosift.errors import counted, listing
 from biosift.evaluation.analysis import Analysis
 from biosift.evaluation.confounding import REPLICATES, Association
 from biosift.evaluation.validation import COVARIATES, with_covariates
-from biosift.report.references import cite
 from biosift.selectors.base import CLASSIFIERS
 
 _NAMED_FEATURES = 5
@@ -187,47 +185,3 @@ def next_steps(analysis: Analysis) -> list[str]:
         texts.append("For a longer list of weaker candidates, try anova with a threshold of 0.2.")
     best = analysis.feature_ids(np.argsort(fitted.selection.rank)[:_NAMED_FEATURES])
     return [*texts, f"The best-ranked features, which are not findings, are: {'; '.join(best)}."]
-
-
-def preparation_text(analysis: Analysis) -> str:
-    design, preprocessing = analysis.design, analysis.fitted.recipe.preprocessing
-    logged = (
-        ""
-        if preprocessing.log == "none"
-        else f", and intensities were {preprocessing.log}(1 + x) transformed"
-    )
-    return (
-        f"Data were analysed with biosift {__version__}, comparing {design.describe_classes()} on "
-        f"{counted(len(design.study.values), 'feature')}. Features that were constant or mostly "
-        f"missing were excluded, missing values were replaced by the feature's "
-        f"{preprocessing.impute}{logged}."
-    )
-
-
-def validation_text(analysis: Analysis) -> str:
-    design, validation = analysis.design, analysis.validation
-    if not validation:
-        return "The selection was not validated on held-out samples."
-    grouped = " that kept each subject's samples together" if design.subject else ""
-    text = (
-        "The whole procedure, from imputation to the fitted model, was repeated in a stratified "
-        f"{validation.folds.max() + 1}-fold cross-validation{grouped}. Balanced accuracy and AUC "
-        "are means over the held-out folds, a fold without a selection counting as 0.5; the 95% "
-        "interval of the AUC allows for the dependence between folds. Stability is the index of "
-        f"{cite('nogueira')[1:-1]}."
-    )
-    if design.covariates:
-        text += (
-            f" Ridge logistic models of {joined(design.covariates)}, with and without the selected "
-            f"features, were compared on the same folds {cite('nadeau')}."
-        )
-    permuted = next(iter(validation.models.values())).permuted_aucs
-    if permuted is not None:
-        text += f" The AUC was compared with {len(permuted)} label permutations of the procedure."
-    return text
-
-
-def validation_references(analysis: Analysis) -> list[str]:
-    if not analysis.validation:
-        return []
-    return ["nogueira", "nadeau"] if analysis.design.covariates else ["nogueira"]

@@ -17,7 +17,7 @@ from biosift.classifiers.base import Fits, Shuffle, mean_accuracy
 from biosift.cohort import Cohort
 from biosift.options import option
 from biosift.parallel import in_threads
-from biosift.resampling import bootstraps
+from biosift.resampling import bootstraps, everyone
 from biosift.selectors.base import CLASSIFIERS, Column, Details, Selection, Signature
 from biosift.selectors.pls_quality import pls_quality
 from biosift.selectors.wrapping import Wrapper, consensus, final_signature, median_ranks
@@ -98,8 +98,8 @@ class Biosigner(Wrapper):
             accuracies.append(accuracy)
             importances = fits.importances
             if self.fixed_ranks:
-                everyone = np.ones((1, values.shape[1]), dtype=np.int64)
-                importances = self.classifier(name)(values, cohort.case, everyone, rng).importances
+                fit = self.classifier(name)
+                importances = fit(values, cohort.case, everyone(cohort.case), rng).importances
             median, order = median_ranks(importances)
             rank[remaining[order]] = np.arange(1, len(order) + 1)
             shuffles = [

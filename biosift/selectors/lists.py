@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from urllib.parse import unquote
 
 from biosift.errors import InputError, quote
 from biosift.options import refuse_unknown
@@ -10,6 +11,7 @@ from biosift.selectors import selector_class
 from biosift.selectors.base import Selector
 
 SYNTAX = "Comma-separated. Options follow colons: vip:threshold=1.5,rfe:classifiers=svm+plsda."
+_ESCAPES = str.maketrans({"%": "%25", ",": "%2C", ":": "%3A"})  # A column's name may hold these.
 
 
 def parse_method(text: str) -> Selector:
@@ -20,7 +22,7 @@ def parse_method(text: str) -> Selector:
     for part in parts:
         key, equals, value = part.partition("=")
         key = key.strip().lstrip("-").replace("-", "_")
-        given[key] = value.split("+") if key in lists else value if equals else "true"
+        given[key] = value.split("+") if key in lists else unquote(value) if equals else "true"
     try:
         selector = kind.take(given)
         refuse_unknown(given, kind)
@@ -31,8 +33,12 @@ def parse_method(text: str) -> Selector:
 
 def method_text(selector: Selector) -> str:
     """The inverse of `parse_method`."""
-    options = (f"{o.flag[2:]}={o.as_text(v).replace(',', '+')}" for o, v in selector.changed())
-    return ":".join([selector.name, *options])
+    parts = [selector.name]
+    for declared, value in selector.changed():
+        text = declared.as_text(value)
+        text = text.replace(",", "+") if declared.many else text.translate(_ESCAPES)
+        parts.append(f"{declared.flag[2:]}={text}")
+    return ":".join(parts)
 
 
 def labelled(selectors: Iterable[Selector]) -> dict[str, Selector]:

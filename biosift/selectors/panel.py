@@ -10,50 +10,22 @@ from functools import partial
 from typing import ClassVar
 
 import numpy as np
-from scipy.special import ndtri
 
-from biosift.arrays import Bools, Floats, Ints, blocks, ratio
+from biosift.arrays import Bools, Floats, Ints, ratio
 from biosift.charts import Chart, Series
 from biosift.classifiers.linear import Squash
 from biosift.classifiers.logistic import fit_ridge
 from biosift.cohort import Cohort
 from biosift.options import option
-from biosift.parallel import in_threads
-from biosift.resampling import permuted_labels
 from biosift.selectors.base import Column, Details, Selection, Selector, Signature
-from biosift.stats.ranks import average_ranks, outlier_bounds, places
+from biosift.selectors.panel_evidence import PERMUTATIONS, Evidence, weigh_evidence
+from biosift.stats.ranks import places
 from biosift.streams import Stream
-from biosift.units import averaged, refuse_aliased_class, strata
+from biosift.units import refuse_aliased_class
 
-PERMUTATIONS = 1999
-_RAW_SKEW = 2  # Non-negative values more skewed than this are taken for raw intensities.
 _FOLD_CHANGE_WORTH = 1.5  # Standard errors, for twice the usual fold change or more.
 _NEARLY_AS_STRONG = 0.75
 _CHARTED = 20
-
-
-@dataclass(frozen=True)
-class _Evidence:
-    """(features,) each, but `within`.
-
-    association: the correlation with the class that is tested. p: family-wise, by permutation.
-    strength: the same between subjects, as Fisher's z. shift: the classes' distance in log units.
-    within: (features, samples) unit vectors of what the class and covariates leave unexplained.
-    """
-
-    association: Floats
-    null_maxima: Floats
-    strength: Floats
-    shift: Floats
-    level: Floats
-    within: Floats
-
-    @property
-    def p(self) -> Floats:
-        as_strong = len(self.null_maxima) - np.searchsorted(
-            self.null_maxima, self.association - 1e-5
-        )
-        return (as_strong + 1) / (len(self.null_maxima) + 1)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,7 +73,7 @@ class Panel(Selector):
         refuse_aliased_class(cohort)
 
     def select(self, cohort: Cohort, stream: Stream) -> Selection:
-        evidence = _weigh(cohort, stream)
+        evidence = weigh_evidence(cohort, stream)
         eligible = evidence.p <= self.alpha
         score = evidence.strength * np.sqrt(len(cohort.case))
         if eligible.any():
@@ -120,7 +92,7 @@ class Panel(Selector):
         return Selection({self.key: signature}, rank, describe)
 
     def _fill(
-        self, evidence: _Evidence, score: Floats, eligible: Bools, cohort: Cohort
+        self, evidence: Evidence, score: Floats, eligible: Bools, cohort: Cohort
     ) -> dict[int, Ints]:
         """Each entry, in order, with the near-duplicates that it stands for."""
         rows = np.flatnonzero(eligible)
@@ -146,7 +118,7 @@ class Panel(Selector):
         return entries
 
     def _describe(
-        self, cohort: Cohort, evidence: _Evidence, entries: dict[int, Ints], ids: Sequence[str]
+        self, cohort: Cohort, evidence: Evidence, entries: dict[int, Ints], ids: Sequence[str]
     ) -> Details:
         p, entry_of = evidence.p, np.full(len(ids), "", dtype=object)
         for entry, duplicates in entries.items():
@@ -174,7 +146,7 @@ class Panel(Selector):
         )
 
     def _evidence_chart(
-        self, evidence: _Evidence, entries: list[int], stood_for: Bools, ids: Sequence[str]
+        self, evidence: Evidence, entries: list[int], stood_for: Bools, ids: Sequence[str]
     ) -> Chart:
         strongest = np.argsort(-evidence.association, kind="stable")
         shown = strongest[(np.arange(len(ids)) < _CHARTED) | np.isin(strongest, entries)]
@@ -197,91 +169,3 @@ class Panel(Selector):
             y_mark=float(np.quantile(evidence.null_maxima, 1 - self.alpha)),
             always_legend=True,
         )
-
-
-def _weigh(cohort: Cohort, stream: Stream) -> _Evidence:
-    """Test each feature by the mean of two views of it: its log values and its normal scores.
-
-    Ranks resist outliers. Values tell a wide gap from a narrow one, which small studies need.
-    """
-    offset = _log_offset(cohort.values)
-    covariates = np.vstack([cohort.covariates, _normal_scores(cohort.covariates)])
-    cohort = replace(cohort, covariates=covariates)
-    between = _Adjuster(covariates, np.zeros(len(cohort.case), dtype=np.int64))
-    units = averaged(cohort, cohort.values[:0])
-    paired = _Adjuster(units.covariates, strata(units))
-    shuffled = permuted_labels(units, stream.generator(), PERMUTATIONS)
-    labels = _unit(paired.residuals(np.vstack([units.labels, shuffled]).astype(float)))
-    null_labels = labels[1:].astype(np.float32)
-    class_left = between.residuals(cohort.labels[None].astype(float))[0]
-    direction = _unit(class_left)
-    association, strength, shift, level = np.empty((4, len(cohort.values)))
-    within = np.empty(cohort.values.shape, dtype=np.float32)
-
-    def weigh(part: slice) -> Floats:
-        values = np.log(cohort.values[part] + offset) if offset else cohort.values[part]
-        low, high = outlier_bounds(values)  # One failed integration must not hide a marker.
-        centred = values.clip(low[:, None], high[:, None])
-        level[part] = centred.mean(axis=1)
-        centred -= level[part, None]
-        shift[part] = np.abs(ratio(centred @ class_left, class_left @ class_left))
-        blend = _unit(centred) + _unit(_normal_scores(values))
-        adjusted = _unit(between.residuals(blend))
-        correlation = adjusted @ direction
-        strength[part] = np.arctanh(np.minimum(np.abs(correlation), 1 - 1e-9))
-        within[part] = _unit(adjusted - np.outer(correlation, direction))
-        tested = _unit(paired.residuals(averaged(cohort, blend).values))
-        association[part] = np.abs(tested @ labels[0])
-        nulls = tested.astype(np.float32) @ null_labels.T
-        return np.maximum(nulls.max(axis=0), -nulls.min(axis=0))
-
-    maxima = in_threads(weigh, blocks(len(cohort.values), PERMUTATIONS + len(cohort.case)))
-    return _Evidence(association, np.sort(np.max(maxima, axis=0)), strength, shift, level, within)
-
-
-class _Adjuster:
-    """Takes the strata's means and the covariates out of rows of values."""
-
-    def __init__(self, covariates: Floats, groups: Ints) -> None:
-        _, self.group, self.sizes = np.unique(groups, return_inverse=True, return_counts=True)
-        scaled = _unit(covariates - covariates.mean(axis=1, keepdims=True))
-        _, lengths, axes = np.linalg.svd(self._centred(scaled), full_matrices=False)
-        self.axes = axes[lengths > 1e-8]
-
-    def _centred(self, rows: Floats) -> Floats:
-        if len(self.sizes) == 1:
-            return rows - rows.mean(axis=1, keepdims=True)
-        ordered = rows[:, np.argsort(self.group, kind="stable")]
-        sums = np.add.reduceat(ordered, np.cumsum(self.sizes) - self.sizes, axis=1)
-        return rows - (sums / self.sizes)[:, self.group]
-
-    def residuals(self, rows: Floats) -> Floats:
-        """For rows of ordinary size: what is left of one that is fully explained is set to 0."""
-        left = self._centred(rows)
-        if len(self.axes):
-            left -= left @ self.axes.T @ self.axes
-        left[np.vecdot(left, left) < 1e-16] = 0
-        return left
-
-
-def _unit(rows: Floats) -> Floats:
-    return rows * ratio(1, np.sqrt(np.vecdot(rows, rows)))[..., None]
-
-
-def _normal_scores(rows: Floats) -> Floats:
-    """Centred normal quantiles of the ranks, looked up because a rank is a multiple of 0.5."""
-    size = rows.shape[1]
-    table = ndtri((np.arange(2, 2 * size + 1) / 2 - 0.375) / (size + 0.25))
-    scores = table[(2 * average_ranks(rows) - 2).astype(np.int64)]
-    return scores - scores.mean(axis=1, keepdims=True)
-
-
-def _log_offset(values: Floats) -> float:
-    """What to add before a logarithm if the values look like raw intensities; else 0."""
-    if values.min() < 0:
-        return 0.0
-    sample = values[:: max(1, values.size // 200_000)]
-    standard = (sample - sample.mean()) / sample.std()
-    if np.mean(standard * standard * standard) <= _RAW_SKEW:
-        return 0.0
-    return min(1.0, float(sample[sample > 0].min()))

@@ -109,7 +109,7 @@ class Splsda(Selector):
         row, column = min(
             np.ndindex(errors.shape), key=lambda at: (errors[at], at[1], -self.sparsities[at[0]])
         )
-        everyone = np.ones((1, len(case)), dtype=np.int64)
+        everyone = resampling.everyone(case)
         scaling = Scaling.learn(values, everyone)
         *_, fits = sparse_fits(values, case, everyone, scaling, self.sparsities[row], column + 1)
         weights, chosen = fits.weights[0], np.flatnonzero(fits.active[0])

@@ -10,6 +10,7 @@ from biosift.charts import Chart, Series
 from biosift.classifiers.plsda import fit_plsda
 from biosift.cohort import Cohort
 from biosift.options import option
+from biosift.resampling import everyone
 from biosift.selectors.base import Column, Details, Selection, Selector
 from biosift.selectors.pls_quality import pls_quality
 from biosift.selectors.wrapping import final_signature
@@ -31,8 +32,7 @@ class Vip(Selector):
         )
 
     def select(self, cohort: Cohort, stream: Stream) -> Selection:
-        everyone = np.ones((1, len(cohort.case)), dtype=np.int64)
-        vip = fit_plsda(cohort.values, cohort.case, everyone).importances[0]
+        vip = fit_plsda(cohort.values, cohort.case, everyone(cohort.case)).importances[0]
         # A lone feature's VIP is exactly 1, and rounding must not decide its fate.
         chosen = np.flatnonzero(vip > self.threshold - 1e-12)
 

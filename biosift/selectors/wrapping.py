@@ -14,6 +14,7 @@ from biosift.classifiers.plsda import fit_plsda
 from biosift.classifiers.svm import fit_svm
 from biosift.cohort import Cohort
 from biosift.options import option
+from biosift.resampling import everyone
 from biosift.selectors.base import CLASSIFIERS, Selector, Signature
 from biosift.stats.ranks import average_ranks, places
 from biosift.streams import Stream
@@ -61,8 +62,8 @@ def final_signature(fit: Classifier, cohort: Cohort, features: Ints, stream: Str
     """Fit one model to all samples."""
     if not len(features):
         return Signature()
-    everyone = np.ones((1, len(cohort.case)), dtype=np.int64)
-    fits = fit(take_rows(cohort.values, features), cohort.case, everyone, stream.generator())
+    values = take_rows(cohort.values, features)
+    fits = fit(values, cohort.case, everyone(cohort.case), stream.generator())
     return Signature(features, fits.predictor(0))
 
 

@@ -1,0 +1,92 @@
+"""Which levels of the class column are compared, and which is the control."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from biosift.errors import InputError, listing, quote
+from biosift.settings import Contrast
+from biosift.study import as_numbers, tidy
+
+MOST_NUMERIC_LEVELS = 6
+MOST_LEVELS = 50
+_CONTROL = re.compile(r"(controls?|ctrl|healthy|normal|wt|placebo)", re.IGNORECASE)
+
+
+def class_name(levels: Sequence[str]) -> str:
+    return "+".join(levels)
+
+
+def choose_classes(
+    response: str, counts: Counter[str], aside: Counter[str], contrast: Contrast, many_classes: bool
+) -> list[tuple[str, ...]]:
+    levels = sorted(counts, key=lambda level: (level.casefold(), level))
+    if (numbers := as_numbers(levels)) is not None:
+        levels = [levels[at] for at in np.argsort(numbers, kind="stable")]
+    summary = _tally(levels, counts) + (f"; left out, {_tally([*aside], aside)}" if aside else "")
+    subject = f"The column {quote(response)} of sampleMetadata"
+    if len(levels) < 2:
+        raise InputError(
+            f"{subject} has {'only one class (' + summary + ')' if levels else 'no class'} apart "
+            "from pools and blanks. Choose a column with two classes."
+        )
+
+    def resolve(wanted: Sequence[str], flag: str) -> tuple[str, ...]:
+        found = set()
+        for name in map(tidy, wanted):
+            fits = (
+                [name] if name in counts else [v for v in levels if v.casefold() == name.casefold()]
+            )
+            if len(fits) != 1:
+                raise InputError(
+                    f"{subject} has no class {quote(name)}, which {flag} names. It has {summary}."
+                )
+            found.update(fits)
+        return tuple(level for level in levels if level in found)
+
+    case, control = resolve(contrast.case, "--case"), resolve(contrast.control, "--control")
+    if case or control:
+        rest = tuple(level for level in levels if level not in case + control)
+        if set(case) & set(control) or not ((case and control) or rest):
+            raise InputError(
+                f"--case and --control each need classes of their own. {subject} has {summary}."
+            )
+        spelt = {level.casefold() for level in case + control}
+        if not (case and control) and (strays := [v for v in rest if v.casefold() in spelt]):
+            raise InputError(
+                f"{subject} also has {listing(strays)}, which differs only in letter case. Correct "
+                "it, or name both sides with --case and --control."
+            )
+        return [control or rest, case or rest]
+    if len(levels) == 2:
+        return [(level,) for level in sorted(levels, key=_unlike_a_control)]
+    if numbers is not None and len(levels) > MOST_NUMERIC_LEVELS:
+        raise InputError(
+            f"{subject} is numeric, with {len(levels)} values from {levels[0]} to {levels[-1]}. "
+            "Add a column that sorts the samples into two classes, and choose that one."
+        )
+    twins = [
+        v for v in levels if sum(v.casefold() == other.casefold() for other in levels[:200]) > 1
+    ]
+    if many_classes and not twins and len(levels) <= MOST_LEVELS:
+        return [(level,) for level in levels]
+    typo = f" {listing(twins)} differ only in letter case; correct them if they are one class."
+    raise InputError(
+        f"{subject} has {len(levels)} classes ({summary}). Choose those to compare with --case "
+        f"and --control.{typo if twins else ''}"
+    )
+
+
+def _tally(levels: Sequence[str], counts: Counter[str]) -> str:
+    more = f" and {len(levels) - 20} more" if len(levels) > 20 else ""
+    return ", ".join(f"{quote(level)[1:-1]}: {counts[level]}" for level in levels[:20]) + more
+
+
+def _unlike_a_control(level: str) -> int:
+    """0 for 'control', 1 for 'control group', 2 for any other name and for 'non-healthy'."""
+    words = re.split(r"[ _-]", level.casefold())
+    if all(map(_CONTROL.fullmatch, words)):
+        return 0
+    return 1 if any(map(_CONTROL.fullmatch, words)) and not {"non", "not"} & set(words) else 2
