@@ -219,6 +219,7 @@ def galaxy() -> None:
 
 def scaling() -> None:
     shapes = ((60, 5000), (60, 50_000), (20, 30), (20, 100_000), (2000, 300))
+    repeats = (5, 5, 5, 1, 1)
     with tempfile.TemporaryDirectory() as folder:
         made = [biosift.read_study(example(folder, *shape)) for shape in shapes]
     rows = []
@@ -227,7 +228,7 @@ def scaling() -> None:
             biosift.select, method=method, response="class", log="log10", folds=0, threads=2
         )
         select(made[2])
-        times = [seconds(partial(select, study), 1) for study in made]
+        times = [seconds(partial(select, s), n) for s, n in zip(made, repeats, strict=True)]
         rows.append(
             [f"`{method}`", *map(duration, times), against(times[1] / times[0], 12, at_most=True)]
         )

@@ -8,6 +8,7 @@ import numpy as np
 from biosift.arrays import Floats, Ints, blocks
 from biosift.cohort import Cohort
 from biosift.errors import InputError, quote
+from biosift.parallel import in_threads
 from biosift.settings import Preprocessing
 from biosift.stats.ranks import medians
 
@@ -34,9 +35,12 @@ def prepare(raw: Cohort, settings: Preprocessing) -> Prepared:
     measured = None if complete else ~np.isnan(values)
     if not complete or settings.log != "none":
         values = np.empty_like(values)
-        for part in blocks(*values.shape):
+
+        def fill(part: slice) -> None:
             fills = None if complete else fill_values(raw.values[part], settings)
             values[part] = transform(raw.values[part], fills, settings.log)
+
+        in_threads(fill, blocks(*values.shape))
     low, high = values.min(axis=1), values.max(axis=1)
     exclusion = np.zeros(len(values), dtype=np.int8)
     exclusion[high - low <= _LEAST_RANGE] = EXCLUSIONS.index("constant")

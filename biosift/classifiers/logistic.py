@@ -5,10 +5,11 @@ Friedman, Hastie and Tibshirani 2010, doi:10.18637/jss.v033.i01.
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from biosift.arrays import Bools, Floats, Ints
+from biosift.arrays import Bools, Floats, Ints, take_rows
 from biosift.classifiers.linear import Linear
 from biosift.classifiers.scaling import Scaling
 from biosift.jit import dot, kernel, signed, step, summing_step
@@ -28,19 +29,27 @@ _SATURATED = 0.999  # ...or when this much is explained.
 class Path:
     """Models from the strongest penalty to the weakest, in the features' own units.
 
-    penalties, intercepts: (steps,). features: those that any step uses.
-    weights: (steps, features used). sds: (features,).
+    penalties, intercepts: (steps,). features: those that any step uses. sds: (features,).
+    coefficients: (steps, features used), or (steps, axes) on the (axes, features used) `axes`.
     """
 
     penalties: Floats
     features: Ints
-    weights: Floats
+    coefficients: Floats
+    axes: Floats | None
     intercepts: Floats
     sds: Floats
 
+    @cached_property
+    def weights(self) -> Floats:
+        """(steps, features used). Scores do without them, which spares a ridge most of its time."""
+        return self.coefficients if self.axes is None else self.coefficients @ self.axes
+
     def raw_scores(self, values: Floats, penalties: Floats) -> Floats:
         """(penalties, samples), interpolated between this path's own steps as glmnet does."""
-        scores = self.weights @ values[self.features] + self.intercepts[:, None]
+        used = take_rows(values, self.features)
+        scores = self.coefficients @ (used if self.axes is None else self.axes @ used)
+        scores += self.intercepts[:, None]
         place = np.interp(-penalties, -self.penalties, np.arange(len(scores)))
         before, share = place.astype(int), (place % 1)[:, None]
         return (1 - share) * scores[before] + share * scores[np.ceil(place).astype(int)]
@@ -66,16 +75,18 @@ def fit_path(
         weakest = 0.01 if samples < features else 1e-4
         penalties = max(strongest, 1e-12) * weakest ** np.linspace(0, 1, STEPS)
     if mixing:
-        used, weights, intercepts = _descend(design, case, penalties, mixing, tolerance, whole_path)
+        used, fitted, intercepts = _descend(design, case, penalties, mixing, tolerance, whole_path)
+        fitted, axes = fitted * scaling.inverse_sds[0, used], None
+        centre = scaling.means[0, used]
     else:
         # A ridge penalty ignores rotations, and descent is quick on orthogonal directions.
         axes, rotated = principal_axes(design)
         order, fitted, intercepts = _descend(rotated, case, penalties, 0, tolerance, whole_path)
-        used, weights = np.arange(features), fitted @ axes[order]
-    weights *= scaling.inverse_sds[0, used]
-    intercepts -= weights @ scaling.means[0, used]
+        used, axes = np.arange(features), take_rows(axes, order)
+        axes *= scaling.inverse_sds
+        centre = axes @ scaling.means[0]
     sds = 1 / np.where(standard.inverse_sds[0] > 0, standard.inverse_sds[0], np.inf)
-    return Path(penalties[: len(weights)], used, weights, intercepts, sds)
+    return Path(penalties[: len(fitted)], used, fitted, axes, intercepts - fitted @ centre, sds)
 
 
 def fit_ridge(values: Floats, case: Bools, emphasis: Floats | float = 1.0) -> Linear:

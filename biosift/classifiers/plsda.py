@@ -56,10 +56,10 @@ def regress(
 ) -> Pls:
     """Regress each row of `responses`. With 0 `components`, cross-validation chooses them."""
     # Each block reads the whole matrix, so a large one is shared by more resamples.
-    cells = max(1 << 19, values.size // 16)
+    cells, views = max(1 << 19, values.size // 16), 1 if components else _FOLDS + 1
     parts = in_threads(
         lambda part: _regress(values, responses[part], counts[part], scaling[part], components),
-        blocks(len(counts), (_FOLDS + 1) * sum(values.shape), cells),
+        blocks(len(counts), views * sum(values.shape), cells),
     )
     return Pls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
 

@@ -5,12 +5,13 @@ Chun and Keles 2010, doi:10.1111/j.1467-9868.2009.00723.x.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
 
 from biosift import resampling
-from biosift.arrays import Bools, Floats, Ints, ratio
+from biosift.arrays import Bools, Floats, Ints, blocks, ratio
 from biosift.charts import Chart, Series
 from biosift.classifiers.linear import Linear
 from biosift.classifiers.plsda import regress
@@ -18,6 +19,7 @@ from biosift.classifiers.scaling import Scaling
 from biosift.cohort import Cohort
 from biosift.errors import counted
 from biosift.options import option
+from biosift.parallel import in_threads
 from biosift.selectors.base import Column, Details, Selection, Selector, Signature
 from biosift.stats.ranks import places
 from biosift.streams import Stream
@@ -96,11 +98,13 @@ class Splsda(Selector):
             raw = (fits.weights @ values)[folds, np.arange(len(case))] + fits.intercepts[folds]
             return float(np.mean((raw > 0) != case))
 
-        paths = (
-            sparse_fits(values, case, counts, scaling, sparsity, self.max_components)
-            for sparsity in self.sparsities
-        )
-        return np.array([[error(fits) for fits in path] for path in paths])
+        def paths(part: slice) -> list[list[float]]:
+            fit = partial(sparse_fits, values, case, counts, scaling)
+            return [
+                list(map(error, fit(eta, self.max_components))) for eta in self.sparsities[part]
+            ]
+
+        return np.vstack(in_threads(paths, blocks(len(self.sparsities), values.size)))
 
     def select(self, cohort: Cohort, stream: Stream) -> Selection:
         values, case = cohort.values, cohort.case

@@ -1,20 +1,22 @@
 """How far apart the classes are, feature by feature."""
 
+from itertools import product
+
 import numpy as np
 
-from biosift.arrays import Bools, Floats, Ints, ratio
+from biosift.arrays import Bools, Floats, Ints, blocks, ratio
 from biosift.stats.ranks import average_ranks
 
 
 def class_moments(values: Floats, labels: Ints) -> tuple[Floats, Floats, Floats]:
     """Sizes, means and variances, (features, classes); NaN where there are too few values."""
     sizes, means, variances = np.empty((3, len(values), labels.max() + 1))
-    for label in range(labels.max() + 1):
-        members = values[:, labels == label]
-        sizes[:, label] = size = (~np.isnan(members)).sum(axis=1)
-        means[:, label] = mean = ratio(np.nansum(members, axis=1), size, np.nan)
+    for part, label in product(blocks(*values.shape), range(labels.max() + 1)):
+        members = values[part, labels == label]
+        sizes[part, label] = size = (~np.isnan(members)).sum(axis=1)
+        means[part, label] = mean = ratio(np.nansum(members, axis=1), size, np.nan)
         squares = np.nansum((members - mean[:, None]) ** 2, axis=1)
-        variances[:, label] = ratio(squares, size - 1, np.nan)
+        variances[part, label] = ratio(squares, size - 1, np.nan)
     return sizes, means, variances
 
 
