@@ -151,9 +151,11 @@ def budgets() -> None:
     for name in ("sacurine", "diaplasma"):
         select = partial(biosift.select, studies.study(name), "biosigner", **studies.options(name))
         for folds, title in ((0, "selection"), (10, "validated selection")):
-            one, two = (
-                seconds(partial(select, folds=folds, threads=n), 1 if folds else 5) for n in (1, 2)
-            )
+            pairs = [
+                [seconds(partial(select, folds=folds, threads=n), 1) for n in (1, 2)]
+                for _ in range(3 if folds else 9)
+            ]
+            one, two = np.median(pairs, axis=0)
             rows.append(
                 [f"Two threads over one, biosigner's {title} on {name}", against(one / two, 1.7)]
             )
@@ -178,12 +180,9 @@ def doors() -> None:
             words = [*job.split()]
             for name, value in given.items():
                 words += {"study": [value], "method": []}.get(name, [f"--{name}", value])
-            with tempfile.TemporaryDirectory() as empty:
-                caches = {"NUMBA_CACHE_DIR": empty, "MPLCONFIGDIR": empty}
-                cold = command(*words, *TWO_THREADS, environment=caches)[0]
-            command_line = [command(*words, "--threads", threads)[0] for threads in (1, 2)]
-            call(threads=2)  # Loads the kernels.
-            python = [seconds(partial(call, threads=threads), 1) for threads in (1, 2)]
+            cold = command(*words, *TWO_THREADS, repeats=3, cold=True)[0]
+            command_line = [command(*words, "--threads", n, repeats=3)[0] for n in (1, 2)]
+            python = [seconds(partial(call, threads=threads)) for threads in (1, 2)]
             extra = against(max(cold - command_line[1], 0), 6, " s", at_most=True)
             rows.append([f"`{job}`", *map(duration, python + command_line), extra])
     header = ["Job", "Python, 1 thread", "Python, 2", "Command, 1 thread", "Command, 2"]

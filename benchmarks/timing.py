@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -36,17 +36,15 @@ def seconds(work: Callable[[], object], repeats: int = 3, threads: int = 2) -> f
     return statistics.median(times)
 
 
-def command(
-    *words: object, repeats: int = 1, environment: Mapping[str, str] | None = None
-) -> tuple[float, float]:
+def command(*words: object, repeats: int = 1, cold: bool = False) -> tuple[float, float]:
     """The median seconds and the peak gigabytes of `biosift WORDS`, in a process of its own."""
     runs = []
     for _ in range(repeats):
-        with tempfile.TemporaryDirectory() as out:
+        with tempfile.TemporaryDirectory() as out, tempfile.TemporaryDirectory() as empty:
             line = [sys.executable, "-m", "biosift", *map(str, words), "--out", out]
-            settings = {**os.environ, **(environment or {})}
+            caches = dict.fromkeys(("NUMBA_CACHE_DIR", "MPLCONFIGDIR") if cold else (), empty)
             printed = subprocess.check_output(
-                [sys.executable, "-c", _LAUNCHER, *line], env=settings
+                [sys.executable, "-c", _LAUNCHER, *line], env=os.environ | caches
             )
         runs.append([float(number) for number in printed.split()])
     times, kilobytes = zip(*runs, strict=True)

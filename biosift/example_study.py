@@ -34,8 +34,15 @@ _MOST_CELLS = 60_000_000
 
 @dataclass(frozen=True, kw_only=True)
 class Example(Seeded):
-    samples: int = option(80, "Samples", "Pools come on top.", bounds=(4, 18_000))
-    features: int = option(300, "Features", "Ions, one to five a compound.", bounds=(1, 500_000))
+    samples: int = option(
+        80,
+        "Samples",
+        "Cases and controls together. A pool is added for every ten.",
+        bounds=(4, 18_000),
+    )
+    features: int = option(
+        300, "Features", "Each compound gives one to five ions.", bounds=(1, 500_000)
+    )
     markers: int = option(3, "True markers", "Compounds that differ by class.", bounds=(0, 1000))
     effect: float = option(
         1.5, "Effect size", "The markers' shift, in standard deviations.", bounds=(0, 10)

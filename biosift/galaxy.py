@@ -7,12 +7,16 @@ import json
 import logging
 import os
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from biosift.errors import InputError, listing
 from biosift.launch import guarded, own_process, run
+
+if TYPE_CHECKING:
+    from biosift.study import Study
 
 _TABLES = {
     "dataMatrix_in": "data_matrix",
@@ -41,7 +45,9 @@ def main(job: str, form: Mapping[str, Any], out: str | Path) -> int:
             "threads": os.environ.get("GALAXY_SLOTS", 1),
             "scheduler": os.environ.get("BIOSIFT_SCHEDULER"),
         }
-        print(run(job, out, _options(form) | resources))
+        given = _options(form)
+        positions = {name: given.pop(field) for field, name in _DROPDOWNS.items() if field in given}
+        print(run(job, out, given | resources, partial(_named_columns, positions)))
 
     return guarded(work)
 
@@ -52,11 +58,6 @@ def _options(form: Mapping[str, Any]) -> dict[str, Any]:
         given[name] = [entry["level"] for entry in given[name] if entry["level"]]
     if "methods" in given:
         given["methods"] = [*given["methods"], *map(_method_text, given.pop("tuned_methods"))]
-    if "response_position" in given:
-        header = _sample_header(given)
-        for dropdown, name in _DROPDOWNS.items():
-            columns = [_column(header, at, name) for at in given.pop(dropdown, []) if at]
-            given[name] = columns if name == "covariates" else next(iter(columns), None)
     return given
 
 
@@ -76,19 +77,15 @@ def _method_text(entry: Mapping[str, Any]) -> str:
     return method_text(selector_class(given.pop("method"))(**given))
 
 
-def _sample_header(given: Mapping[str, Any]) -> list[str]:
-    from biosift.tables.reading import MATRIX, SAMPLES
-    from biosift.tables.sheet import open_sheet
-
-    path = Path(given["sample_metadata"])
-    header = open_sheet(path, SAMPLES).header
-    if len(header) == 2:  # Only the samples' ids tell a short header from a title here.
-        ids = open_sheet(Path(given["data_matrix"]), MATRIX).header
-        header = open_sheet(path, SAMPLES, ids).header
-    return header
+def _named_columns(positions: Mapping[str, list[int | None]], study: "Study") -> dict[str, Any]:
+    options: dict[str, Any] = {}
+    for name, chosen in positions.items():
+        columns = [_column(study.samples.header, at, name) for at in chosen or () if at]
+        options[name] = columns if name == "covariates" else next(iter(columns), None)
+    return options
 
 
-def _column(header: list[str], position: int, option: str) -> str:
+def _column(header: Sequence[str], position: int, option: str) -> str:
     """A dropdown counts from 1, and its first entry is the id column."""
     if not 1 < position <= len(header):
         fault = "holds the samples' ids" if position == 1 else "does not exist"

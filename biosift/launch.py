@@ -5,10 +5,13 @@ import os
 import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from biosift import progress
 from biosift.errors import InputError
+
+if TYPE_CHECKING:
+    from biosift.study import Study
 
 _ARGUMENTS: tuple[str, ...] = ("method", "model", "mapping")
 _STUDY_FILES = ("folder", "data_matrix", "sample_metadata", "variable_metadata")
@@ -21,8 +24,16 @@ _FIRST_OUTPUTS = {
 }
 
 
-def run(job: str, out: str | Path, given: Mapping[str, Any]) -> str:
-    """Returns what to tell the user. `given` holds paths and options; None is the default."""
+def run(
+    job: str,
+    out: str | Path,
+    given: Mapping[str, Any],
+    late_options: Callable[["Study"], Mapping[str, Any]] = lambda study: {},
+) -> str:
+    """Returns what to tell the user. `given` holds paths and options; None is the default.
+
+    `late_options` gives those that cannot be known before the tables are read.
+    """
     from biosift import commands
     from biosift.parallel import using
     from biosift.settings import Resources
@@ -37,6 +48,7 @@ def run(job: str, out: str | Path, given: Mapping[str, Any]) -> str:
     if paths or job not in ("example", "simulate"):
         with using(Resources(threads=resources.threads)):
             files["study"] = read_study(**paths)
+        options |= late_options(files["study"])
     inputs = list(files["study"].sources.values()) if "study" in files else []
     check_folder(Path(out), job, _FIRST_OUTPUTS[job], inputs)
     with progress.shown(sys.stderr.isatty()):

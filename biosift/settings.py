@@ -49,7 +49,7 @@ class Preprocessing(Settings):
     log: str = option(
         "none",
         "Logarithm",
-        "Of 1 + x. Advisable for raw intensities.",
+        "Take one if the intensities are raw, and none if they are logged already.",
         choices={"none": "None", "log10": "log10(1 + x)", "log2": "log2(1 + x)"},
     )
     impute: str = option(

@@ -19,7 +19,9 @@
     <outputs>
         <expand macro="shared_outputs">
             <expand macro="table" name="sampleMetadata_out" file="sampleMetadata"/>
-            <expand macro="table" name="performance" file="performance"/>
+            <expand macro="table" name="performance" file="performance">
+                <filter>sampleMetadata_in</filter>
+            </expand>
         </expand>
     </outputs>
     <tests>
@@ -38,15 +40,12 @@
             </output_collection>
         </test>
         <!-- Other feature ids, and no labels. -->
-        <test expect_num_outputs="6">
+        <test expect_num_outputs="5">
             <param name="model" value="model.json" ftype="json"/>
             <param name="dataMatrix_in" value="cohort2_renamed_dataMatrix.tsv" ftype="tabular"/>
             <param name="mapping" value="mapping.tsv" ftype="tabular"/>
             <expand macro="test_contents" of="sampleMetadata_out">
                 <has_line_matching expression="C2_S\d+\t[-.e\d]+\t(case|control)" n="40"/>
-            </expand>
-            <expand macro="test_contents" of="performance">
-                <has_size value="0"/>
             </expand>
             <output_collection name="figures" type="list" count="0"/>
         </test>
@@ -90,7 +89,7 @@ sampleMetadata
 
 performance
     Balanced accuracy, AUC, sensitivity, specificity and predictive values, with 95% intervals. It
-    is empty if no sample has a known class.
+    needs sample metadata, and is empty if no sample has a known class.
 
 @HELP_SHARED_OUTPUTS@
     ]]></help>

@@ -50,7 +50,7 @@
         <expand macro="Panel.alpha" />
     </xml>
     <xml name="Panel.max_features">
-        <param argument="--max-features" type="integer" value="5" min="1" max="100" label="Most features" help="The data may support fewer." />
+        <param argument="--max-features" type="integer" value="5" min="1" max="100" label="Most features" help="The panel is smaller when fewer features beat noise." />
     </xml>
     <xml name="Panel.group_column">
         <param argument="--group-column" type="text" value="" optional="true" label="Compound column" help="A column of variableMetadata, such as pcgroup. Features that share a value are one entry.">
@@ -68,7 +68,7 @@
         <expand macro="Preprocessing.impute" />
     </xml>
     <xml name="Preprocessing.log">
-        <param argument="--log" type="select" label="Logarithm" help="Of 1 + x. Advisable for raw intensities.">
+        <param argument="--log" type="select" label="Logarithm" help="Take one if the intensities are raw, and none if they are logged already.">
             <option value="none" selected="true">None</option>
             <option value="log10">log10(1 + x)</option>
             <option value="log2">log2(1 + x)</option>
@@ -141,7 +141,7 @@
         </param>
     </xml>
     <xml name="Biosigner.shuffles">
-        <param argument="--shuffles" type="integer" value="1" min="1" max="100" label="Shuffles per bootstrap" />
+        <param argument="--shuffles" type="integer" value="1" min="1" max="100" label="Shuffles per bootstrap" help="More make the test of significance steadier." />
     </xml>
     <xml name="Biosigner.fixed_ranks">
         <param argument="--fixed-ranks" type="boolean" checked="false" label="Rank with one model" help="Rank features on all samples, not in each bootstrap." />
@@ -188,13 +188,13 @@
         <param argument="--max-error" type="float" value="0.2" min="0.01" max="0.5" label="Error limit" help="The balanced error below which a draw succeeds and a final model is accepted." />
     </xml>
     <xml name="Ppea.credit">
-        <param argument="--credit" type="select" label="Credit for a success">
+        <param argument="--credit" type="select" label="Credit for a success" help="Which of a successful draw's features gain predictive power.">
             <option value="survivors" selected="true">Features that survived shrinkage</option>
             <option value="all">All drawn features</option>
         </param>
     </xml>
     <xml name="Ppea.min_mean">
-        <param argument="--min-mean" type="float" value="0.0" min="0" max="1000000000000000" label="Pre-filter: least mean level" help="After --log. 0 turns it off." />
+        <param argument="--min-mean" type="float" value="0.0" min="0" max="1000000000000000" label="Pre-filter: least mean level" help="Measured after any logarithm. 0 turns it off." />
     </xml>
     <xml name="Ppea.min_fold_change">
         <param argument="--min-fold-change" type="float" value="1.0" min="1" max="1000" label="Pre-filter: least fold change" help="Between the class means of unlogged input, either way. The paper uses 1.5; 1 is off." />
@@ -320,7 +320,7 @@
         </param>
     </xml>
     <xml name="Simulating.replicates">
-        <param argument="--replicates" type="integer" value="100" min="2" max="100000" label="Replicates" help="Of each scenario." />
+        <param argument="--replicates" type="integer" value="100" min="2" max="100000" label="Replicates" help="Studies simulated for each scenario. More narrow the intervals." />
     </xml>
     <xml name="Simulating.samples">
         <param argument="--samples" type="text" value="10,20,30,50,100" optional="false" label="Sample sizes" help="Comma-separated totals of two equal groups.">
@@ -329,19 +329,19 @@
         </param>
     </xml>
     <xml name="Simulating.features">
-        <param argument="--features" type="text" value="205" optional="false" label="Numbers of features" help="Comma-separated.">
+        <param argument="--features" type="text" value="205" optional="false" label="Numbers of features" help="Measured on each sample. One number, or several with commas.">
             <sanitizer sanitize="false" />
             <validator type="empty_field" />
         </param>
     </xml>
     <xml name="Simulating.correlations">
-        <param argument="--correlations" type="text" value="0.4" optional="false" label="Correlations" help="Within a block; comma-separated.">
+        <param argument="--correlations" type="text" value="0.4" optional="false" label="Correlations" help="Between the features of a block, which holds markers and their bystanders.">
             <sanitizer sanitize="false" />
             <validator type="empty_field" />
         </param>
     </xml>
     <xml name="Simulating.effects">
-        <param argument="--effects" type="text" value="0.2,0.5,0.8" optional="false" label="Effect sizes" help="In standard deviations, one block each.">
+        <param argument="--effects" type="text" value="0.2,0.5,0.8" optional="false" label="Effect sizes" help="The markers' shifts in standard deviations, comma-separated. Each gets a block.">
             <sanitizer sanitize="false" />
             <validator type="empty_field" />
         </param>
@@ -352,7 +352,7 @@
         </param>
     </xml>
     <xml name="Simulating.shifted">
-        <param argument="--shifted" type="integer" value="4" min="1" max="100000" label="Shifted features per block" />
+        <param argument="--shifted" type="integer" value="4" min="1" max="100000" label="Shifted features per block" help="These are the true markers." />
     </xml>
     <xml name="Simulating.block_share">
         <param argument="--block-share" type="float" value="0.1707" min="0" max="1" label="Size of a block" help="As a share of the features: 35 of 205." />
@@ -456,10 +456,10 @@
         <param argument="--seed" type="integer" value="123" min="0" max="2147483647" label="Seed" help="The same seed gives the same tables." />
     </xml>
     <xml name="Example.samples">
-        <param argument="--samples" type="integer" value="80" min="4" max="18000" label="Samples" help="Pools come on top." />
+        <param argument="--samples" type="integer" value="80" min="4" max="18000" label="Samples" help="Cases and controls together. A pool is added for every ten." />
     </xml>
     <xml name="Example.features">
-        <param argument="--features" type="integer" value="300" min="1" max="500000" label="Features" help="Ions, one to five a compound." />
+        <param argument="--features" type="integer" value="300" min="1" max="500000" label="Features" help="Each compound gives one to five ions." />
     </xml>
     <xml name="Example.markers">
         <param argument="--markers" type="integer" value="3" min="0" max="1000" label="True markers" help="Compounds that differ by class." />

@@ -36,28 +36,41 @@ Scenario = Kirpich | SpikeIn
 @dataclass(frozen=True, kw_only=True)
 class Simulating(Settings):
     design: str = option("kirpich", "Question", choices=DESIGNS)
-    replicates: int = option(100, "Replicates", "Of each scenario.", bounds=(2, 100_000))
+    replicates: int = option(
+        100,
+        "Replicates",
+        "Studies simulated for each scenario. More narrow the intervals.",
+        bounds=(2, 100_000),
+    )
     samples: tuple[int, ...] = option(
         (10, 20, 30, 50, 100), "Sample sizes", "Comma-separated totals of two equal groups.",
         bounds=(4, 20_000),
     )  # fmt: skip
     features: tuple[int, ...] = option(
-        (205,), "Numbers of features", "Comma-separated.", bounds=(1, 1_000_000)
+        (205,),
+        "Numbers of features",
+        "Measured on each sample. One number, or several with commas.",
+        bounds=(1, 1_000_000),
     )
     correlations: tuple[float, ...] = option(
-        (0.4,), "Correlations", "Within a block; comma-separated.", bounds=(0, 0.999)
+        (0.4,),
+        "Correlations",
+        "Between the features of a block, which holds markers and their bystanders.",
+        bounds=(0, 0.999),
     )
     effects: tuple[float, ...] = option(
         (0.2, 0.5, 0.8),
         "Effect sizes",
-        "In standard deviations, one block each.",
+        "The markers' shifts in standard deviations, comma-separated. Each gets a block.",
         bounds=(0, 100),
         keeps_repeats=True,
     )
     mixings: tuple[float, ...] = option(
         (), "Elastic-net mixings to sweep", "Comma-separated, from 0 to 1.", bounds=(0, 1)
     )
-    shifted: int = option(4, "Shifted features per block", bounds=(1, 100_000))
+    shifted: int = option(
+        4, "Shifted features per block", "These are the true markers.", bounds=(1, 100_000)
+    )
     block_share: float = option(
         0.1707, "Size of a block", "As a share of the features: 35 of 205.", bounds=(0, 1)
     )

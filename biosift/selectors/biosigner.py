@@ -58,7 +58,9 @@ class Biosigner(Wrapper):
         "S passed every round. A passed all but the last.",
         choices={"S": "S", "SA": "S and A"},
     )
-    shuffles: int = option(1, "Shuffles per bootstrap", bounds=(1, 100))
+    shuffles: int = option(
+        1, "Shuffles per bootstrap", "More make the test of significance steadier.", bounds=(1, 100)
+    )
     fixed_ranks: bool = option(
         False, "Rank with one model", "Rank features on all samples, not in each bootstrap."
     )

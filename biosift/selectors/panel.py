@@ -33,7 +33,9 @@ class Panel(Selector):
     name: ClassVar[str] = "panel"
     references: ClassVar[tuple[str, ...]] = ("nichols",)
 
-    max_features: int = option(5, "Most features", "The data may support fewer.", bounds=(1, 100))
+    max_features: int = option(
+        5, "Most features", "The panel is smaller when fewer features beat noise.", bounds=(1, 100)
+    )
     group_column: str = option(
         "",
         "Compound column",

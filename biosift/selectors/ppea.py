@@ -88,10 +88,14 @@ class Ppea(Selector):
     credit: str = option(
         "survivors",
         "Credit for a success",
+        "Which of a successful draw's features gain predictive power.",
         choices={"survivors": "Features that survived shrinkage", "all": "All drawn features"},
     )
     min_mean: float = option(
-        0.0, "Pre-filter: least mean level", "After --log. 0 turns it off.", bounds=(0, 10**15)
+        0.0,
+        "Pre-filter: least mean level",
+        "Measured after any logarithm. 0 turns it off.",
+        bounds=(0, 10**15),
     )
     min_fold_change: float = option(
         1.0,

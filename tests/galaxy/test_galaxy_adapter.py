@@ -96,6 +96,12 @@ def test_a_wrong_position_is_one_message(tmp_path, capsys, position, fault):
     assert not (tmp_path / "out").exists()
 
 
+def test_a_form_left_on_the_newest_dataset_is_told_so(tmp_path, capsys):
+    untouched = form(1, DATA / "dataMatrix.tsv", method="panel")
+    assert galaxy.main("select", untouched, tmp_path / "out") == 2
+    assert "same table was given as dataMatrix and as sampleM" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize(
     ("environment", "threads", "scheduler"),
     [({}, 1, None), ({"GALAXY_SLOTS": "3", "BIOSIFT_SCHEDULER": "cluster"}, "3", "cluster")],
@@ -103,6 +109,6 @@ def test_a_wrong_position_is_one_message(tmp_path, capsys, position, fault):
 def test_resources_come_from_the_administrator(monkeypatch, environment, threads, scheduler):
     given = {}
     monkeypatch.setattr(os, "environ", environment)
-    monkeypatch.setattr(galaxy, "run", lambda job, out, options: given.update(options))
+    monkeypatch.setattr(galaxy, "run", lambda job, out, options, late: given.update(options))
     assert galaxy.main("example", {"study_name": "x"}, "out") == 0
     assert given == {"threads": threads, "scheduler": scheduler}
