@@ -29,6 +29,7 @@
             <requirement type="package" version="2.5.4">numpy</requirement>
             <requirement type="package" version="3.0.6">pandas</requirement>
             <requirement type="package" version="12.3.0">pillow</requirement>
+            <requirement type="package" version="0.20220715.0">pypng</requirement>
             <requirement type="package" version="5.0.1">reportlab</requirement>
             <requirement type="package" version="1.18.1">scipy</requirement>
             <requirement type="package" version="3.7.0">threadpoolctl</requirement>

@@ -191,11 +191,14 @@ def doors() -> None:
 
 def galaxy() -> None:
     """The study of `doors`, through a real Galaxy whose tool folder is read-only."""
-    tools = [
-        f"biosift_{name}" for name in ("panel", "anova", "biosigner", "ppea", "select", "compare")
+    names = [
+        n if (studies.ROOT / f"tools/biosift_{n}.xml").exists() else f"select:{n}" for n in METHODS
     ]
+    tools = [f"biosift_{name}" for name in (*names, "compare", "predict", "simulate", "example")]
     with tempfile.TemporaryDirectory() as folder:
-        settings = [f"STUDY={example(folder, 60, 800)}", f"TIMING=--tool {' '.join(tools)}"]
+        study = example(folder, 60, 800)
+        (study / "model.json").write_bytes(biosift.select(study, response="class").model.to_json())
+        settings = [f"STUDY={study}", f"TIMING=--tool {' '.join(tools)} --set replicates=20"]
         printed = subprocess.check_output(
             ["make", "-s", "galaxy-time", *settings], cwd=studies.ROOT
         )

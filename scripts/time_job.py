@@ -30,9 +30,9 @@ def time_job(
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("study", type=Path, help="A folder of W4M tables.")
+    parser.add_argument("study", type=Path, help="A folder of W4M tables, with any model.json.")
     parser.add_argument("--response", default="class")
-    parser.add_argument("--tool", nargs="+", default=["biosift_biosigner"])
+    parser.add_argument("--tool", nargs="+", default=["biosift_biosigner"], metavar="ID[:METHOD]")
     parser.add_argument("--slots", nargs="+", type=int, default=[1, 2])
     parser.add_argument("--caches", nargs="+", choices=["cold", "warm"], default=["cold", "warm"])
     parser.add_argument("--set", nargs="+", default=[], metavar="SECTION|FIELD=VALUE")
@@ -41,11 +41,15 @@ def main() -> None:
         history = galaxy.new_history("Timing")
         inputs = galaxy.upload_study(history, given.study) | by_name(given.response)
         inputs |= dict(field.split("=", 1) for field in given.set)
-        for tool in given.tool:
-            time_job(galaxy, history, tool, inputs, max(given.slots), cold=False)  # Fills caches.
+        if (model := given.study / "model.json").exists():
+            inputs["model"] = galaxy.upload(history, model, "json")
+        for name in given.tool:
+            tool, _, method = name.partition(":")
+            own = inputs | ({"selector|method": method} if method else {})
+            time_job(galaxy, history, tool, own, max(given.slots), cold=False)  # Fills caches.
             for slots, caches in product(given.slots, given.caches):
-                times = time_job(galaxy, history, tool, inputs, slots, caches == "cold")
-                case = {"tool": tool, "slots": slots, "caches": caches}
+                times = time_job(galaxy, history, tool, own, slots, caches == "cold")
+                case = {"tool": name, "slots": slots, "caches": caches}
                 print(json.dumps(case | times), flush=True)
 
 

@@ -11,11 +11,13 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font, LoadFlags
 from PIL import Image, ImageDraw, ImageFont
+from png import Writer
 
 DPI = 200
 FONT_SIZE = 9
@@ -101,8 +103,13 @@ def _lettering(text: str, size: float, anchor: str) -> tuple[Image.Image, int, i
 
 
 def png(image: Image.Image) -> bytes:
-    buffer = io.BytesIO()
-    image.save(buffer, "PNG", compress_level=1, dpi=(DPI, DPI))
+    """Pillow's row filters would double the time to write this, and Galaxy's to read it."""
+    buffer, per_metre = io.BytesIO(), round(DPI / 0.0254)
+    writer = Writer(
+        *image.size, greyscale=False, compression=1,
+        x_pixels_per_unit=per_metre, y_pixels_per_unit=per_metre, unit_is_meter=True,
+    )  # fmt: skip
+    writer.write_packed(buffer, (row.data for row in np.asarray(image).reshape(image.height, -1)))
     return buffer.getvalue()
 
 
