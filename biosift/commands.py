@@ -62,7 +62,7 @@ def option_groups(job: str, method: str = "") -> list[type[Settings]]:
 
         return [Simulating, SimulatedMethods, Contrast, Preprocessing, Seeded]
     if job == "predict":
-        from biosift.evaluation.prediction import Predicting
+        from biosift.evaluation.new_samples import Predicting
 
         return [Predicting]
     from biosift.example_study import Example

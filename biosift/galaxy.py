@@ -57,7 +57,10 @@ def _options(form: Mapping[str, Any]) -> dict[str, Any]:
     for name in {"case", "control"} & given.keys():
         given[name] = [entry["level"] for entry in given[name] if entry["level"]]
     if "methods" in given:
-        given["methods"] = [*given["methods"], *map(_method_text, given.pop("tuned_methods"))]
+        given["methods"] = [
+            *(given["methods"] or ()),
+            *map(_method_text, given.pop("tuned_methods")),
+        ]
     return given
 
 
@@ -87,8 +90,9 @@ def _named_columns(positions: Mapping[str, list[int | None]], study: "Study") ->
 
 def _column(header: Sequence[str], position: int, option: str) -> str:
     """A dropdown counts from 1, and its first entry is the id column."""
-    if not 1 < position <= len(header):
-        fault = "holds the samples' ids" if position == 1 else "does not exist"
+    if not 1 < position <= len(header) or not header[position - 1].strip():
+        fault = "does not exist" if position > len(header) else "has no name"
+        fault = "holds the samples' ids" if position == 1 else fault
         raise InputError(
             f"Column {position} of sampleMetadata {fault}, so it cannot be the "
             f"{'class' if option == 'response' else option} column. Choose one of: "

@@ -68,17 +68,21 @@ def transform(values: Floats, fills: Floats | None, log: str) -> Floats:
 
 
 def refuse_negatives(
-    values: Floats, settings: Preprocessing, features: Sequence[str], samples: Sequence[str]
+    values: Floats,
+    settings: Preprocessing,
+    features: Sequence[str],
+    samples: Sequence[str],
+    remedy: str = "If these are logged or scaled already, leave that option out.",
 ) -> None:
-    if settings.log != "none":
-        cause = f"the logarithm ({settings.log}) needs raw intensities. If these are logged already"
-    elif settings.impute == "half-minimum":
-        cause = "half-minimum imputation needs raw intensities. If these are not"
-    else:
-        return
-    if (values < 0).any():
+    needs_raw = settings.log != "none" or settings.impute == "half-minimum"
+    if needs_raw and (values < 0).any():
         row, column = divmod(int(np.argmax(values < 0)), values.shape[1])
+        step = (
+            "half-minimum imputation"
+            if settings.log == "none"
+            else f"the logarithm ({settings.log})"
+        )
         raise InputError(
             f"dataMatrix, row {quote(features[row])}, column {quote(samples[column])} holds the "
-            f"negative value {values[row, column]:g}, but {cause}, leave that option out."
+            f"negative value {values[row, column]:g}, but {step} needs raw intensities. {remedy}"
         )

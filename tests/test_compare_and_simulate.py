@@ -178,3 +178,15 @@ def test_a_method_keeps_any_column_name_in_a_comparison(column):
     study = biosift.study_from_frames(*DATA, variables)
     result = biosift.compare(study, [Panel(group_column=column)], response="group", folds=0)
     assert result.performance.at["panel", "size"] == 1
+
+
+@pytest.mark.parametrize(
+    ("methods", "remedy"),
+    [
+        ("rfe:classifiers=svm,plsda", r"with \+, not commas"),
+        ("panel:group_column", "needs a value"),
+    ],
+)
+def test_a_slip_in_the_list_of_methods_is_named(methods, remedy):
+    with pytest.raises(InputError, match=remedy):
+        compare(methods)

@@ -150,3 +150,17 @@ def test_frames_are_checked_and_left_untouched():
         changed.iloc[1, 2] = bad
         with pytest.raises(InputError, match=f"row 'f01', column 's002' holds '{bad}'"):
             biosift.study_from_frames(changed, samples)
+
+
+def test_a_copy_of_the_class_in_the_matrix_draws_a_caution():
+    matrix, samples = frames()
+    assert select(matrix, samples, folds=0).cautions == []
+    matrix.loc["Label"] = 1.0 * (samples["group"] == "ill")
+    assert "'Label' has just one value" in select(matrix, samples, folds=0).cautions[0]
+
+
+def test_screened_classes_are_in_counting_order():
+    matrix, samples = frames()
+    samples["group"] = ["day 10", "day 2", "day 1", "Day 3"] * 10
+    classes = select(matrix, samples, "anova").analysis.design.class_names
+    assert classes == ["day 1", "day 2", "Day 3", "day 10"]

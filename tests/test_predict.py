@@ -183,4 +183,47 @@ def test_pools_and_blanks_are_scored_but_neither_counted_nor_taken_for_another_s
     result = predict(model, matrix.join(blanks), samples)
     assert not np.isnan(scores(result)).any()
     assert (result.finding, result.cautions) == (alone.finding, [])
-    assert "did not count 45 samples" in " ".join(result.notes)
+    assert "not counted: 45 samples" in " ".join(result.notes)
+
+
+def with_blanks(matrix, samples, count=20, **columns):
+    blanks = pd.DataFrame(np.linspace([1] * len(matrix), 2, count).T, matrix.index).add_prefix("b")
+    about = pd.DataFrame({"sampleType": "blank", **columns}, blanks.columns)
+    return matrix.join(blanks), pd.concat([samples.assign(sampleType="sample"), about])
+
+
+@pytest.mark.parametrize("named", [{}, {"case": "ill", "control": "healthy"}])
+def test_blanks_filed_under_a_class_are_not_its_samples(model, named):
+    noise = frames(seed=1, shifts=())
+    padded = with_blanks(*noise, group="healthy")
+    pd.testing.assert_frame_equal(
+        predict(model, *padded, **named).performance, predict(model, *noise).performance
+    )
+    assert select(*padded, folds=0, **named).analysis.design.sample_ids == list(noise[0].columns)
+
+
+def test_a_model_of_blanks_is_judged_on_blanks():
+    tables = [with_blanks(*frames(seed), group="blank") for seed in (0, 1)]
+    model = select(*tables[0], folds=0, case="blank").model
+    assert predict(model, *tables[1]).performance.at["panel", "heldout_cases"] == 20
+
+
+def test_a_feature_that_only_uncounted_samples_have_is_absent(model):
+    matrix, samples = frames(seed=1)
+    matrix.loc["f00", samples["group"] == "ill"] = np.nan
+    with pytest.raises(InputError, match="no values for 1 feature of the model: 'f00'"):
+        predict(model, matrix, samples, subset="group=ill")
+    matrix.loc["f00"] = np.nan
+    with pytest.raises(InputError, match="no values for 1 feature of the model: 'f00'"):
+        predict(model, *with_blanks(matrix, samples))
+
+
+def test_blanks_do_not_hide_reprocessed_training_samples(model):
+    matrix, samples = frames()
+    result = predict(model, *with_blanks(1.01 * matrix.iloc[:, 14:26], samples[14:26]), prefix="")
+    assert "ids of the training samples" in " ".join(result.cautions)
+
+
+def test_a_class_cannot_be_on_both_sides(model):
+    with pytest.raises(InputError, match="'healthy' would be both"):
+        predict(model, *frames(seed=1), case="healthy")

@@ -181,6 +181,8 @@ def test_quotes_never_merge_rows(tmp_path, written, meant):
         ({"sampleMetadata": "n\tid\n1\t001\n2\ts-2\n3\t17\n"}, "in its column 'id'"),
         ({"sampleMetadata": "sex\tnote\n001\tF\t\ns-2\tM\t\n17\tF\t\n"}, "one name fewer"),
         ({"dataMatrix": "id;001;17\ncafé;1.013;987\n"}, "points mark decimals or thousands"),
+        ({"dataMatrix": "id\t001\t17\ncafé\t12.500\t987\n"}, "points mark decimals or thousands"),
+        ({"dataMatrix": "id;001;17\ncafé;12,500;987\n"}, "commas mark decimals or thousands"),
         ({"sampleMetadata": ""}, "sampleMetadata is empty"),
         ({"dataMatrix": MATRIX.splitlines()[0]}, "only a header"),
         ({"dataMatrix": b"\xd0\xcf\x11\xe0\xa1\xb1"}, "workbook or another binary"),
@@ -197,6 +199,19 @@ def test_rs_header_above_an_empty_last_column_and_a_title_of_two_cells(tmp_path)
     written = quoted("sex\tnote\n001\tF\t\ns-2\tM\t\n17\tF\t\n")
     assert read(tmp_path, sampleMetadata=written).samples.columns == ["sex", "note"]
     assert_clean(read(tmp_path, sampleMetadata="Exported\t2020\n" + SAMPLES))
+
+
+@pytest.mark.parametrize("row", ["12.500\t987.000", "12.501\t987", "12.500\t1", "12.500\t9870"])
+def test_three_decimals_are_decimals(tmp_path, row):
+    study = read(tmp_path, dataMatrix=f"id\t001\t17\ncafé\t{row}\n")
+    assert study.values.tolist() == [list(map(float, row.split()))]
+
+
+def test_rs_escaped_quote_and_its_empty_cells_far_down_a_last_column(tmp_path):
+    rows = [f'"{n}\\"-O"\t1\t{"" if n < 50 else 2}\n' for n in range(10, 60)]
+    study = read(tmp_path, dataMatrix="".join(['"001"\t"17"\n', *rows]), variableMetadata=None)
+    assert (study.feature_ids[0], study.sample_ids) == ('10"-O', ["001", "17"])
+    assert np.nansum(study.values, axis=0).tolist() == [50, 20]
 
 
 def test_a_workbook_is_named_as_one(tmp_path):

@@ -71,7 +71,8 @@ def choose_classes(
         v for v in levels if sum(v.casefold() == other.casefold() for other in levels[:200]) > 1
     ]
     if many_classes and not twins and len(levels) <= MOST_LEVELS:
-        return [(level,) for level in levels]
+        in_order = levels if numbers is not None else sorted(levels, key=_counting_order)
+        return [(level,) for level in in_order]
     typo = f" {listing(twins)} differ only in letter case; correct them if they are one class."
     raise InputError(
         f"{subject} has {len(levels)} classes ({summary}). Choose those to compare with --case "
@@ -82,6 +83,11 @@ def choose_classes(
 def _tally(levels: Sequence[str], counts: Counter[str]) -> str:
     more = f" and {len(levels) - 20} more" if len(levels) > 20 else ""
     return ", ".join(f"{quote(level)[1:-1]}: {counts[level]}" for level in levels[:20]) + more
+
+
+def _counting_order(level: str) -> str:
+    """Puts 'day 2' before 'day 10'."""
+    return re.sub(r"[0-9]+", lambda digits: digits.group().zfill(12), level.casefold())
 
 
 def _unlike_a_control(level: str) -> int:

@@ -1,6 +1,7 @@
 """Which samples take part."""
 
 import re
+from itertools import compress
 
 import numpy as np
 
@@ -33,8 +34,11 @@ def sample_levels(
     """Each sample's class, or None if it takes no part, and notes on those."""
     named = {tidy(level).casefold() for level in (*labelling.case, *labelling.control)}
     wanted, cells = in_subset(study, labelling.subset), study.sample_column(response)
-    is_named = np.array([cell.casefold() in named for cell in cells])
-    has_class = (is_named | ~pools_and_blanks(study, response)) & [c not in MISSING for c in cells]
+    is_specimen = ~pools_and_blanks(study, response)
+    # Naming a class of pools asks for them. Naming "control" does not ask for its blanks.
+    named -= {cell.casefold() for cell in compress(cells, is_specimen)}
+    is_specimen |= [cell.casefold() in named for cell in cells]
+    has_class = is_specimen & [cell not in MISSING for cell in cells]
     is_empty = np.isnan(np.fmax.reduce(study.values, axis=0))
     takes_part = wanted & has_class & ~is_empty
     levels = [cell if kept else None for cell, kept in zip(cells, takes_part, strict=True)]
@@ -55,9 +59,13 @@ def sample_levels(
     return levels, notes
 
 
+def names_a_pool_or_blank(text: str) -> bool:
+    return bool(_NOT_A_SPECIMEN.fullmatch(text))
+
+
 def pools_and_blanks(study: Study, response: int | None) -> Bools:
     """By their class, or by W4M's sampleType column."""
     found = np.zeros(len(study.sample_ids), dtype=bool)
     for position in filter(None, (response, study.samples.locate("sampleType"))):
-        found |= [bool(_NOT_A_SPECIMEN.fullmatch(cell)) for cell in study.sample_column(position)]
+        found |= list(map(names_a_pool_or_blank, study.sample_column(position)))
     return found

@@ -84,6 +84,14 @@ class Analysis:
         return self.feature_ids(np.flatnonzero(np.ptp(shares, axis=0) >= least_gap))
 
     @property
+    def copies_of_the_class(self) -> list[str]:
+        """The selected features that have one value in each class."""
+        cohort = self.fitted.prepared.cohort
+        values = cohort.values[self.selected]
+        spans = [np.ptp(values[:, cohort.labels == c], axis=1) for c in np.unique(cohort.labels)]
+        return self.feature_ids(self.selected[~np.any(spans, axis=0)])
+
+    @property
     def exclusions(self) -> dict[str, list[str]]:
         """The excluded features' ids by reason."""
         codes, ids = self.fitted.prepared.exclusion, self.design.study.feature_ids

@@ -2,42 +2,20 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from biosift.arrays import Bools, Floats, Ints
-from biosift.design.columns import subject_codes
-from biosift.design.samples import in_subset, pools_and_blanks, sample_levels
-from biosift.errors import InputError, counted, listing, quote
-from biosift.evaluation import new_cohort
+from biosift.arrays import Bools, Floats
+from biosift.errors import InputError, counted, listing
+from biosift.evaluation import cohort_checks
+from biosift.evaluation.new_samples import UNLABELLED, NewSamples, Predicting, sort_samples
 from biosift.model import Model, SavedForest, SavedLinear
-from biosift.options import option
 from biosift.preparation import refuse_negatives, transform
-from biosift.settings import Labelling
 from biosift.stats.effects import auc
 from biosift.stats.intervals import auc_variance, effective_size, score_interval, share_interval
-from biosift.study import Study, tidy
+from biosift.study import Study
 from biosift.tables.matching import ABSENT, match_ids
-
-UNLABELLED = -1
-
-
-@dataclass(frozen=True, kw_only=True)
-class Predicting(Labelling):
-    """The classes default to the model's own; name them where the new cohort's differ."""
-
-    response: str = option("", "Class column", "Only if its name differs from the training one.")
-    case: tuple[str, ...] = option(
-        (), "Case class", "Only if the new cohort spells it differently.", repeated=True
-    )
-    control: tuple[str, ...] = option(
-        (), "Control class", "Only if the new cohort spells it differently.", repeated=True
-    )
-    subject: str = option("", "Subject column", "Replicates then count as one in the intervals.")
-    models: tuple[str, ...] = option(
-        (), "Models to apply", "Comma-separated names. The default is those that were selected."
-    )
 
 
 @dataclass(frozen=True)
@@ -53,28 +31,23 @@ class Scored:
 
 @dataclass(frozen=True)
 class Prediction:
-    """labels: (samples,) 1 for case, 0 for control, or UNLABELLED.
-
-    specimens: (samples,) those in the subset, less pools and blanks.
-    """
-
     study: Study
     model: Model
     scored: Sequence[Scored]
-    labels: Ints
-    subjects: Ints
-    specimens: Bools
+    samples: NewSamples
     notes: Sequence[str]
     warnings: Sequence[str]
 
     def judged(self, scored: Scored) -> Bools:
         """The labelled samples that the model has never seen."""
-        return (self.labels != UNLABELLED) & ~np.isnan(scored.scores) & ~scored.was_trained_on
+        return (
+            (self.samples.labels != UNLABELLED) & ~np.isnan(scored.scores) & ~scored.was_trained_on
+        )
 
     def figures(self, scored: Scored) -> dict[str, float | str]:
         """A row of performance.tsv. Training samples count only in the apparent figures."""
         new = self._figures(scored, self.judged(scored))
-        old = self._figures(scored, (self.labels != UNLABELLED) & scored.was_trained_on)
+        old = self._figures(scored, (self.samples.labels != UNLABELLED) & scored.was_trained_on)
         holds = min(new["auc_low"], new["balanced_accuracy_low"]) > 0.5
         verdict = "validated" if holds else "not_validated"
         return {
@@ -85,7 +58,8 @@ class Prediction:
         }
 
     def _figures(self, scored: Scored, keep: Bools) -> dict[str, float]:
-        case, scores, subjects = self.labels[keep] == 1, scored.scores[keep], self.subjects[keep]
+        case, subjects = self.samples.labels[keep] == 1, self.samples.subjects[keep]
+        scores = scored.scores[keep]
         says_case = scores > scored.cutoff
 
         def share(right: Bools, among: Bools) -> tuple[float, float, float]:
@@ -129,12 +103,12 @@ def apply_model(
     chosen = _chosen(model, settings.models)
     needed = {name for saved in chosen for name in saved.features}
     features = [feature for feature in model.features if feature.id in needed]
-    rows = _rows(study, [feature.id for feature in features], mapping)
-    wanted = in_subset(study, settings.subset)
-    raw = np.where(wanted, study.values[rows], np.nan)
-    refuse_negatives(
-        raw, model.preprocessing, [study.feature_ids[r] for r in rows], study.sample_ids
-    )
+    samples = sort_samples(study, model, settings)
+    rows = _rows(study, [feature.id for feature in features], mapping, samples.specimens)
+    raw = np.where(samples.wanted, study.values[rows], np.nan)
+    ids = [study.feature_ids[row] for row in rows]
+    remedy = "The model applies it by itself. Give values on the scale of the training table."
+    refuse_negatives(raw, model.preprocessing, ids, study.sample_ids, remedy)
     values = transform(raw, np.array([f.fill for f in features]), model.preparation.log)
 
     scored, position = [], {feature.id: at for at, feature in enumerate(features)}
@@ -145,27 +119,19 @@ def apply_model(
         seen = saved.was_trained_on(study.sample_ids, raw[own]) & ~np.isnan(scores)
         scored.append(Scored(saved.name, len(own), scores, saved.cutoff, seen))
 
-    response = _response(study, model, settings)
-    labels, subjects, notes = _labels(study, model, settings, response)
-    specimens = wanted & ((labels != UNLABELLED) | ~pools_and_blanks(study, response))
-    if not specimens.any():  # Pools may be all that the user wants scored.
-        specimens = wanted
-    if technical := int((wanted & ~specimens).sum()):
-        notes.append(f"Scored but did not count {counted(technical, 'sample')} (pools, blanks).")
-    if gaps := np.isnan(raw[:, wanted]).sum():
+    # Pools and blanks would blur every check, so those see the specimens alone.
+    kept, notes = samples.specimens, [*study.notes, *samples.notes]
+    names, raw = study.samples_where(kept), raw[:, kept]
+    if gaps := np.isnan(raw).sum():
         notes.append(f"Imputed {counted(gaps, 'missing value')} as learned in training.")
-    unscored = wanted & np.isnan([result.scores for result in scored]).any(axis=0)
+    unscored = np.isnan(sum(result.scores[kept] for result in scored))
+    repeats = np.logical_or.reduce([result.was_trained_on[kept] for result in scored])
     warnings = [
-        *new_cohort.scale_warnings(features, raw[:, specimens]),
-        *new_cohort.gap_warnings(study, raw, wanted, unscored),
-        *new_cohort.reuse_warnings(
-            chosen[0].knows_ids(study.sample_ids) & wanted & ~scored[0].was_trained_on,
-            min(chosen[0].training_size, wanted.sum()),
-            max(result.was_trained_on.sum() for result in scored),
-        ),
+        *cohort_checks.scale_warnings(features, raw),
+        *cohort_checks.gap_warnings(names, raw, unscored),
+        *cohort_checks.reuse_warnings(chosen[0], names, repeats),
     ]
-    notes = [*study.notes, *notes]
-    return Prediction(study, model, scored, labels, subjects, specimens, notes, warnings)
+    return Prediction(study, model, scored, samples, notes, warnings)
 
 
 def _chosen(model: Model, names: Sequence[str]) -> list[SavedLinear | SavedForest]:
@@ -184,15 +150,17 @@ def _chosen(model: Model, names: Sequence[str]) -> list[SavedLinear | SavedFores
     return chosen
 
 
-def _rows(study: Study, ids: Sequence[str], mapping: Mapping[str, str]) -> list[int]:
+def _rows(
+    study: Study, ids: Sequence[str], mapping: Mapping[str, str], specimens: Bools
+) -> list[int]:
     wanted = [mapping.get(name, name) for name in ids]
     rows = match_ids(wanted, study.feature_ids)
     # In a few samples a feature may be missing by chance; in many, it was not measured.
-    many = len(study.sample_ids) >= new_cohort.MANY_SAMPLES
+    many = specimens.sum() >= cohort_checks.MANY_SAMPLES
     absent = [
         name if name == new else f"{name} (mapped to {new})"
         for name, new, row in zip(ids, wanted, rows, strict=True)
-        if row == ABSENT or (many and np.isnan(study.values[row]).all())
+        if row == ABSENT or (many and np.isnan(study.values[row, specimens]).all())
     ]
     if absent:
         raise InputError(
@@ -205,39 +173,3 @@ def _rows(study: Study, ids: Sequence[str], mapping: Mapping[str, str]) -> list[
             "each to a feature of its own."
         )
     return rows
-
-
-def _response(study: Study, model: Model, settings: Predicting) -> int | None:
-    if settings.response:
-        return study.samples.require(settings.response, "--response")
-    return study.samples.locate(model.response)
-
-
-def _labels(
-    study: Study, model: Model, settings: Predicting, position: int | None
-) -> tuple[Ints, Ints, list[str]]:
-    labels, subjects = np.full(len(study.sample_ids), UNLABELLED), np.arange(len(study.sample_ids))
-    if position is None:
-        return labels, subjects, [f"No column {quote(model.response)}, so no performance figures."]
-    case, control = settings.case or tuple(model.case), settings.control or tuple(model.control)
-    levels, notes = sample_levels(study, position, replace(settings, case=case, control=control))
-    present = {level.casefold() for level in levels if level}
-    for flag, names in (("--case", settings.case), ("--control", settings.control)):
-        if unknown := [name for name in names if tidy(name).casefold() not in present]:
-            raise InputError(
-                f"No sample has the class {listing(unknown)}, which {flag} names. sampleMetadata "
-                f"has {listing(sorted(set(filter(None, levels))))}."
-            )
-    for spelling in (str.casefold, str):  # An exact spelling comes last, and so wins.
-        for label, names in ((0, control), (1, case)):
-            spelt = {spelling(tidy(name)) for name in names}
-            labels[[level is not None and spelling(level) in spelt for level in levels]] = label
-    if others := sorted({v for v, label in zip(levels, labels, strict=True) if v and label < 0}):
-        notes.append(
-            f"The classes {listing(others)} are neither the case ({listing(case)}) nor the "
-            f"control ({listing(control)}), so they are scored but not judged. Use --case and "
-            "--control if they are other names for those."
-        )
-    known = np.flatnonzero(labels != UNLABELLED)
-    subjects[known] = subject_codes(study, settings.subject, known, position)[1]
-    return labels, subjects, notes

@@ -11,7 +11,8 @@ from biosift import __version__
 from biosift.charts import Chart
 from biosift.design.classes import class_name
 from biosift.errors import counted
-from biosift.evaluation.prediction import UNLABELLED, Prediction, Scored
+from biosift.evaluation.new_samples import UNLABELLED
+from biosift.evaluation.prediction import Prediction, Scored
 from biosift.report import columns, wording
 from biosift.report.pages import (
     HELD_OUT_RATES,
@@ -37,7 +38,7 @@ class PredictionResult(Result):
     @cached_property
     def performance(self) -> pd.DataFrame | None:
         """None when the new samples have no labels."""
-        if (self.prediction.labels == UNLABELLED).all():
+        if (self.prediction.samples.labels == UNLABELLED).all():
             return None
         rows = {scored.name: self.prediction.figures(scored) for scored in self.prediction.scored}
         table = pd.DataFrame.from_dict(rows, orient="index").rename_axis("model")
@@ -49,7 +50,7 @@ class PredictionResult(Result):
 
     def _sentences(self, scored: Scored) -> str:
         control, case = self._classes
-        scores = scored.scores[self.prediction.specimens]
+        scores = scored.scores[self.prediction.samples.specimens]
         cases = counted((scores > scored.cutoff).sum(), "sample")
         text = (
             f"{scored.name} predicts {wording.the_case(case)} for {cases} and {control} for "
@@ -95,7 +96,7 @@ class PredictionResult(Result):
         prediction, curves = self.prediction, []
         for index, scored in enumerate(prediction.scored, start=1):
             judged = prediction.judged(scored)
-            case, scores = prediction.labels[judged] == 1, scored.scores[judged]
+            case, scores = prediction.samples.labels[judged] == 1, scored.scores[judged]
             if case.any() and not case.all():
                 samples = prediction.study.samples_where(judged)
                 caption = (

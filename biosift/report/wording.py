@@ -103,6 +103,11 @@ def data_cautions(analysis: Analysis, associations: Sequence[Association]) -> li
     ]
     if confounded := [a for a in strong if a.kind != REPLICATES]:
         texts.append(_confounder_warning(confounded, analysis.design.covariates))
+    if copies := analysis.copies_of_the_class:
+        texts.append(
+            f"Caution: {listing(copies, _NAMED_FEATURES)} has just one value in each class, as a "
+            "copy of the class would. If it is no measurement, remove it from dataMatrix."
+        )
     if hidden := analysis.missing_by_class:
         texts.append(
             f"Caution: median imputation hides {counted(len(hidden), 'feature')} measured in one "

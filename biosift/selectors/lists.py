@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from urllib.parse import unquote
 
 from biosift.errors import InputError, quote
-from biosift.options import refuse_unknown
+from biosift.options import Option, refuse_unknown
 from biosift.selectors import selector_class
 from biosift.selectors.base import Selector
 
@@ -16,19 +16,30 @@ _ESCAPES = str.maketrans({"%": "%25", ",": "%2C", ":": "%3A"})  # A column's nam
 
 def parse_method(text: str) -> Selector:
     name, *parts = text.split(":")
-    kind = selector_class(name)
-    lists = {declared.name for declared in kind.options() if declared.many}
-    given = {}
-    for part in parts:
-        key, equals, value = part.partition("=")
-        key = key.strip().lstrip("-").replace("-", "_")
-        given[key] = value.split("+") if key in lists else unquote(value) if equals else "true"
     try:
+        kind = selector_class(name)
+    except InputError as error:
+        raise InputError(f"{error} Join the values of an option with +, not commas.") from None
+    declared = {option.name: option for option in kind.options()}
+    given: dict[str, object] = {}
+    try:
+        for part in parts:
+            key, equals, value = part.partition("=")
+            key = key.strip().lstrip("-").replace("-", "_")
+            given[key] = _value(declared.get(key), value if equals else None)
         selector = kind.take(given)
         refuse_unknown(given, kind)
     except InputError as error:
         raise InputError(f"In the method {quote(text)}: {error}") from None
     return selector
+
+
+def _value(declared: Option | None, text: str | None) -> object:
+    if text is None:
+        if declared and declared.kind is not bool:
+            raise InputError(f"{declared.flag} needs a value, after =.")
+        return True
+    return text.split("+") if declared and declared.many else unquote(text)
 
 
 def method_text(selector: Selector) -> str:

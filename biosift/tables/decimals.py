@@ -4,6 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
+from biosift.arrays import Floats
 from biosift.errors import InputError
 from biosift.tables.sheet import Sheet
 
@@ -13,6 +16,8 @@ _DECIMAL = {
     for mark in (b",", b".")
 }
 _BELOW_A_THOUSAND = re.compile(rb"\t[1-9][0-9]{0,2}\t")
+_HUNDREDS = re.compile(rb"\t[1-9][0-9]{2}\t")
+_PADDED = re.compile(rb"[.,][0-9]{2}0\t")
 
 
 @dataclass(frozen=True)
@@ -20,41 +25,43 @@ class Marks:
     """What a block of rows shows about the way in which the file writes numbers."""
 
     rows: slice
-    used: frozenset[bytes]
-    proves_decimal: bool
-    suggests_grouping: bool
+    used: Sequence[bytes]
+    proves_decimal: bool = False
+    suggests_grouping: bool = False
 
     @classmethod
-    def of(cls, sheet: Sheet, rows: slice, cells: bytes) -> "Marks":
-        """`cells` are the block's numbers, each between tabs."""
-        used, grouping = frozenset(mark for mark in _DECIMAL if mark in cells), _grouping(sheet)
-        proves_decimal = grouping in used and bool(_DECIMAL[grouping].search(cells))
-        # 1,234 is always in doubt; 1.234 only beside a number such as 987.
-        suggests_grouping = grouping == b"," or (
-            not (proves_decimal or b"," in used) and bool(_BELOW_A_THOUSAND.search(cells))
-        )
-        return cls(rows, used, proves_decimal, suggests_grouping)
+    def of(cls, sheet: Sheet, rows: slice, cells: bytes, numbers: Floats) -> "Marks":
+        """`cells` are the block's numbers as text, each between tabs."""
+        used = [mark for mark in _DECIMAL if mark in cells]
+        if len(used) != 1:
+            return cls(rows, used)
+        is_usual = used[0] == (b"," if sheet.separator == ";" else b".")
+        # The usual mark groups nothing beside 1234, and without a 987 nothing says that it does.
+        if is_usual and not 100 <= (peak := np.fmax.reduce(numbers, axis=None)) < 1000:
+            return cls(rows, used, proves_decimal=peak >= 1000)
+        if _DECIMAL[used[0]].search(cells):
+            return cls(rows, used, proves_decimal=True)
+        if is_usual:  # No format writes both 987 and 12.500, unless that is 12500.
+            is_odd = _HUNDREDS.search(cells) and _PADDED.search(cells)
+            return cls(rows, used, suggests_grouping=bool(is_odd))
+        is_doubtful = used[0] == b"," or _BELOW_A_THOUSAND.search(cells)
+        return cls(rows, used, suggests_grouping=bool(is_doubtful))
 
 
 def refuse_unclear_marks(sheet: Sheet, blocks: Sequence[Marks]) -> None:
-    used, grouping = {mark for block in blocks for mark in block.used}, _grouping(sheet)
+    used = {mark for block in blocks for mark in block.used}
     if len(used) > 1:
         raise InputError(
             f"{_example(sheet, blocks, b',')}, while other numbers have a decimal point. Use one "
             "decimal mark throughout, and no thousands separators."
         )
-    in_doubt = grouping in used and any(block.suggests_grouping for block in blocks)
-    if in_doubt and not any(block.proves_decimal for block in blocks):
+    if any(b.suggests_grouping for b in blocks) and not any(b.proves_decimal for b in blocks):
+        (mark,) = used
         raise InputError(
-            f"{_example(sheet, blocks, grouping)}, and no value shows whether its "
-            f"{'commas' if grouping == b',' else 'points'} mark decimals or thousands. Save it "
-            "with tabs, decimal points and no thousands separators."
+            f"{_example(sheet, blocks, mark)}, and no value shows whether its "
+            f"{'commas' if mark == b',' else 'points'} mark decimals or thousands. Save it with "
+            "tabs, decimal points, one format for all numbers and no thousands separators."
         )
-
-
-def _grouping(sheet: Sheet) -> bytes:
-    """Where semicolons separate cells, points are what groups thousands."""
-    return b"." if sheet.separator == ";" else b","
 
 
 def _example(sheet: Sheet, blocks: Sequence[Marks], mark: bytes) -> str:

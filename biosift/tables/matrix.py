@@ -62,12 +62,13 @@ def _read_block(sheet: Sheet, part: slice, values: Floats) -> tuple[list[str], M
         numbers = _parse(cells, len(lines), values.shape[1]) if all(ids) else None
         if numbers is not None:
             values[part] = numbers
-            return ids, Marks.of(sheet, part, cells)
+            return ids, Marks.of(sheet, part, cells, numbers)
     line = next(line for line in lines if not _are_numbers(sheet.row(line)[1:]))
     column = next(i for i, cell in enumerate(sheet.row(line)) if i and not _are_numbers([cell]))
     raise InputError(
         f"{sheet.describe(line, column)}, which is not a usable number. Write a finite "
-        "number without units or thousands separators, or NA for a missing value."
+        "number without units or thousands separators, or NA for a missing value. Classes and "
+        "annotations belong in the metadata tables."
     )
 
 

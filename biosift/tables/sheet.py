@@ -4,8 +4,9 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
 
 from biosift.errors import InputError, counted, quote
@@ -78,7 +79,9 @@ def open_sheet(
         widest = max(len(split(line.text(data), separator)) for line in filled[:2])
         joined = _join_quoted_lines(data, lines, separator, widest)
         filled = [line for line in joined if not _is_blank(data, line)]
-    top = [line.text(data) for line in filled[:TOP_LINES]]
+    # A last column may have its first value far down.
+    full = (line for line in filled[TOP_LINES:] if data[line.stop - 1] != ord(separator))
+    top = [line.text(data) for line in (*filled[:TOP_LINES], *islice(full, 1))]
     rows = [split(text, separator) for text in top]
     titles = count_titles(rows, known_ids)
     header = complete_header(
@@ -94,10 +97,10 @@ def split(text: str, separator: str) -> list[str]:
 
 
 def _unquote(text: str, separator: str) -> list[str]:
-    try:
-        return next(csv.reader([text], delimiter=separator, strict=True))
-    except csv.Error:
-        return []
+    for spelling in (text, text.replace('\\"', '""')):  # The second is how R escapes a quote.
+        with suppress(csv.Error):
+            return next(csv.reader([spelling], delimiter=separator, strict=True))
+    return []
 
 
 def refuse_repeats(names: Iterable[str], table: str, kind: str) -> None:

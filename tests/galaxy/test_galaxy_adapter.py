@@ -96,6 +96,15 @@ def test_a_wrong_position_is_one_message(tmp_path, capsys, position, fault):
     assert not (tmp_path / "out").exists()
 
 
+def test_a_covariate_without_a_name_is_not_dropped(tmp_path, capsys):
+    nameless = tmp_path / "nameless.tsv"
+    nameless.write_text((DATA / "sampleMetadata.tsv").read_text().replace("\tage\t", "\t\t"))
+    filled = form(3, nameless, method="panel")
+    filled["columns"]["covariate_positions"] = [5]
+    assert galaxy.main("select", filled, tmp_path / "out") == 2
+    assert "Column 5 of sampleMetadata has no name" in capsys.readouterr().err
+
+
 def test_a_form_left_on_the_newest_dataset_is_told_so(tmp_path, capsys):
     untouched = form(1, DATA / "dataMatrix.tsv", method="panel")
     assert galaxy.main("select", untouched, tmp_path / "out") == 2

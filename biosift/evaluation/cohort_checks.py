@@ -1,14 +1,14 @@
 """Warnings that a new cohort does not suit a saved model, or is not new."""
 
 from collections.abc import Iterator, Sequence
+from itertools import compress
 
 import numpy as np
 
 from biosift.arrays import Bools, Floats
 from biosift.errors import counted, listing, quote
-from biosift.model import SPREAD, Feature
+from biosift.model import SPREAD, Feature, SavedForest, SavedLinear
 from biosift.stats.ranks import quantiles
-from biosift.study import Study
 
 MANY_SAMPLES = 8  # Fewer say little about a feature's spread, or whether it was measured.
 _SPREAD_FACTOR = 4
@@ -39,22 +39,24 @@ def scale_warnings(features: Sequence[Feature], raw: Floats) -> Iterator[str]:
     )
 
 
-def gap_warnings(study: Study, raw: Floats, wanted: Bools, unscored: Bools) -> Iterator[str]:
-    if names := study.samples_where(unscored):
+def gap_warnings(samples: Sequence[str], raw: Floats, unscored: Bools) -> Iterator[str]:
+    if names := list(compress(samples, unscored)):
         yield f"No prediction, for lack of any of a model's features: {listing(names)}."
-    if names := study.samples_where(wanted & ~unscored & (np.isnan(raw).mean(axis=0) > 0.5)):
+    if names := list(compress(samples, ~unscored & (np.isnan(raw).mean(axis=0) > 0.5))):
         yield f"Most of the models' features had to be imputed for {listing(names)}."
 
 
-def reuse_warnings(namesakes: Bools, possible: int, repeats: int) -> Iterator[str]:
-    """`namesakes` have a training sample's id but not its values; `repeats` have both."""
-    if 2 * namesakes.sum() > possible:
+def reuse_warnings(
+    saved: SavedLinear | SavedForest, samples: Sequence[str], repeats: Bools
+) -> Iterator[str]:
+    """`repeats` have a training sample's id and its values too."""
+    if 2 * (saved.knows_ids(samples) & ~repeats).sum() > min(saved.training_size, len(samples)):
         yield (
             "These samples have the ids of the training samples, with other values. If they are "
             "the same samples processed anew, the figures are not held out."
         )
-    if repeats:
+    if repeats.any():
         yield (
-            f"{counted(repeats, 'sample')} trained this model. Their scores are apparent, and do "
-            "not count in the held-out figures."
+            f"{counted(repeats.sum(), 'sample')} trained this model. Their scores are apparent, "
+            "and do not count in the held-out figures."
         )

@@ -1,0 +1,105 @@
+"""Which samples of a new cohort are scored, counted and judged."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from biosift.arrays import Bools, Ints
+from biosift.design.columns import subject_codes
+from biosift.design.samples import in_subset, names_a_pool_or_blank, pools_and_blanks, sample_levels
+from biosift.errors import InputError, counted, listing, quote
+from biosift.model import Model
+from biosift.options import option
+from biosift.settings import Labelling
+from biosift.study import Study, tidy
+
+UNLABELLED = -1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Predicting(Labelling):
+    """The classes default to the model's own; name them where the new cohort's differ."""
+
+    response: str = option("", "Class column", "Only if its name differs from the training one.")
+    case: tuple[str, ...] = option(
+        (), "Case class", "Only if the new cohort spells it differently.", repeated=True
+    )
+    control: tuple[str, ...] = option(
+        (), "Control class", "Only if the new cohort spells it differently.", repeated=True
+    )
+    subject: str = option("", "Subject column", "Replicates then count as one in the intervals.")
+    models: tuple[str, ...] = option(
+        (), "Models to apply", "Comma-separated names. The default is those that were selected."
+    )
+
+
+@dataclass(frozen=True)
+class NewSamples:
+    """(samples,) each. wanted: in the subset. specimens: those, less pools and blanks.
+
+    labels: 1 for case, 0 for control, or UNLABELLED.
+    """
+
+    wanted: Bools
+    specimens: Bools
+    labels: Ints
+    subjects: Ints
+    notes: Sequence[str]
+
+
+def sort_samples(study: Study, model: Model, settings: Predicting) -> NewSamples:
+    response = study.samples.locate(model.response)
+    if settings.response:
+        response = study.samples.require(settings.response, "--response")
+    wanted, subjects = in_subset(study, settings.subset), np.arange(len(study.sample_ids))
+    if response is None:
+        labels = np.full(len(wanted), UNLABELLED)
+        notes = [f"No column {quote(model.response)}, so no performance figures."]
+    else:
+        labels, notes = _labels(study, model, settings, response)
+        known = np.flatnonzero(labels != UNLABELLED)
+        subjects[known] = subject_codes(study, settings.subject, known, response)[1]
+    specimens = wanted & ((labels != UNLABELLED) | ~pools_and_blanks(study, response))
+    if not specimens.any():  # Pools may be all that the user wants scored.
+        specimens = wanted
+    for names, fate in (
+        (study.samples_where(~wanted), "Outside the subset, and not scored"),
+        (study.samples_where(wanted & ~specimens), "Pools and blanks, scored but not counted"),
+        (study.samples_where(specimens & (labels == UNLABELLED) & bool(response)), "Not judged"),
+    ):
+        if names:
+            notes.append(f"{fate}: {counted(len(names), 'sample')} ({listing(names)}).")
+    return NewSamples(wanted, specimens, labels, subjects, notes)
+
+
+def _labels(
+    study: Study, model: Model, settings: Predicting, response: int
+) -> tuple[Ints, list[str]]:
+    case, control = settings.case or tuple(model.case), settings.control or tuple(model.control)
+    if both := set(map(tidy, case)) & set(map(tidy, control)):
+        raise InputError(
+            f"The class {listing(sorted(both))} would be both the case and the control. Name "
+            "each side, with --case and --control."
+        )
+    pools = tuple(filter(names_a_pool_or_blank, [*case, *control]))  # A model may be of those.
+    levels = sample_levels(study, response, replace(settings, case=settings.case + pools))[0]
+    present = {level.casefold() for level in levels if level}
+    for flag, names in (("--case", settings.case), ("--control", settings.control)):
+        if unknown := [name for name in names if tidy(name).casefold() not in present]:
+            raise InputError(
+                f"No sample has the class {listing(unknown)}, which {flag} names. sampleMetadata "
+                f"has {listing(sorted(set(filter(None, levels))))}."
+            )
+    labels, notes = np.full(len(levels), UNLABELLED), []
+    for spelling in (str.casefold, str):  # An exact spelling comes last, and so wins.
+        for label, names in ((0, control), (1, case)):
+            spelt = {spelling(tidy(name)) for name in names}
+            labels[[level is not None and spelling(level) in spelt for level in levels]] = label
+    if others := sorted({v for v, label in zip(levels, labels, strict=True) if v and label < 0}):
+        notes.append(
+            f"The classes {listing(others)} are neither the case ({listing(case)}) nor the "
+            f"control ({listing(control)}), so they are scored but not judged. Use --case and "
+            "--control if they are other names for those."
+        )
+    return labels, notes
