@@ -148,7 +148,10 @@ class _Version(Struct, frozen=True):
 
 
 class Model(_Version, frozen=True):
-    """Everything needed to score new samples. It has no models when nothing was selected."""
+    """Everything needed to score new samples. It has no models when nothing was selected.
+
+    `subjects` joins the checksums of the training samples' values in the column `subject`.
+    """
 
     biosift_version: str
     method: str
@@ -159,6 +162,8 @@ class Model(_Version, frozen=True):
     preparation: Preparation
     features: list[Feature]
     models: list[SavedLinear | SavedForest]
+    subject: str = ""
+    subjects: str = ""
 
     def __post_init__(self) -> None:
         known = {feature.id for feature in self.features}
@@ -176,6 +181,9 @@ class Model(_Version, frozen=True):
     @property
     def preprocessing(self) -> Preprocessing:
         return Preprocessing(log=self.preparation.log, impute=self.preparation.impute)
+
+    def knows_subjects(self, names: Sequence[str]) -> Bools:
+        return np.isin([_checksum(name.encode()) for name in names], self.subjects.split())
 
     def to_json(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self), indent=1) + b"\n"
@@ -253,6 +261,8 @@ def build_model(
         msgspec.convert(preprocessing.as_dict(), Preparation),
         [Feature(ids[row], fill, tuple(five)) for row, fill, five in described],
         models,
+        design.subject,
+        " ".join(sorted({_checksum(name.encode()) for name in design.subject_names})),
     )
 
 

@@ -164,3 +164,13 @@ def test_screened_classes_are_in_counting_order():
     samples["group"] = ["day 10", "day 2", "day 1", "Day 3"] * 10
     classes = select(matrix, samples, "anova").analysis.design.class_names
     assert classes == ["day 1", "day 2", "Day 3", "day 10"]
+
+
+@pytest.mark.parametrize("kind", ["QC pool", "pooled QCs", "pool.1", "Solvent blank", "blk"])
+def test_pools_are_left_out_unless_they_are_asked_for(kind):
+    matrix, samples = frames()
+    samples["sampleType"] = [kind, "pooled plasma of patients"] * 20
+    assert select(matrix, samples, folds=0).analysis.design.sample_ids == [*samples.index[1::2]]
+    asked = {"subset": f"sampleType={kind}", "case": "ill", "control": "healthy"}
+    design = select(matrix, samples, folds=0, **asked).analysis.design
+    assert design.sample_ids == [*samples.index[::2]]

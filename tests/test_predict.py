@@ -227,3 +227,29 @@ def test_blanks_do_not_hide_reprocessed_training_samples(model):
 def test_a_class_cannot_be_on_both_sides(model):
     with pytest.raises(InputError, match="'healthy' would be both"):
         predict(model, *frames(seed=1), case="healthy")
+
+
+def test_replicates_of_training_subjects_are_not_held_out():
+    matrix, samples = frames(features=100, shifts=())
+    samples = samples.assign(rat=range(40))
+    again = matrix + np.random.default_rng(1).normal(0, 0.3, matrix.shape), samples
+    both = (
+        matrix.join(again[0].add_prefix("again_")),
+        pd.concat([samples.assign(run="1"), samples.assign(run="2").add_prefix("again_", axis=0)]),
+    )
+    model = select(*both, "vip", folds=0, subject="rat", subset="run=1").model
+    row = predict(model, *both, prefix="", subset="run=2").performance.loc["vip"]
+    assert (row["verdict"], row["heldout_cases"]) == ("unchecked", 0)
+    assert row["apparent_auc"] > 0.9
+    assert "also had subjects named" in " ".join(predict(model, *again).cautions)
+    assert predict(model, again[0], samples.assign(rat=range(40, 80))).cautions == []
+
+
+def test_a_negative_value_stops_a_logged_model_in_a_specimen_only():
+    model = select(*frames(), folds=0, log="log2").model
+    matrix, samples = with_blanks(*frames(seed=1))
+    matrix.loc["f00", "b0"] = -5
+    assert predict(model, matrix, samples).performance.at["panel", "verdict"] == "validated"
+    matrix.loc["f00", "s000"] = -5
+    with pytest.raises(InputError, match="'new_s000' holds the negative value -5"):
+        predict(model, matrix, samples)

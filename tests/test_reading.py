@@ -181,8 +181,8 @@ def test_quotes_never_merge_rows(tmp_path, written, meant):
         ({"sampleMetadata": "n\tid\n1\t001\n2\ts-2\n3\t17\n"}, "in its column 'id'"),
         ({"sampleMetadata": "sex\tnote\n001\tF\t\ns-2\tM\t\n17\tF\t\n"}, "one name fewer"),
         ({"dataMatrix": "id;001;17\ncafé;1.013;987\n"}, "points mark decimals or thousands"),
-        ({"dataMatrix": "id\t001\t17\ncafé\t12.500\t987\n"}, "points mark decimals or thousands"),
-        ({"dataMatrix": "id;001;17\ncafé;12,500;987\n"}, "commas mark decimals or thousands"),
+        ({"dataMatrix": "id\t001\t17\ncafé\t1.010\t987\n"}, "points mark decimals or thousands"),
+        ({"dataMatrix": "id;001;17\ncafé;1,010;987\n"}, "commas mark decimals or thousands"),
         ({"sampleMetadata": ""}, "sampleMetadata is empty"),
         ({"dataMatrix": MATRIX.splitlines()[0]}, "only a header"),
         ({"dataMatrix": b"\xd0\xcf\x11\xe0\xa1\xb1"}, "workbook or another binary"),
@@ -201,7 +201,9 @@ def test_rs_header_above_an_empty_last_column_and_a_title_of_two_cells(tmp_path)
     assert_clean(read(tmp_path, sampleMetadata="Exported\t2020\n" + SAMPLES))
 
 
-@pytest.mark.parametrize("row", ["12.500\t987.000", "12.501\t987", "12.500\t1", "12.500\t9870"])
+@pytest.mark.parametrize(
+    "row", ["1.010\t987.000", "1.011\t987", "1.010\t1", "1.010\t9870", "12.500\t250"]
+)
 def test_three_decimals_are_decimals(tmp_path, row):
     study = read(tmp_path, dataMatrix=f"id\t001\t17\ncafé\t{row}\n")
     assert study.values.tolist() == [list(map(float, row.split()))]

@@ -1,5 +1,6 @@
 """Held-out figures, verdicts, confounders, and the promise about noise."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -190,3 +191,47 @@ def test_a_covariate_with_one_value_is_left_out():
     result = select(matrix, samples.assign(sex="M"), covariates="sex", folds=2)
     assert list(result.performance.index) == ["panel"]
     assert "has one value" in " ".join(result.notes)
+
+
+def cautions(matrix, samples, method="panel", **options):
+    return " ".join(select(matrix, samples, method, folds=0, **options).cautions)
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "caution"),
+    [
+        ("rat", np.repeat(range(20), 2), "the column rat has 20 values, each within one class"),
+        ("rat", np.repeat([1, 3, 5, 7, 2, 4, 6, 8], [4, 6] * 4), "the column rat has 8 values"),
+        ("age", [*range(20, 30), *range(22, 32), *range(50, 60), *range(53, 63)], "confounded"),
+        ("batch", np.repeat(list("ABCDEFGH"), 5), r"batch \(.*\) is confounded"),
+    ],
+)
+def test_a_column_nested_in_the_class_draws_the_fitting_caution(name, values, caution):
+    matrix, samples = frames()
+    text = cautions(matrix, samples.assign(**{name: values}))
+    assert re.search(caution, text)
+    assert ("--subject" in text) == (name == "rat")
+
+
+def test_scores_from_a_run_on_another_response_are_no_confounders():
+    matrix, samples = frames()
+    scored = select(matrix, samples.assign(first=samples["group"]), response="first")
+    columns = select(matrix, scored.sample_metadata, folds=0).confounders.index
+    assert list(columns) == ["first"]
+
+
+def test_a_selected_feature_that_one_class_often_lacks_draws_a_caution():
+    matrix, samples = frames(controls=40, cases=40)
+    matrix.iloc[0, ::2] = np.nan
+    assert cautions(matrix, samples, "anova") == ""
+    matrix.iloc[1, 40::2] = np.nan
+    assert "values of 'f01' are missing more often" in cautions(matrix, samples, "anova")
+    matrix.iloc[2, 40:] = np.nan
+    assert "cannot see 1 feature" in cautions(matrix, samples, "anova", impute="half-minimum")
+
+
+def test_an_f_test_on_skewed_values_draws_a_caution():
+    matrix, samples = frames()
+    assert "strongly skewed" in cautions(3**matrix, samples, "anova", fdr=0.2)
+    assert cautions(3**matrix, samples, "anova", log="log2") == ""
+    assert cautions(3**matrix, samples, "anova", test="mann-whitney") == ""

@@ -425,7 +425,7 @@
         </repeat>
     </xml>
     <xml name="Predicting.subject">
-        <param argument="--subject" type="text" value="" optional="true" label="Subject column" help="Replicates then count as one in the intervals.">
+        <param argument="--subject" type="text" value="" optional="true" label="Subject column" help="Only if its name differs from the training one, or there was none.">
             <sanitizer sanitize="false" />
         </param>
     </xml>

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from biosift.arrays import Bools, Floats, ratio
+from biosift.arrays import Bools, Floats
+from biosift.stats.effects import skewness
 from biosift.stats.ranks import outlier_bounds
 
 _LEAST_SKEW = 0.5
@@ -25,8 +26,8 @@ class Squash:
         floor = np.minimum(np.where(values > 0, values, np.inf).min(axis=1) / 2, high)
         floor = np.where(low > 0, low, floor)
         logs = np.log10(np.maximum(values, np.where(high > 0, floor, 1)[:, None]))
-        skew = _skewness(values)
-        logged = (low >= 0) & (skew > _LEAST_SKEW) & (np.abs(_skewness(logs)) < skew)
+        skew = skewness(values)
+        logged = (low >= 0) & (skew > _LEAST_SKEW) & (np.abs(skewness(logs)) < skew)
         bounds = np.array(outlier_bounds(np.where(logged[:, None], logs, values)))
         bounds[:, logged] = 10 ** bounds[:, logged]
         return cls(bounds[0], bounds[1], logged)
@@ -58,9 +59,3 @@ class Linear:
 
 def expit(raw: Floats) -> Floats:
     return np.exp(-np.logaddexp(0, -raw))
-
-
-def _skewness(values: Floats) -> Floats:
-    centred = values - values.mean(axis=1, keepdims=True)
-    scaled = ratio(centred, centred.std(axis=1, keepdims=True))
-    return (scaled**3).mean(axis=1)

@@ -9,7 +9,7 @@ import numpy as np
 from biosift.arrays import Ints
 from biosift.cohort import Cohort
 from biosift.design.classes import choose_classes, class_name
-from biosift.design.columns import codes, read_covariate, subject_codes
+from biosift.design.columns import check_subjects, codes, read_covariate
 from biosift.design.samples import sample_levels
 from biosift.errors import InputError, counted, listing, quote
 from biosift.settings import Contrast
@@ -39,6 +39,12 @@ class Design:
     @property
     def sample_ids(self) -> list[str]:
         return [self.study.sample_ids[member] for member in self.members]
+
+    @property
+    def subject_names(self) -> list[str]:
+        """Empty without a subject column."""
+        position = self.subject and self.study.samples.locate(self.subject)
+        return self.column(position) if position else []
 
     @property
     def is_screen(self) -> bool:
@@ -78,7 +84,9 @@ def make_design(
     labels = np.array([label_of[level] for level in levels if level in label_of])
     if others := sorted(set(counts).difference(label_of)):
         notes.append(f"Left out the samples of {listing(others)}, which are not in the contrast.")
-    subject, subjects = subject_codes(study, contrast.subject, members, position)
+    pairing = check_subjects(study, contrast.subject, members, position)
+    subject = study.samples.columns[pairing - 1] if pairing else ""
+    subjects = codes(study.sample_column(pairing, members)) if pairing else np.arange(len(members))
     covariates = {}
     for at in (study.samples.require(name, "--covariates") for name in contrast.covariates):
         name = study.samples.columns[at - 1]

@@ -16,14 +16,15 @@ def codes(cells: Sequence[str]) -> Ints:
     return np.array([code.get(cell, -1) for cell in cells], dtype=np.int64)
 
 
-def subject_codes(study: Study, column: str, members: Ints, response: int) -> tuple[str, Ints]:
+def check_subjects(study: Study, column: str, members: Ints, response: int) -> int | None:
+    """The position of the subject column, if one is named. Every member must have a value."""
     if not column:
-        return "", np.arange(len(members))
+        return None
     position = study.samples.require(column, "--subject")
     if position == response:
         raise InputError(f"{quote(column)} is the response. Give --subject the subjects' column.")
-    cells = _refuse_missing(study, position, members, "subject")
-    return study.samples.columns[position - 1], codes(cells)
+    _refuse_missing(study, position, members, "subject")
+    return position
 
 
 def looks_like_codes(name: str, numbers: Floats) -> bool:

@@ -10,7 +10,8 @@ from biosift.errors import InputError, counted, listing, quote
 from biosift.settings import Labelling
 from biosift.study import MISSING, Study, tidy
 
-_NOT_A_SPECIMEN = re.compile(r"(pool(ed)?|blank|qc)s?[ _-]?\d*", re.IGNORECASE)
+_POOL_OR_BLANK = {"pool", "pooled", "qc", "qcpool", "blank", "blk"}
+_QUALIFIERS = {"sample", "solvent", "extraction", "method", "procedural", "diluted"}
 
 
 def in_subset(study: Study, subset: str) -> Bools:
@@ -36,7 +37,7 @@ def sample_levels(
     wanted, cells = in_subset(study, labelling.subset), study.sample_column(response)
     is_specimen = ~pools_and_blanks(study, response)
     # Naming a class of pools asks for them. Naming "control" does not ask for its blanks.
-    named -= {cell.casefold() for cell in compress(cells, is_specimen)}
+    named -= {cell.casefold() for cell in compress(cells, is_specimen & wanted)}
     is_specimen |= [cell.casefold() in named for cell in cells]
     has_class = is_specimen & [cell not in MISSING for cell in cells]
     is_empty = np.isnan(np.fmax.reduce(study.values, axis=0))
@@ -60,7 +61,8 @@ def sample_levels(
 
 
 def names_a_pool_or_blank(text: str) -> bool:
-    return bool(_NOT_A_SPECIMEN.fullmatch(text))
+    words = {word.removesuffix("s") for word in re.findall(r"[^\W\d_]+", text.casefold())}
+    return bool(words & _POOL_OR_BLANK) and words <= _POOL_OR_BLANK | _QUALIFIERS
 
 
 def pools_and_blanks(study: Study, response: int | None) -> Bools:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from biosift.arrays import Ints
+from biosift.arrays import Floats, Ints
 from biosift.design import Design, make_design
 from biosift.errors import InputError, counted, listing
 from biosift.evaluation.heldout import HeldOut, verdict
@@ -26,6 +26,7 @@ from biosift.study import Study
 
 _RAW_INTENSITY = 1e4
 _CHANCE_GAP = 3.5  # Standard errors between two classes' shares of measured values.
+_TELLING_GAP, _MARKING_GAP = 0.2, 0.7
 
 
 @dataclass(frozen=True)
@@ -72,16 +73,30 @@ class Analysis:
             return "validated" if self.validation.gain(model)[1] > 0 else "not_validated"
         return verdict(model != COVARIATES and not self.sizes[model], self.held_out(model))
 
-    @property
-    def missing_by_class(self) -> list[str]:
-        """The features whose absence marks a class, if imputation erases that."""
-        cohort = self.fitted.prepared.cohort
-        if cohort.measured is None or self.fitted.recipe.preprocessing.impute != "median":
-            return []
+    @cached_property
+    def _uneven_gaps(self) -> Floats:
+        """(usable features,) how far the classes' shares of measured values differ.
+
+        It is 0 if that may be chance, or if the recipe takes missing values for low ones.
+        """
+        cohort, impute = self.fitted.prepared.cohort, self.fitted.recipe.preprocessing.impute
+        if cohort.measured is None or (impute != "median" and self.selector.uses_imputed):
+            return np.zeros(len(cohort.values))
         sizes = np.bincount(cohort.labels)
         shares = [cohort.measured[:, cohort.labels == c].mean(axis=1) for c in range(len(sizes))]
-        least_gap = max(0.7, _CHANCE_GAP * np.sqrt(np.sum(1 / np.sort(sizes)[:2]) / 4))
-        return self.feature_ids(np.flatnonzero(np.ptp(shares, axis=0) >= least_gap))
+        gaps, share = np.ptp(shares, axis=0), np.average(shares, axis=0, weights=sizes)
+        error = np.sqrt(share * (1 - share) * np.sum(1 / np.sort(sizes)[:2]))
+        return np.where(gaps >= _CHANCE_GAP * error, gaps, 0)
+
+    @property
+    def selected_with_uneven_gaps(self) -> list[str]:
+        return self.feature_ids(self.selected[self._uneven_gaps[self.selected] >= _TELLING_GAP])
+
+    @property
+    def hidden_by_gaps(self) -> list[str]:
+        """The unselected features whose absence marks a class."""
+        is_hidden = (self._uneven_gaps >= _MARKING_GAP) & ~self.fitted.selection.mask
+        return self.feature_ids(np.flatnonzero(is_hidden))
 
     @property
     def copies_of_the_class(self) -> list[str]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from biosift.arrays import Bools, Floats
 from biosift.errors import counted, listing, quote
-from biosift.model import SPREAD, Feature, SavedForest, SavedLinear
+from biosift.model import SPREAD, Feature, Model, SavedForest, SavedLinear
 from biosift.stats.ranks import quantiles
 
 MANY_SAMPLES = 8  # Fewer say little about a feature's spread, or whether it was measured.
@@ -49,7 +49,7 @@ def gap_warnings(samples: Sequence[str], raw: Floats, unscored: Bools) -> Iterat
 def reuse_warnings(
     saved: SavedLinear | SavedForest, samples: Sequence[str], repeats: Bools
 ) -> Iterator[str]:
-    """`repeats` have a training sample's id and its values too."""
+    """`repeats` have a training sample's id and values, or are of such a sample's subject."""
     if 2 * (saved.knows_ids(samples) & ~repeats).sum() > min(saved.training_size, len(samples)):
         yield (
             "These samples have the ids of the training samples, with other values. If they are "
@@ -57,6 +57,15 @@ def reuse_warnings(
         )
     if repeats.any():
         yield (
-            f"{counted(repeats.sum(), 'sample')} trained this model. Their scores are apparent, "
-            "and do not count in the held-out figures."
+            f"{counted(repeats.sum(), 'sample')} trained this model, or came from a subject who "
+            "did. Their scores are apparent, and do not count in the held-out figures."
+        )
+
+
+def subject_warnings(model: Model, subjects: Sequence[str], repeats: Bools) -> Iterator[str]:
+    """Two cohorts may well number their subjects alike, so a shared name proves nothing."""
+    if shared := sorted(set(compress(subjects, model.knows_subjects(subjects) & ~repeats))):
+        yield (
+            f"The training cohort also had subjects named {listing(shared)}. If these are the same "
+            "subjects, the model has met them, and the figures are not held out."
         )

@@ -41,7 +41,7 @@ class Association:
 
 def associations(design: Design, stream: Stream) -> list[Association]:
     """Every usable column, strongest first. Permutations follow the subject design."""
-    cohort, found = design.cohort, []
+    cohort = design.cohort
     rng = (stream / "confounding").generator()
     if design.is_screen:
         shuffled = rng.permuted(np.tile(cohort.labels, (PERMUTATIONS, 1)), axis=1)
@@ -49,37 +49,54 @@ def associations(design: Design, stream: Stream) -> list[Association]:
         shuffled = permuted_labels(cohort, rng, PERMUTATIONS)
     labels = np.vstack([cohort.labels, shuffled])
     members = [(labels == label).astype(np.float32) for label in range(len(design.classes))]
-    ours = re.compile(rf"{re.escape(design.response)}_(fold|.+_score|.+_prediction)(_old\d*)?")
-    for position, name in enumerate(design.study.samples.columns, start=1):
-        if not name or name in (design.response, design.subject) or ours.fullmatch(name):
-            continue
-        cells = design.column(position)
-        categories, numbers = codes(cells), as_numbers(cells)
-        known, levels = categories >= 0, categories.max() + 1
-        if known.sum() < _LEAST_VALUES or levels < 2 or np.ptp(cohort.labels[known]) == 0:
-            continue
-        is_nested = len(set(zip(categories[known], cohort.labels[known], strict=True))) == levels
-        # A measurement that separates the classes, such as age, is nested too.
-        is_id = numbers is None or _SUBJECT_NAME.search(name)
-        if (
-            is_id
-            and is_nested
-            and _LEAST_VALUES <= levels <= 0.8 * known.sum()
-            and not design.subject
-        ):
-            kind, summary = REPLICATES, f"{levels} values, each within one class"
-            strengths = _cramers_v(members, categories)
-        elif numbers is not None and not looks_like_codes(name, numbers):
-            kind, summary = "numeric", _medians(design, numbers)
-            strengths = _rank_correlation(members, np.where(known, average_ranks(numbers), 0))
-        elif levels <= known.sum() / 2:
-            kind, summary = "categorical", _commonest(design, cells, categories)
-            strengths = _cramers_v(members, categories)
-        else:
-            continue  # An identifier or a free text.
+    columns, ours = design.study.samples.columns, _own_columns(design)
+    found = [
+        _associate(design, members, name, design.column(position))
+        for position, name in enumerate(columns, start=1)
+        if name and name not in (design.response, design.subject) and not ours.fullmatch(name)
+    ]
+    return sorted(filter(None, found), key=lambda a: (-a.strength, a.column))
+
+
+def _own_columns(design: Design) -> re.Pattern[str]:
+    """Those that earlier runs appended, for this response or another."""
+    columns = design.study.samples.columns
+    responses = [design.response, *(name for name in columns if f"{name}_fold" in columns)]
+    prefix = "|".join(map(re.escape, responses))
+    return re.compile(rf"({prefix})_(fold|.+_score|.+_prediction)(_old\d*)?")
+
+
+def _associate(
+    design: Design, members: list[Floats], name: str, cells: list[str]
+) -> Association | None:
+    """None for a column that is nearly empty, constant, an identifier or a free text."""
+    categories, numbers, labels = codes(cells), as_numbers(cells), design.cohort.labels
+    known, levels = categories >= 0, categories.max() + 1
+    if known.sum() < _LEAST_VALUES or levels < 2 or np.ptp(labels[known]) == 0:
+        return None
+
+    def tested(kind: str, summary: str, strengths: Floats) -> Association:
         p = float(np.mean(strengths >= strengths[0] - 1e-6))
-        found.append(Association(name, kind, float(strengths[0]), p, summary))
-    return sorted(found, key=lambda association: (-association.strength, association.column))
+        return Association(name, kind, float(strengths[0]), p, summary)
+
+    plain = None
+    if numbers is not None and not looks_like_codes(name, numbers):
+        ranks = np.where(known, average_ranks(numbers), 0)
+        plain = tested("numeric", _medians(design, numbers), _rank_correlation(members, ranks))
+    elif levels <= known.sum() / 2:
+        summary = _commonest(design, cells, categories)
+        plain = tested("categorical", summary, _cramers_v(members, categories))
+    is_nested = len(set(zip(categories[known], labels[known], strict=True))) == levels
+    may_repeat = _LEAST_VALUES <= levels <= 0.8 * known.sum() and "batch" not in name.casefold()
+    if design.subject or not (is_nested and may_repeat):
+        return plain
+    summary = f"{levels} values, each within one class"
+    replicates = tested(REPLICATES, summary, _cramers_v(members, categories))
+    # A measurement that separates the classes, such as age, is nested too, but unevenly.
+    is_even = np.ptp(np.bincount(categories[known])) == 0
+    if numbers is None or is_even or _SUBJECT_NAME.search(name):
+        return replicates
+    return replicates if replicates.is_strong and not (plain and plain.is_strong) else plain
 
 
 def _rank_correlation(members: list[Floats], ranks: Floats) -> Floats:

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from biosift.arrays import Bools, Ints
-from biosift.design.columns import subject_codes
+from biosift.design.columns import check_subjects, codes
 from biosift.design.samples import in_subset, names_a_pool_or_blank, pools_and_blanks, sample_levels
 from biosift.errors import InputError, counted, listing, quote
 from biosift.model import Model
@@ -28,7 +29,9 @@ class Predicting(Labelling):
     control: tuple[str, ...] = option(
         (), "Control class", "Only if the new cohort spells it differently.", repeated=True
     )
-    subject: str = option("", "Subject column", "Replicates then count as one in the intervals.")
+    subject: str = option(
+        "", "Subject column", "Only if its name differs from the training one, or there was none."
+    )
     models: tuple[str, ...] = option(
         (), "Models to apply", "Comma-separated names. The default is those that were selected."
     )
@@ -39,27 +42,40 @@ class NewSamples:
     """(samples,) each. wanted: in the subset. specimens: those, less pools and blanks.
 
     labels: 1 for case, 0 for control, or UNLABELLED.
+    subject_names: the subject column's text, which is missing throughout if there is none.
     """
 
     wanted: Bools
     specimens: Bools
     labels: Ints
-    subjects: Ints
+    subject_names: Sequence[str]
     notes: Sequence[str]
+
+    @cached_property
+    def subjects(self) -> Ints:
+        """A sample without a subject's name is a subject of its own."""
+        named = codes(self.subject_names)
+        return np.where(named < 0, len(named) + np.arange(len(named)), named)
 
 
 def sort_samples(study: Study, model: Model, settings: Predicting) -> NewSamples:
     response = study.samples.locate(model.response)
     if settings.response:
         response = study.samples.require(settings.response, "--response")
-    wanted, subjects = in_subset(study, settings.subset), np.arange(len(study.sample_ids))
+    wanted = in_subset(study, settings.subset)
     if response is None:
         labels = np.full(len(wanted), UNLABELLED)
         notes = [f"No column {quote(model.response)}, so no performance figures."]
     else:
         labels, notes = _labels(study, model, settings, response)
-        known = np.flatnonzero(labels != UNLABELLED)
-        subjects[known] = subject_codes(study, settings.subject, known, response)[1]
+        check_subjects(study, settings.subject, np.flatnonzero(labels != UNLABELLED), response)
+    column = settings.subject or model.subject
+    subject_names = [""] * len(wanted)
+    if column and (position := study.samples.locate(column)):
+        subject_names = study.sample_column(position)
+        notes.append(f"Samples that share a value of {quote(column)} are one subject.")
+    elif column:
+        notes.append(f"No column {quote(column)}, so each sample counts as a subject of its own.")
     specimens = wanted & ((labels != UNLABELLED) | ~pools_and_blanks(study, response))
     if not specimens.any():  # Pools may be all that the user wants scored.
         specimens = wanted
@@ -70,7 +86,7 @@ def sort_samples(study: Study, model: Model, settings: Predicting) -> NewSamples
     ):
         if names:
             notes.append(f"{fate}: {counted(len(names), 'sample')} ({listing(names)}).")
-    return NewSamples(wanted, specimens, labels, subjects, notes)
+    return NewSamples(wanted, specimens, labels, subject_names, notes)
 
 
 def _labels(

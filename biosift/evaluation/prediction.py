@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -104,11 +105,15 @@ def apply_model(
     needed = {name for saved in chosen for name in saved.features}
     features = [feature for feature in model.features if feature.id in needed]
     samples = sort_samples(study, model, settings)
-    rows = _rows(study, [feature.id for feature in features], mapping, samples.specimens)
+    # Pools and blanks would blur every check, so those see the specimens alone.
+    kept, names = samples.specimens, study.samples_where(samples.specimens)
+    rows = _rows(study, [feature.id for feature in features], mapping, kept)
     raw = np.where(samples.wanted, study.values[rows], np.nan)
+    if model.preparation.log != "none":  # A blank may have been subtracted from itself.
+        raw[(raw < 0) & ~kept] = np.nan
     ids = [study.feature_ids[row] for row in rows]
     remedy = "The model applies it by itself. Give values on the scale of the training table."
-    refuse_negatives(raw, model.preprocessing, ids, study.sample_ids, remedy)
+    refuse_negatives(raw[:, kept], model.preprocessing, ids, names, remedy)
     values = transform(raw, np.array([f.fill for f in features]), model.preparation.log)
 
     scored, position = [], {feature.id: at for at, feature in enumerate(features)}
@@ -116,12 +121,12 @@ def apply_model(
         own, predictor = [position[name] for name in saved.features], saved.predictor()
         scores = predictor.link(predictor.raw_score(values[own]))
         scores[np.isnan(raw[own]).all(axis=0)] = np.nan
-        seen = saved.was_trained_on(study.sample_ids, raw[own]) & ~np.isnan(scores)
+        # A replicate of a training sample is not new either, whichever subset that one is in.
+        trained = saved.was_trained_on(study.sample_ids, study.values[np.take(rows, own)])
+        seen = np.isin(samples.subjects, samples.subjects[trained]) & ~np.isnan(scores)
         scored.append(Scored(saved.name, len(own), scores, saved.cutoff, seen))
 
-    # Pools and blanks would blur every check, so those see the specimens alone.
-    kept, notes = samples.specimens, [*study.notes, *samples.notes]
-    names, raw = study.samples_where(kept), raw[:, kept]
+    raw, notes = raw[:, kept], [*study.notes, *samples.notes]
     if gaps := np.isnan(raw).sum():
         notes.append(f"Imputed {counted(gaps, 'missing value')} as learned in training.")
     unscored = np.isnan(sum(result.scores[kept] for result in scored))
@@ -130,6 +135,9 @@ def apply_model(
         *cohort_checks.scale_warnings(features, raw),
         *cohort_checks.gap_warnings(names, raw, unscored),
         *cohort_checks.reuse_warnings(chosen[0], names, repeats),
+        *cohort_checks.subject_warnings(
+            model, list(compress(samples.subject_names, kept)), repeats
+        ),
     ]
     return Prediction(study, model, scored, samples, notes, warnings)
 

@@ -71,7 +71,8 @@ def _held_out(analysis: Analysis) -> Iterator[Chart]:
                 f"scores_{model}", model, scored[model][1], case, design.sample_ids,
                 design.class_names, 0,
                 "Each sample was scored by a model that had not seen it, less that model's "
-                "training mean. Separate colours mean separable classes.",
+                "training mean. Separate colours mean separable classes. A fold that selected "
+                "nothing has no scores.",
             )  # fmt: skip
 
 

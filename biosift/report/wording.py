@@ -97,7 +97,8 @@ def data_cautions(analysis: Analysis, associations: Sequence[Association]) -> li
     texts = [
         f"Caution: the column {a.column} has {a.summary}. If its samples are replicates of one "
         "subject, give it as the subject column (--subject): until then, a model can recognise "
-        "the subject, and the held-out figures are too high."
+        "the subject, and the held-out figures are too high. If it marks batches or sites, they "
+        "are confounded with the class."
         for a in strong
         if a.kind == REPLICATES
     ]
@@ -108,9 +109,15 @@ def data_cautions(analysis: Analysis, associations: Sequence[Association]) -> li
             f"Caution: {listing(copies, _NAMED_FEATURES)} has just one value in each class, as a "
             "copy of the class would. If it is no measurement, remove it from dataMatrix."
         )
-    if hidden := analysis.missing_by_class:
+    if patchy := analysis.selected_with_uneven_gaps:
         texts.append(
-            f"Caution: median imputation hides {counted(len(hidden), 'feature')} measured in one "
+            f"Caution: values of {listing(patchy, _NAMED_FEATURES)} are missing more often in one "
+            "class. The model may recognise that, and not the measured level. Check why they are "
+            "missing."
+        )
+    if hidden := analysis.hidden_by_gaps:
+        texts.append(
+            f"Caution: this analysis cannot see {counted(len(hidden), 'feature')} measured in one "
             f"class and missing in another ({listing(hidden, _NAMED_FEATURES)}). If missing means "
             "absent, use --impute half-minimum, with any method but anova."
         )

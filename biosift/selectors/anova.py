@@ -6,6 +6,7 @@ doi:10.1371/journal.pone.0197910.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import compress
 from typing import ClassVar
 
 import numpy as np
@@ -14,10 +15,10 @@ from biosift.arrays import Bools, Floats
 from biosift.charts import Chart, Series
 from biosift.classifiers.logistic import fit_ridge
 from biosift.cohort import Cohort
-from biosift.errors import InputError, counted
+from biosift.errors import InputError, counted, listing
 from biosift.options import option
 from biosift.selectors.base import Column, Details, Selection, Selector, Signature
-from biosift.stats.effects import effect_sizes
+from biosift.stats.effects import effect_sizes, skewness
 from biosift.stats.linear_tests import TestResult, linear_test, welch_test
 from biosift.stats.multiplicity import ADJUSTMENTS, adjust
 from biosift.stats.rank_tests import rank_sum_test, signed_rank_test
@@ -33,6 +34,8 @@ TESTS = {
     "wilcoxon": "Wilcoxon signed-rank test",
 }
 _PAIRED_TESTS = ("paired-t", "wilcoxon")
+_RANK_TESTS = ("mann-whitney", "wilcoxon")
+_STRONG_SKEW = 2
 _HISTOGRAM_BINS = 20
 
 
@@ -42,6 +45,7 @@ class Anova(Selector):
     references: ClassVar[tuple[str, ...]] = ("kirpich", "benjamini")
     least_subjects: ClassVar[int] = 2
     screens_many_classes: ClassVar[bool] = True
+    uses_imputed: ClassVar[bool] = False
 
     test: str = option(
         "anova",
@@ -136,16 +140,24 @@ class Anova(Selector):
             notes.append(f"The paired test leaves out {(~paired).sum()} unpaired subjects.")
         if self.test in ("welch", "mann-whitney") and paired.any():
             notes.append(f"--test {self.test} ignores the pairing; --test anova uses it.")
-        if untested := np.isnan(result.p).sum():
-            notes.append(f"Too few measured values to test {counted(untested, 'feature')}.")
+        if untested := list(compress(ids, np.isnan(result.p))):
+            count = counted(len(untested), "feature")
+            notes.append(f"Too few measured values to test {count}: {listing(untested)}.")
+        cautions = []
+        assumes_normal = self.test not in _RANK_TESTS and selected.any()
+        if assumes_normal and np.median(skewness(cohort.values[selected])) > _STRONG_SKEW:
+            cautions.append(
+                "Caution: the selected features are strongly skewed, so the p-values may be too "
+                "small, above all with unequal classes. Use --log log10, or a rank test."
+            )
         why_empty = "No feature has enough measured values to be tested."
-        if untested < len(ids):
+        if len(untested) < len(ids):
             why_empty = (
                 f"The smallest corrected p-value is {np.nanmin(adjusted):.2g}, above the "
                 f"threshold of {self.fdr:g}."
             )
         charts = [_volcano(result, cohort.labels.max() == 1, selected, ids), _histogram(result.p)]
-        return Details(columns, charts=charts, notes=notes, why_empty=why_empty)
+        return Details(columns, charts=charts, notes=notes, cautions=cautions, why_empty=why_empty)
 
 
 def _volcano(result: TestResult, two_classes: bool, selected: Bools, ids: Sequence[str]) -> Chart:

@@ -51,6 +51,7 @@ class Details:
     alternatives: Mapping[str, Signature] = field(default_factory=dict)
     charts: Sequence[Chart] = ()
     notes: Sequence[str] = ()
+    cautions: Sequence[str] = ()
     substitutes: Mapping[int, Ints] = field(default_factory=dict)
     tiers: Mapping[str, np.ndarray[Any, Any]] = field(default_factory=dict)
     why_empty: str = ""
@@ -83,6 +84,7 @@ class Selector(Settings, ABC):
     references: ClassVar[tuple[str, ...]] = ()  # Keys of `report.references`.
     least_subjects: ClassVar[int] = 5
     screens_many_classes: ClassVar[bool] = False
+    uses_imputed: ClassVar[bool] = True
 
     @abstractmethod
     def select(self, cohort: Cohort, stream: Stream) -> Selection:

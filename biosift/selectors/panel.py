@@ -16,6 +16,7 @@ from biosift.charts import Chart, Series
 from biosift.classifiers.linear import Squash
 from biosift.classifiers.logistic import fit_ridge
 from biosift.cohort import Cohort
+from biosift.errors import counted
 from biosift.options import option
 from biosift.selectors.base import Column, Details, Selection, Selector, Signature
 from biosift.selectors.panel_evidence import PERMUTATIONS, Evidence, weigh_evidence
@@ -131,8 +132,8 @@ class Panel(Selector):
             "panel_entry": Column(entry_of, ""),
         }
         notes = [
-            f"{np.count_nonzero(p <= self.alpha):,} features beat the noise threshold. The panel's "
-            f"entries stand for {np.count_nonzero(entry_of):,} of them."
+            f"{counted(int((p <= self.alpha).sum()), 'feature')} beat the noise threshold. The "
+            f"panel's entries stand for {np.count_nonzero(entry_of):,} of them."
         ]
         beyond = ""
         if len(cohort.covariates):

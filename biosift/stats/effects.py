@@ -1,4 +1,4 @@
-"""How far apart the classes are, feature by feature."""
+"""How values are spread, and how far apart the classes are, feature by feature."""
 
 from itertools import product
 
@@ -45,3 +45,9 @@ def auc(scores: Floats, case: Bools) -> Floats:
     """Along the last axis: the share of case-control pairs in which the case scores higher."""
     cases = case.sum()
     return (average_ranks(scores) @ case - cases * (cases + 1) / 2) / (cases * (~case).sum())
+
+
+def skewness(values: Floats) -> Floats:
+    centred = values - values.mean(axis=1, keepdims=True)
+    scaled = ratio(centred, centred.std(axis=1, keepdims=True))
+    return (scaled**3).mean(axis=1)

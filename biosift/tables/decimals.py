@@ -16,8 +16,10 @@ _DECIMAL = {
     for mark in (b",", b".")
 }
 _BELOW_A_THOUSAND = re.compile(rb"\t[1-9][0-9]{0,2}\t")
-_HUNDREDS = re.compile(rb"\t[1-9][0-9]{2}\t")
-_PADDED = re.compile(rb"[.,][0-9]{2}0\t")
+# 987 beside 1.013 and 12.500: values that run on across 1000, in a format that no program writes.
+_ACROSS_A_THOUSAND = [
+    re.compile(pattern) for pattern in (rb"\t1[.,]", rb"\t[1-9][0-9]{2}\t", rb"[.,][0-9]{2}0\t")
+]
 
 
 @dataclass(frozen=True)
@@ -41,9 +43,9 @@ class Marks:
             return cls(rows, used, proves_decimal=peak >= 1000)
         if _DECIMAL[used[0]].search(cells):
             return cls(rows, used, proves_decimal=True)
-        if is_usual:  # No format writes both 987 and 12.500, unless that is 12500.
-            is_odd = _HUNDREDS.search(cells) and _PADDED.search(cells)
-            return cls(rows, used, suggests_grouping=bool(is_odd))
+        if is_usual:
+            is_odd = all(sign.search(cells) for sign in _ACROSS_A_THOUSAND)
+            return cls(rows, used, suggests_grouping=is_odd)
         is_doubtful = used[0] == b"," or _BELOW_A_THOUSAND.search(cells)
         return cls(rows, used, suggests_grouping=bool(is_doubtful))
 
