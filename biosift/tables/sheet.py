@@ -11,7 +11,7 @@ from pathlib import Path
 
 from biosift.errors import InputError, counted, quote
 from biosift.tables.header import complete_header, count_titles
-from biosift.tables.text import TOP_LINES, Line, find_lines, read_utf8
+from biosift.tables.text import TOP_LINES, Line, Text, find_lines, read_utf8
 
 _SEPARATORS = "\t;,"
 _CONTENT = re.compile(rb'[^\s;,"]')
@@ -22,7 +22,7 @@ class Sheet:
     """UTF-8 `data`, and the lines below the header. The header's first cell is the id column's."""
 
     name: str
-    data: bytes
+    data: Text
     separator: str
     header: list[str]
     body: Sequence[Line]
@@ -75,7 +75,7 @@ def open_sheet(
     if len(filled) < least_lines:
         raise InputError(f"{name} is empty or has only a header. Give the table with its rows.")
     separator = _separator([line.text(data) for line in filled[:TOP_LINES]])
-    if holds_text and b'"' in data:
+    if holds_text and data.find(b'"', 0) >= 0:
         widest = max(len(split(line.text(data), separator)) for line in filled[:2])
         joined = _join_quoted_lines(data, lines, separator, widest)
         filled = [line for line in joined if not _is_blank(data, line)]
@@ -111,7 +111,7 @@ def refuse_repeats(names: Iterable[str], table: str, kind: str) -> None:
             )
 
 
-def _is_blank(data: bytes, line: Line) -> bool:
+def _is_blank(data: Text, line: Line) -> bool:
     if _CONTENT.search(data, line.start, line.stop):
         return False
     text = line.text(data)
@@ -119,9 +119,9 @@ def _is_blank(data: bytes, line: Line) -> bool:
     return not "".join(split(text, separator)).strip()
 
 
-def _join_quoted_lines(data: bytes, lines: list[Line], separator: str, width: int) -> list[Line]:
+def _join_quoted_lines(data: Text, lines: list[Line], separator: str, width: int) -> list[Line]:
     """A quoted cell may span lines. Two stray quotes in whole rows must not merge those rows."""
-    odd = [at for at, line in enumerate(lines) if data.count(b'"', line.start, line.stop) % 2]
+    odd = [at for at, line in enumerate(lines) if line.text(data).count('"') % 2]
     joined, done = [], 0
     for first, last in pairwise(odd):
         if first < done:
