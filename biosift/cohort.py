@@ -53,6 +53,14 @@ class Cohort:
             self.values if self.measured is None else np.where(self.measured, self.values, np.nan)
         )
 
+    @property
+    def measured_shares(self) -> Floats:
+        """(classes, features) the share of the values that were not imputed."""
+        classes = np.unique(self.labels)
+        if self.measured is None:
+            return np.ones((len(classes), len(self.values)))
+        return np.array([self.measured[:, self.labels == c].mean(axis=1) for c in classes])
+
     def samples(self, keep: Bools) -> "Cohort":
         return replace(
             self,

@@ -65,10 +65,10 @@ def using_any_cores() -> AbstractContextManager[None]:
 
 def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     """Map `work` over `items`, calling in any core that falls idle. Calls may nest."""
-    todo, crew = list(items), _crew.get()
-    if crew is None or crew.threads == 1 or len(todo) == 1:
-        return [work(item) for item in todo]
-    return _SharedLoop(crew, work, todo).run()
+    tasks, crew = list(items), _crew.get()
+    if crew is None or crew.threads == 1 or len(tasks) == 1:
+        return [work(item) for item in tasks]
+    return _SharedLoop(crew, work, tasks).run()
 
 
 class _SharedLoop:

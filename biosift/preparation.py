@@ -45,13 +45,11 @@ def prepare(raw: Cohort, settings: Preprocessing) -> Prepared:
     exclusion = np.zeros(len(values), dtype=np.int8)
     exclusion[high - low <= _LEAST_RANGE] = EXCLUSIONS.index("constant")
     exclusion[(low == 0) & (high == 0)] = EXCLUSIONS.index("all zero")
-    if measured is not None:
-        shares = [measured[:, raw.labels == label].mean(axis=1) for label in np.unique(raw.labels)]
-        best_share = np.max(shares, axis=0)
-        exclusion[best_share < 0.5] = EXCLUSIONS.index("mostly missing in every class")
-        exclusion[best_share == 0] = EXCLUSIONS.index("all missing")
-    usable = np.flatnonzero(exclusion == 0)
     cohort = replace(raw, values=values, measured=measured, log_base=LOG_BASES[settings.log])
+    best_share = cohort.measured_shares.max(axis=0)
+    exclusion[best_share < 0.5] = EXCLUSIONS.index("mostly missing in every class")
+    exclusion[best_share == 0] = EXCLUSIONS.index("all missing")
+    usable = np.flatnonzero(exclusion == 0)
     return Prepared(cohort.features(usable), usable, exclusion)
 
 

@@ -335,7 +335,7 @@
         </param>
     </xml>
     <xml name="Simulating.correlations">
-        <param argument="--correlations" type="text" value="0.4" optional="false" label="Correlations" help="Between the features of a block, which holds markers and their bystanders.">
+        <param argument="--correlations" type="text" value="0.4" optional="false" label="Correlations" help="Within a block of markers and their bystanders. One number, or several with commas.">
             <sanitizer sanitize="false" />
             <validator type="empty_field" />
         </param>

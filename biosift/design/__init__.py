@@ -9,7 +9,7 @@ import numpy as np
 from biosift.arrays import Ints
 from biosift.cohort import Cohort
 from biosift.design.classes import choose_classes, class_name
-from biosift.design.columns import check_subjects, codes, read_covariate
+from biosift.design.columns import codes, read_covariate, read_subjects
 from biosift.design.samples import sample_levels
 from biosift.errors import InputError, counted, listing, quote
 from biosift.settings import Contrast
@@ -21,6 +21,7 @@ class Design:
     """classes: the levels that make up each label of the cohort, control first.
 
     members: each analysed sample's position in the study.
+    subject_names: each one's value in the column `subject`; empty without that column.
     """
 
     study: Study
@@ -29,6 +30,7 @@ class Design:
     members: Ints
     cohort: Cohort
     subject: str
+    subject_names: Sequence[str]
     covariates: Sequence[str]
     notes: Sequence[str]
 
@@ -39,12 +41,6 @@ class Design:
     @property
     def sample_ids(self) -> list[str]:
         return [self.study.sample_ids[member] for member in self.members]
-
-    @property
-    def subject_names(self) -> list[str]:
-        """Empty without a subject column."""
-        position = self.subject and self.study.samples.locate(self.subject)
-        return self.column(position) if position else []
 
     @property
     def is_screen(self) -> bool:
@@ -84,9 +80,8 @@ def make_design(
     labels = np.array([label_of[level] for level in levels if level in label_of])
     if others := sorted(set(counts).difference(label_of)):
         notes.append(f"Left out the samples of {listing(others)}, which are not in the contrast.")
-    pairing = check_subjects(study, contrast.subject, members, position)
-    subject = study.samples.columns[pairing - 1] if pairing else ""
-    subjects = codes(study.sample_column(pairing, members)) if pairing else np.arange(len(members))
+    subject, names = read_subjects(study, contrast.subject, members, position)
+    subjects = codes(names) if subject else np.arange(len(members))
     covariates = {}
     for at in (study.samples.require(name, "--covariates") for name in contrast.covariates):
         name = study.samples.columns[at - 1]
@@ -112,7 +107,9 @@ def make_design(
                 f"{counted(size, 'subject' if subject else 'sample')}, and at least "
                 f"{least_subjects} are needed. Add samples or merge classes{hint}."
             )
-    return Design(study, response, classes, members, cohort, subject, list(covariates), notes)
+    return Design(
+        study, response, classes, members, cohort, subject, names, list(covariates), notes
+    )
 
 
 def _response_position(study: Study, response: str) -> int:

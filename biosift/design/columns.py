@@ -16,21 +16,24 @@ def codes(cells: Sequence[str]) -> Ints:
     return np.array([code.get(cell, -1) for cell in cells], dtype=np.int64)
 
 
-def check_subjects(study: Study, column: str, members: Ints, response: int) -> int | None:
-    """The position of the subject column, if one is named. Every member must have a value."""
+def read_subjects(study: Study, column: str, members: Ints, response: int) -> tuple[str, list[str]]:
+    """The subject column's name and each member's value, which it must have. Empty without one."""
     if not column:
-        return None
+        return "", []
     position = study.samples.require(column, "--subject")
     if position == response:
         raise InputError(f"{quote(column)} is the response. Give --subject the subjects' column.")
-    _refuse_missing(study, position, members, "subject")
-    return position
+    return study.samples.columns[position - 1], _refuse_missing(study, position, members, "subject")
+
+
+def names_batches(column: str) -> bool:
+    return "batch" in column.casefold()
 
 
 def looks_like_codes(name: str, numbers: Floats) -> bool:
     """Batches numbered 1, 2, 3 are no trend. As categories, a real trend is still covered."""
     levels = np.unique(numbers[~np.isnan(numbers)])
-    few = len(levels) <= MOST_NUMERIC_LEVELS or "batch" in name.casefold()
+    few = len(levels) <= MOST_NUMERIC_LEVELS or names_batches(name)
     return few and 2 * len(levels) <= len(numbers) and not (levels % 1).any()
 
 

@@ -82,8 +82,7 @@ class Analysis:
         cohort, impute = self.fitted.prepared.cohort, self.fitted.recipe.preprocessing.impute
         if cohort.measured is None or (impute != "median" and self.selector.uses_imputed):
             return np.zeros(len(cohort.values))
-        sizes = np.bincount(cohort.labels)
-        shares = [cohort.measured[:, cohort.labels == c].mean(axis=1) for c in range(len(sizes))]
+        sizes, shares = np.bincount(cohort.labels), cohort.measured_shares
         gaps, share = np.ptp(shares, axis=0), np.average(shares, axis=0, weights=sizes)
         error = np.sqrt(share * (1 - share) * np.sum(1 / np.sort(sizes)[:2]))
         return np.where(gaps >= _CHANCE_GAP * error, gaps, 0)

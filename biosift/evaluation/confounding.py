@@ -7,7 +7,7 @@ import numpy as np
 
 from biosift.arrays import Floats, Ints, ratio
 from biosift.design import Design
-from biosift.design.columns import codes, looks_like_codes
+from biosift.design.columns import codes, looks_like_codes, names_batches
 from biosift.resampling import permuted_labels
 from biosift.stats.ranks import average_ranks, medians
 from biosift.streams import Stream
@@ -87,7 +87,7 @@ def _associate(
         summary = _commonest(design, cells, categories)
         plain = tested("categorical", summary, _cramers_v(members, categories))
     is_nested = len(set(zip(categories[known], labels[known], strict=True))) == levels
-    may_repeat = _LEAST_VALUES <= levels <= 0.8 * known.sum() and "batch" not in name.casefold()
+    may_repeat = _LEAST_VALUES <= levels <= 0.8 * known.sum() and not names_batches(name)
     if design.subject or not (is_nested and may_repeat):
         return plain
     summary = f"{levels} values, each within one class"

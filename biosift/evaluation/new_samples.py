@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from biosift.arrays import Bools, Ints
-from biosift.design.columns import check_subjects, codes
+from biosift.design.columns import codes, read_subjects
 from biosift.design.samples import in_subset, names_a_pool_or_blank, pools_and_blanks, sample_levels
 from biosift.errors import InputError, counted, listing, quote
 from biosift.model import Model
@@ -68,7 +68,8 @@ def sort_samples(study: Study, model: Model, settings: Predicting) -> NewSamples
         notes = [f"No column {quote(model.response)}, so no performance figures."]
     else:
         labels, notes = _labels(study, model, settings, response)
-        check_subjects(study, settings.subject, np.flatnonzero(labels != UNLABELLED), response)
+        # Only for its refusals: the names below also cover the samples that are not judged.
+        read_subjects(study, settings.subject, np.flatnonzero(labels != UNLABELLED), response)
     column = settings.subject or model.subject
     subject_names = [""] * len(wanted)
     if column and (position := study.samples.locate(column)):

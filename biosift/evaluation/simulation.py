@@ -55,7 +55,7 @@ class Simulating(Settings):
     correlations: tuple[float, ...] = option(
         (0.4,),
         "Correlations",
-        "Between the features of a block, which holds markers and their bystanders.",
+        "Within a block of markers and their bystanders. One number, or several with commas.",
         bounds=(0, 0.999),
     )
     effects: tuple[float, ...] = option(
@@ -202,13 +202,13 @@ def simulate_spikes(
 def _summarise(
     scenarios: Sequence[Scenario], selectors: Mapping[str, Selector], replicates: int, seed: int
 ) -> pd.DataFrame:
-    probe = scenarios[0].draw(Stream(seed)).cohort
     selections = len(scenarios) * replicates * len(selectors)
     if selections > _MOST_SELECTIONS:
         raise InputError(
             f"This simulation needs {selections:,} selections, and the limit is "
             f"{_MOST_SELECTIONS:,}. Lower --replicates or shrink the grid."
         )
+    probe = scenarios[0].draw(Stream(seed)).cohort
     for selector in selectors.values():
         if set(selector.annotation_columns) - set(probe.annotations):
             raise InputError("A simulated study has no variableMetadata. Remove group-column.")

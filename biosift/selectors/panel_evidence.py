@@ -9,6 +9,7 @@ from biosift.arrays import Floats, Ints, blocks, ratio
 from biosift.cohort import Cohort
 from biosift.parallel import in_threads
 from biosift.resampling import permuted_labels
+from biosift.stats.effects import skewness
 from biosift.stats.ranks import average_ranks, outlier_bounds
 from biosift.streams import Stream
 from biosift.units import averaged, strata
@@ -123,7 +124,6 @@ def _log_offset(values: Floats) -> float:
     if values.min() < 0:
         return 0.0
     sample = values[:: max(1, values.size // 200_000)]
-    standard = (sample - sample.mean()) / sample.std()
-    if np.mean(standard * standard * standard) <= _RAW_SKEW:
+    if skewness(sample.reshape(1, -1))[0] <= _RAW_SKEW:
         return 0.0
     return min(1.0, float(sample[sample > 0].min()))

@@ -50,4 +50,4 @@ def auc(scores: Floats, case: Bools) -> Floats:
 def skewness(values: Floats) -> Floats:
     centred = values - values.mean(axis=1, keepdims=True)
     scaled = ratio(centred, centred.std(axis=1, keepdims=True))
-    return (scaled**3).mean(axis=1)
+    return (scaled * scaled * scaled).mean(axis=1)
