@@ -73,7 +73,7 @@ PYTHONPATH='$__tool_directory__' python '$__tool_directory__/wrappers/@WRAPPER@.
             </param>
             <when value="list">
                 <param name="response_position" type="data_column" data_ref="sampleMetadata_in" use_header_names="true" label="Class column" help="The column to explain, such as case or control. It cannot be the first, which holds the ids."/>
-                <param name="subject_position" type="data_column" data_ref="sampleMetadata_in" use_header_names="true" optional="true" label="Subject column" help="For replicates or pairs: samples that share this value stay on one side of every split. (--subject)"/>
+                <param name="subject_position" type="data_column" data_ref="sampleMetadata_in" use_header_names="true" optional="true" label="Subject column" help="For replicates or pairs: samples that share this value stay on one side of every split. Left empty, replicates are looked for; the first column says that there are none. (--subject)"/>
                 <param name="covariate_positions" type="data_column" data_ref="sampleMetadata_in" use_header_names="true" optional="true" multiple="true" label="Covariate columns" help="Such as age and BMI. Each signature is compared with a model of these alone. (--covariates)"/>
             </when>
             <when value="name">

@@ -8,7 +8,7 @@ from biosift import progress
 from biosift.parallel import using
 from biosift.settings import Resources
 
-PARTS = ("agreement", "calibration", "panel", "rinaudo", "kirpich")
+PARTS = ("agreement", "calibration", "replicates", "panel", "rinaudo", "kirpich")
 
 if __name__ == "__main__":
     studies.require_data()

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 from biosift.errors import InputError, listing
 from biosift.launch import guarded, own_process, run
+from biosift.settings import NO_SUBJECTS
 
 if TYPE_CHECKING:
     from biosift.study import Study
@@ -90,6 +91,8 @@ def _named_columns(positions: Mapping[str, list[int | None]], study: "Study") ->
 
 def _column(header: Sequence[str], position: int, option: str) -> str:
     """A dropdown counts from 1, and its first entry is the id column."""
+    if (option, position) == ("subject", 1):
+        return NO_SUBJECTS
     if not 1 < position <= len(header) or not header[position - 1].strip():
         fault = "does not exist" if position > len(header) else "has no name"
         fault = "holds the samples' ids" if position == 1 else fault

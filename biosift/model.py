@@ -261,8 +261,8 @@ def build_model(
         msgspec.convert(preprocessing.as_dict(), Preparation),
         [Feature(ids[row], fill, tuple(five)) for row, fill, five in described],
         models,
-        design.subject,
-        " ".join(sorted({_checksum(name.encode()) for name in design.subject_names})),
+        design.subjects.column,
+        " ".join(sorted({_checksum(name.encode()) for name in design.subjects.names})),
     )
 
 

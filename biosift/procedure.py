@@ -3,7 +3,7 @@
 This is what is validated, compared, simulated and saved, so a leak has nowhere to hide.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,10 +17,15 @@ from biosift.streams import Stream
 
 @dataclass(frozen=True)
 class Recipe:
+    """`ignores_subjects` leaves them to the validation: the selector sees independent samples."""
+
     preprocessing: Preprocessing
     selector: Selector
+    ignores_subjects: bool = False
 
     def fit(self, raw: Cohort, stream: Stream) -> "Fitted":
+        if self.ignores_subjects:
+            raw = replace(raw, subjects=np.arange(len(raw.labels)))
         prepared = prepare(raw, self.preprocessing)
         if len(prepared.usable):
             selection = self.selector.select(prepared.cohort, stream / self.selector.name)

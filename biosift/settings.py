@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from biosift.errors import InputError
 from biosift.options import Settings, option
 
+NO_SUBJECTS = "none"
+
 
 @dataclass(frozen=True, kw_only=True)
 class Labelling(Settings):
@@ -26,7 +28,8 @@ class Labelling(Settings):
     subject: str = option(
         "",
         "Subject column",
-        "For replicates or pairs: samples that share this value stay on one side of every split.",
+        "For replicates or pairs: samples that share this value stay on one side of every split. "
+        f"Without it, replicates are looked for; '{NO_SUBJECTS}' says that there are none.",
     )
     subset: str = option(
         "", "Subset of the samples", "As column=value, such as set=train. The others are left out."

@@ -161,7 +161,7 @@ def test_batches_that_are_numbered_count_as_categories():
     assert "'batch' was read as 3 categories" in " ".join(adjusted.notes)
 
 
-def test_undeclared_replicates_are_pointed_out():
+def test_a_column_like_the_subjects_is_pointed_out_though_its_samples_are_unlike():
     matrix, samples = frames()
     samples["patient"] = np.arange(40) // 2
     (caution,) = select(matrix, samples, folds=0).cautions

@@ -29,7 +29,7 @@
         </repeat>
     </xml>
     <xml name="Contrast.subject">
-        <param argument="--subject" type="text" value="" optional="true" label="Subject column" help="For replicates or pairs: samples that share this value stay on one side of every split.">
+        <param argument="--subject" type="text" value="" optional="true" label="Subject column" help="For replicates or pairs: samples that share this value stay on one side of every split. Without it, replicates are looked for; 'none' says that there are none.">
             <sanitizer sanitize="false" />
         </param>
     </xml>

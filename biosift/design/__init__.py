@@ -9,8 +9,9 @@ import numpy as np
 from biosift.arrays import Ints
 from biosift.cohort import Cohort
 from biosift.design.classes import choose_classes, class_name
-from biosift.design.columns import codes, read_covariate, read_subjects
+from biosift.design.columns import codes, read_covariate
 from biosift.design.samples import sample_levels
+from biosift.design.subjects import Subjects, declared_subjects, recognised_subjects
 from biosift.errors import InputError, counted, listing, quote
 from biosift.settings import Contrast
 from biosift.study import MISSING, Study
@@ -21,7 +22,6 @@ class Design:
     """classes: the levels that make up each label of the cohort, control first.
 
     members: each analysed sample's position in the study.
-    subject_names: each one's value in the column `subject`; empty without that column.
     """
 
     study: Study
@@ -29,8 +29,7 @@ class Design:
     classes: Sequence[tuple[str, ...]]
     members: Ints
     cohort: Cohort
-    subject: str
-    subject_names: Sequence[str]
+    subjects: Subjects
     covariates: Sequence[str]
     notes: Sequence[str]
 
@@ -80,8 +79,6 @@ def make_design(
     labels = np.array([label_of[level] for level in levels if level in label_of])
     if others := sorted(set(counts).difference(label_of)):
         notes.append(f"Left out the samples of {listing(others)}, which are not in the contrast.")
-    subject, names = read_subjects(study, contrast.subject, members, position)
-    subjects = codes(names) if subject else np.arange(len(members))
     covariates = {}
     for at in (study.samples.require(name, "--covariates") for name in contrast.covariates):
         name = study.samples.columns[at - 1]
@@ -91,11 +88,15 @@ def make_design(
         notes.append(f"The covariate {quote(name)} {reading}.")
         if len(columns):
             covariates[name] = columns
+    if contrast.subject:
+        subjects = declared_subjects(study, contrast.subject, members, position)
+    else:
+        subjects = recognised_subjects(study, members, labels, response, list(covariates))
     annotated = {name: study.features.require(name, "--group-column") for name in annotations}
     cohort = Cohort(
         study.values if len(members) == len(levels) else study.values.take(members, axis=1),
         labels,
-        subjects,
+        subjects.codes,
         np.vstack([np.empty((0, len(members))), *covariates.values()]),
         {name: codes(study.feature_column(at)) for name, at in annotated.items()},
     )
@@ -104,12 +105,11 @@ def make_design(
             hint = ", or use the anova method, which needs 2" if size >= 2 else ""
             raise InputError(
                 f"In sampleMetadata, class {quote(class_name(group))} of {quote(response)} has "
-                f"{counted(size, 'subject' if subject else 'sample')}, and at least "
-                f"{least_subjects} are needed. Add samples or merge classes{hint}."
+                f"{counted(size, 'subject' if subjects.repeat else 'sample')}, and at least "
+                f"{least_subjects} are needed. Add samples or merge classes{hint}. "
+                f"{subjects.assumption}".strip()
             )
-    return Design(
-        study, response, classes, members, cohort, subject, names, list(covariates), notes
-    )
+    return Design(study, response, classes, members, cohort, subjects, list(covariates), notes)
 
 
 def _response_position(study: Study, response: str) -> int:

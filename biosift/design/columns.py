@@ -1,5 +1,6 @@
 """Columns of text as subjects, covariates and categories."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,6 +10,12 @@ from biosift.design.classes import MOST_LEVELS, MOST_NUMERIC_LEVELS
 from biosift.errors import InputError, listing, quote
 from biosift.study import MISSING, Study, as_numbers
 
+_SUBJECT_NAME = re.compile(
+    r"(subject|patient|donor|individual|participant|volunteer|animal|mouse|rat|pig|fish|plant)s?"
+    r"[ _.-]?(id|no|nr|number|code|name)?|id",
+    re.IGNORECASE,
+)
+
 
 def codes(cells: Sequence[str]) -> Ints:
     """Number the distinct texts in sorted order, with -1 for missing."""
@@ -16,14 +23,27 @@ def codes(cells: Sequence[str]) -> Ints:
     return np.array([code.get(cell, -1) for cell in cells], dtype=np.int64)
 
 
-def read_subjects(study: Study, column: str, members: Ints, response: int) -> tuple[str, list[str]]:
-    """The subject column's name and each member's value, which it must have. Empty without one."""
-    if not column:
-        return "", []
-    position = study.samples.require(column, "--subject")
-    if position == response:
-        raise InputError(f"{quote(column)} is the response. Give --subject the subjects' column.")
-    return study.samples.columns[position - 1], _refuse_missing(study, position, members, "subject")
+def subject_codes(names: Sequence[str]) -> Ints:
+    """A sample without a subject's name is a subject of its own."""
+    named = codes(names)
+    return np.where(named < 0, named.max() + np.cumsum(named < 0), named)
+
+
+def other_columns(study: Study, response: str) -> list[tuple[int, str]]:
+    """Positions and names, without the columns that earlier runs appended for any response."""
+    columns = study.samples.columns
+    responses = [response, *(name for name in columns if f"{name}_fold" in columns)]
+    prefix = "|".join(map(re.escape, responses))
+    ours = re.compile(rf"({prefix})_(fold|.+_score|.+_prediction)(_old\d*)?")
+    return [
+        (position, name)
+        for position, name in enumerate(columns, start=1)
+        if name and name != response and not ours.fullmatch(name)
+    ]
+
+
+def names_subjects(column: str) -> bool:
+    return bool(_SUBJECT_NAME.fullmatch(column))
 
 
 def names_batches(column: str) -> bool:
@@ -39,7 +59,7 @@ def looks_like_codes(name: str, numbers: Floats) -> bool:
 
 def read_covariate(study: Study, position: int, members: Ints) -> tuple[Floats, str]:
     """(columns, samples): the numbers, or a 0/1 column for each category but the first."""
-    cells = _refuse_missing(study, position, members, "covariate")
+    cells = complete_column(study, position, members, "covariate")
     name, levels = study.samples.columns[position - 1], sorted(set(cells))
     numbers = as_numbers(cells)
     if len(levels) == 1:
@@ -61,7 +81,7 @@ def read_covariate(study: Study, position: int, members: Ints) -> tuple[Floats, 
     return columns.astype(float), f"was read as {len(levels)} categories"
 
 
-def _refuse_missing(study: Study, position: int, members: Ints, role: str) -> list[str]:
+def complete_column(study: Study, position: int, members: Ints, role: str) -> list[str]:
     cells = study.sample_column(position, members)
     pairs = zip(members, cells, strict=True)
     if lacking := [study.sample_ids[member] for member, cell in pairs if cell in MISSING]:

@@ -1,7 +1,7 @@
 """One recipe on one study: fitted to all samples, and validated."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -125,9 +125,9 @@ class Analysis:
             *design.study.notes,
             *design.notes,
         ]
-        if design.subject:
-            subjects = counted(len(np.unique(cohort.subjects)), "subject")
-            notes.append(f"The samples come from {subjects} (column '{design.subject}').")
+        if column := design.subjects.column:
+            subjects = counted(design.subjects.count, "subject")
+            notes.append(f"The samples come from {subjects} (column '{column}').")
         for reason, names in self.exclusions.items():
             notes.append(f"Excluded {counted(len(names), 'feature')}, {reason}: {listing(names)}.")
         if cohort.measured is not None and (gaps := (~cohort.measured).sum()):
@@ -166,7 +166,7 @@ def checked_design(
 
 
 def analyse(design: Design, recipe: Recipe, checking: Checking, seed: int) -> Analysis:
-    stream = Stream(seed)
+    stream, recipe = Stream(seed), replace(recipe, ignores_subjects=design.subjects.is_doubtful)
     fitted = recipe.fit(design.cohort, stream / "all")
     if not len(fitted.prepared.usable):
         raise InputError(

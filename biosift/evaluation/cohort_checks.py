@@ -64,6 +64,8 @@ def reuse_warnings(
 
 def subject_warnings(model: Model, subjects: Sequence[str], repeats: Bools) -> Iterator[str]:
     """Two cohorts may well number their subjects alike, so a shared name proves nothing."""
+    if not subjects:
+        return
     if shared := sorted(set(compress(subjects, model.knows_subjects(subjects) & ~repeats))):
         yield (
             f"The training cohort also had subjects named {listing(shared)}. If these are the same "

@@ -1,13 +1,18 @@
 """Which other sampleMetadata columns go together with the class."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
 
 from biosift.arrays import Floats, Ints, ratio
 from biosift.design import Design
-from biosift.design.columns import codes, looks_like_codes, names_batches
+from biosift.design.columns import (
+    codes,
+    looks_like_codes,
+    names_batches,
+    names_subjects,
+    other_columns,
+)
 from biosift.resampling import permuted_labels
 from biosift.stats.ranks import average_ranks, medians
 from biosift.streams import Stream
@@ -18,10 +23,6 @@ STRONG_P = 0.01
 STRONG_ASSOCIATION = 0.3
 REPLICATES = "replicates"  # The kind of a column that looks like the subjects' ids.
 _LEAST_VALUES = 6
-
-_SUBJECT_NAME = re.compile(
-    r"subject|patient|donor|individual|animal|mouse|participant|(^|[ _.])id$", re.IGNORECASE
-)
 
 
 @dataclass(frozen=True)
@@ -49,21 +50,12 @@ def associations(design: Design, stream: Stream) -> list[Association]:
         shuffled = permuted_labels(cohort, rng, PERMUTATIONS)
     labels = np.vstack([cohort.labels, shuffled])
     members = [(labels == label).astype(np.float32) for label in range(len(design.classes))]
-    columns, ours = design.study.samples.columns, _own_columns(design)
     found = [
         _associate(design, members, name, design.column(position))
-        for position, name in enumerate(columns, start=1)
-        if name and name not in (design.response, design.subject) and not ours.fullmatch(name)
+        for position, name in other_columns(design.study, design.response)
+        if name != design.subjects.column
     ]
     return sorted(filter(None, found), key=lambda a: (-a.strength, a.column))
-
-
-def _own_columns(design: Design) -> re.Pattern[str]:
-    """Those that earlier runs appended, for this response or another."""
-    columns = design.study.samples.columns
-    responses = [design.response, *(name for name in columns if f"{name}_fold" in columns)]
-    prefix = "|".join(map(re.escape, responses))
-    return re.compile(rf"({prefix})_(fold|.+_score|.+_prediction)(_old\d*)?")
 
 
 def _associate(
@@ -88,13 +80,13 @@ def _associate(
         plain = tested("categorical", summary, _cramers_v(members, categories))
     is_nested = len(set(zip(categories[known], labels[known], strict=True))) == levels
     may_repeat = _LEAST_VALUES <= levels <= 0.8 * known.sum() and not names_batches(name)
-    if design.subject or not (is_nested and may_repeat):
+    if design.subjects.repeat or not (is_nested and may_repeat):
         return plain
     summary = f"{levels} values, each within one class"
     replicates = tested(REPLICATES, summary, _cramers_v(members, categories))
     # A measurement that separates the classes, such as age, is nested too, but unevenly.
     is_even = np.ptp(np.bincount(categories[known])) == 0
-    if numbers is None or is_even or _SUBJECT_NAME.search(name):
+    if numbers is None or is_even or names_subjects(name):
         return replicates
     return replicates if replicates.is_strong and not (plain and plain.is_strong) else plain
 

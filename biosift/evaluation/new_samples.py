@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from biosift.arrays import Bools, Ints
-from biosift.design.columns import codes, read_subjects
+from biosift.design.columns import subject_codes
 from biosift.design.samples import in_subset, names_a_pool_or_blank, pools_and_blanks, sample_levels
+from biosift.design.subjects import Subjects, declared_subjects, declares_none, recognised_subjects
 from biosift.errors import InputError, counted, listing, quote
 from biosift.model import Model
 from biosift.options import option
@@ -42,20 +42,13 @@ class NewSamples:
     """(samples,) each. wanted: in the subset. specimens: those, less pools and blanks.
 
     labels: 1 for case, 0 for control, or UNLABELLED.
-    subject_names: the subject column's text, which is missing throughout if there is none.
     """
 
     wanted: Bools
     specimens: Bools
     labels: Ints
-    subject_names: Sequence[str]
+    subjects: Subjects
     notes: Sequence[str]
-
-    @cached_property
-    def subjects(self) -> Ints:
-        """A sample without a subject's name is a subject of its own."""
-        named = codes(self.subject_names)
-        return np.where(named < 0, len(named) + np.arange(len(named)), named)
 
 
 def sort_samples(study: Study, model: Model, settings: Predicting) -> NewSamples:
@@ -68,15 +61,11 @@ def sort_samples(study: Study, model: Model, settings: Predicting) -> NewSamples
         notes = [f"No column {quote(model.response)}, so no performance figures."]
     else:
         labels, notes = _labels(study, model, settings, response)
-        # Only for its refusals: the names below also cover the samples that are not judged.
-        read_subjects(study, settings.subject, np.flatnonzero(labels != UNLABELLED), response)
-    column = settings.subject or model.subject
-    subject_names = [""] * len(wanted)
-    if column and (position := study.samples.locate(column)):
-        subject_names = study.sample_column(position)
-        notes.append(f"Samples that share a value of {quote(column)} are one subject.")
-    elif column:
-        notes.append(f"No column {quote(column)}, so each sample counts as a subject of its own.")
+    subjects = _subjects(study, model, settings, response, labels)
+    if subjects.column:
+        notes.append(f"Samples that share a value of {quote(subjects.column)} are one subject.")
+    elif (column := settings.subject or model.subject) and not declares_none(study, column):
+        notes.append(f"No column {quote(column)}, so the subjects are not known by name.")
     specimens = wanted & ((labels != UNLABELLED) | ~pools_and_blanks(study, response))
     if not specimens.any():  # Pools may be all that the user wants scored.
         specimens = wanted
@@ -87,7 +76,25 @@ def sort_samples(study: Study, model: Model, settings: Predicting) -> NewSamples
     ):
         if names:
             notes.append(f"{fate}: {counted(len(names), 'sample')} ({listing(names)}).")
-    return NewSamples(wanted, specimens, labels, subject_names, notes)
+    return NewSamples(wanted, specimens, labels, subjects, notes)
+
+
+def _subjects(
+    study: Study, model: Model, settings: Predicting, response: int | None, labels: Ints
+) -> Subjects:
+    """Of all the study's samples, also those that are not judged."""
+    column, judged = settings.subject or model.subject, np.flatnonzero(labels != UNLABELLED)
+    if response and settings.subject:  # For its refusals.
+        declared_subjects(study, column, judged, response)
+    if column and (position := study.samples.locate(column)):
+        names = study.sample_column(position)
+        return Subjects(subject_codes(names), column, names)
+    codes = np.arange(len(labels))
+    if not response or declares_none(study, column) or len(np.unique(labels[judged])) < 2:
+        return Subjects(codes)
+    found = recognised_subjects(study, judged, labels[judged], study.samples.columns[response - 1])
+    codes[judged] = len(codes) + found.codes
+    return Subjects(codes, assumption=found.assumption)
 
 
 def _labels(

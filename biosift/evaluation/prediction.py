@@ -59,7 +59,7 @@ class Prediction:
         }
 
     def _figures(self, scored: Scored, keep: Bools) -> dict[str, float]:
-        case, subjects = self.samples.labels[keep] == 1, self.samples.subjects[keep]
+        case, subjects = self.samples.labels[keep] == 1, self.samples.subjects.codes[keep]
         scores = scored.scores[keep]
         says_case = scores > scored.cutoff
 
@@ -105,6 +105,7 @@ def apply_model(
     needed = {name for saved in chosen for name in saved.features}
     features = [feature for feature in model.features if feature.id in needed]
     samples = sort_samples(study, model, settings)
+    subjects = samples.subjects
     # Pools and blanks would blur every check, so those see the specimens alone.
     kept, names = samples.specimens, study.samples_where(samples.specimens)
     rows = _rows(study, [feature.id for feature in features], mapping, kept)
@@ -123,7 +124,7 @@ def apply_model(
         scores[np.isnan(raw[own]).all(axis=0)] = np.nan
         # A replicate of a training sample is not new either, whichever subset that one is in.
         trained = saved.was_trained_on(study.sample_ids, study.values[np.take(rows, own)])
-        seen = np.isin(samples.subjects, samples.subjects[trained]) & ~np.isnan(scores)
+        seen = np.isin(subjects.codes, subjects.codes[trained]) & ~np.isnan(scores)
         scored.append(Scored(saved.name, len(own), scores, saved.cutoff, seen))
 
     raw, notes = raw[:, kept], [*study.notes, *samples.notes]
@@ -135,9 +136,8 @@ def apply_model(
         *cohort_checks.scale_warnings(features, raw),
         *cohort_checks.gap_warnings(names, raw, unscored),
         *cohort_checks.reuse_warnings(chosen[0], names, repeats),
-        *cohort_checks.subject_warnings(
-            model, list(compress(samples.subject_names, kept)), repeats
-        ),
+        *cohort_checks.subject_warnings(model, list(compress(subjects.names, kept)), repeats),
+        *filter(None, [subjects.assumption]),
     ]
     return Prediction(study, model, scored, samples, notes, warnings)
 

@@ -31,7 +31,7 @@ def validation_text(analysis: Analysis) -> str:
     design, validation = analysis.design, analysis.validation
     if not validation:
         return "The selection was not validated on held-out samples."
-    grouped = " that kept each subject's samples together" if design.subject else ""
+    grouped = " that kept each subject's samples together" if design.subjects.repeat else ""
     text = (
         "The whole procedure, from imputation to the fitted model, was repeated in a stratified "
         f"{validation.folds.max() + 1}-fold cross-validation{grouped}. Balanced accuracy and AUC "

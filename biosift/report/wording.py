@@ -16,6 +16,10 @@ from biosift.selectors.base import CLASSIFIERS
 _NAMED_FEATURES = 5
 _FEW_SUBJECTS = 8
 _STABLE, _UNSTABLE = 0.75, 0.4  # Nogueira's own reading of the index.
+_VALIDATION_ONLY = (
+    " Only the validation uses these subjects. The selection and its p-values take the samples "
+    "as independent, until a subject column is given."
+)
 
 
 def number(value: float, layout: str = ".2f") -> str:
@@ -102,6 +106,8 @@ def data_cautions(analysis: Analysis, associations: Sequence[Association]) -> li
         for a in strong
         if a.kind == REPLICATES
     ]
+    if (subjects := analysis.design.subjects).assumption:
+        texts.append(f"Caution: {subjects.assumption}{_VALIDATION_ONLY * subjects.is_doubtful}")
     if confounded := [a for a in strong if a.kind != REPLICATES]:
         texts.append(_confounder_warning(confounded, analysis.design.covariates))
     if copies := analysis.copies_of_the_class:

@@ -1,0 +1,127 @@
+"""Replicates that nobody declared. Split between folds, they would validate noise.
+
+Samples are replicates if they resemble each other more than others of their class do, and no
+factor that the classes share, such as time or batch, explains it.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from biosift.arrays import Floats, Ints, ratio
+from biosift.design.columns import names_batches
+from biosift.design.groupings import Grouping
+from biosift.stats.ranks import average_ranks
+
+_MOST_FEATURES = 500
+_LIKELY, _CLEAR = 2, 4  # Standard errors of the likeness within groups drawn at random.
+_FEW_GROUPS, _TECHNICAL_LIKENESS = 5, 0.5
+_MOST_FACTOR_LEVELS = 12
+_SHARED = 0.75  # Of a factor's likeness, at least this much is also found across classes.
+
+
+@dataclass(frozen=True)
+class Likeness:
+    """Mean correlations between samples.
+
+    within: of a group's samples, beyond that of any two of their class.
+    least: the same, in the class where it is lowest.
+    across: of samples that share a name but not a class.
+    clarity: `within` in standard errors.
+    is_paired: whether a name means one subject in all classes, or each class counts its own.
+    """
+
+    grouping: Grouping
+    within: float
+    least: float
+    across: float
+    clarity: float
+    is_paired: bool
+
+    @property
+    def is_technical(self) -> bool:
+        """As alike as injections of one sample are."""
+        return self.within >= _TECHNICAL_LIKENESS and not names_batches(self.grouping.column)
+
+
+def find_replicates(values: Floats, members: Ints, offered: Sequence[Grouping]) -> Likeness | None:
+    """A column named like the subjects' wins, the coarsest first; else the clearest grouping."""
+    if not offered:
+        return None
+    step = -(-len(values) // _MOST_FEATURES)
+    profiles = _Profiles(values[::step, members], offered[0].labels)
+    likely = [found for found in map(profiles.likeness, offered) if found.clarity >= _LIKELY]
+    if named := [found for found in likely if found.grouping.is_named]:
+        return min(named, key=lambda found: len(found.grouping.sizes))
+    unexplained = [f for f in likely if f.clarity >= _CLEAR and not _may_be_a_factor(f, profiles)]
+    return max(unexplained, key=lambda found: found.clarity, default=None)
+
+
+def _may_be_a_factor(found: Likeness, profiles: "_Profiles") -> bool:
+    grouping, across = found.grouping, found.across
+    counts = grouping.groups_per_class
+    if counts.min() < _FEW_GROUPS and not found.is_technical:
+        return True
+    # The names may hide the factor, as wt_day1 and ko_day1 do.
+    if grouping.is_nested and counts.max() <= _MOST_FACTOR_LEVELS:
+        across = max(across, profiles.closest_across(grouping))
+    # A treatment that unfolds over time groups the treated samples alone.
+    return across > _SHARED * found.least or found.least < found.within / 3
+
+
+class _Profiles:
+    """Each sample's ranks within its class, so that a product of two is a correlation.
+
+    Means over pairs come from sums of profiles: nothing grows with the square of the samples.
+    """
+
+    def __init__(self, values: Floats, labels: Ints) -> None:
+        self.rows = np.empty(values.shape[::-1])
+        moments = []
+        for label in range(labels.max() + 1):
+            own = values[:, labels == label]
+            middles = (np.count_nonzero(~np.isnan(own), axis=1, keepdims=True) + 1) / 2
+            rows = np.where(np.isnan(own), 0, average_ranks(own) - middles).T
+            rows -= rows.mean(axis=1, keepdims=True)  # Dilution would drown all other likeness.
+            rows *= ratio(1, np.linalg.norm(rows, axis=1, keepdims=True))
+            self.rows[labels == label] = rows
+            products = rows @ rows.T if len(rows) < len(own) else rows.T @ rows
+            pairs, selves = len(rows) * (len(rows) - 1), np.trace(products)
+            mean = ratio(np.square(rows.sum(axis=0)).sum() - selves, pairs)
+            moments.append(
+                (pairs, mean, ratio(np.square(products).sum() - selves, pairs) - mean**2)
+            )
+        self.pairs, self.means, self.variances = np.array(moments).T
+
+    def likeness(self, grouping: Grouping) -> Likeness:
+        totals, group_pairs = self._pair_sums(grouping.groups)
+        pairs = np.bincount(grouping.group_labels, group_pairs)
+        name_totals, name_pairs = self._pair_sums(grouping.codes)
+        across = ratio(name_totals.sum() - totals.sum(), name_pairs.sum() - pairs.sum())
+        excess = np.bincount(grouping.group_labels, totals) - pairs * self.means
+        variance = 2 * self.variances @ (pairs * (1 - pairs / self.pairs))
+        shared_names = len(grouping.sizes) - grouping.name_count
+        return Likeness(
+            grouping,
+            excess.sum() / pairs.sum(),
+            (excess[pairs > 0] / pairs[pairs > 0]).min(),
+            float(across),
+            float(ratio(excess.sum(), np.sqrt(max(variance, 0)))),
+            bool(across > 0 and across**2 * shared_names > _CLEAR**2 * self.variances.mean()),
+        )
+
+    def closest_across(self, grouping: Grouping) -> float:
+        """A group's mean correlation with the most similar group of another class."""
+        means, labels = self._sums(grouping.groups) / grouping.sizes[:, None], grouping.group_labels
+        return float(np.where(labels[:, None] != labels, means @ means.T, -1).max(axis=1).mean())
+
+    def _sums(self, groups: Ints) -> Floats:
+        order = np.argsort(groups, kind="stable")
+        return np.add.reduceat(self.rows[order], np.unique(groups[order], return_index=True)[1])
+
+    def _pair_sums(self, groups: Ints) -> tuple[Floats, Ints]:
+        """For each group: the sum of the correlations of its ordered pairs, and their number."""
+        _, groups, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+        sums, selves = self._sums(groups), np.bincount(groups, np.vecdot(self.rows, self.rows))
+        return np.vecdot(sums, sums) - selves, sizes * (sizes - 1)

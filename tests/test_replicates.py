@@ -1,0 +1,117 @@
+"""Replicates that no --subject declares."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import biosift
+from benchmarks.replicates import Layout
+from biosift.design import make_design
+from biosift.settings import Contrast
+from tests.studies import select
+
+MICE = np.repeat(np.arange(20), 3)
+INJECTION = np.tile([1, 2, 3], 20)
+
+
+def injections(seed=0, ids=None, mice=MICE, **columns):
+    """Noise from 20 mice, in three injections each."""
+    rng = np.random.default_rng(seed)
+    values = rng.normal(size=(100, 20))[:, mice] + 0.4 * rng.normal(size=(100, 60))
+    ids = ids or [f"s{at:02}" for at in range(60)]
+    samples = pd.DataFrame({"group": np.repeat(["healthy", "ill"], 30), **columns}, ids)
+    return pd.DataFrame(values, [f"f{at:02}" for at in range(100)], ids), samples
+
+
+def subjects(matrix, samples, **contrast):
+    study = biosift.study_from_frames(matrix, samples)
+    design = make_design(study, Contrast(response="group", **contrast))
+    return pd.Series(design.cohort.subjects, design.sample_ids)[samples.index].factorize()[0]
+
+
+@pytest.mark.parametrize(
+    "trace",
+    [
+        {"patient": [f"P{mouse}" for mouse in MICE]},
+        {"mouse": MICE % 10},
+        {"tube": MICE % 10, "injection": INJECTION},
+        {"weight": 20 + MICE / 10},
+        {"Patient ID": MICE, "extract": MICE * 2 + (INJECTION == 3)},
+        {"ids": list(map("P{:02}_{}".format, MICE, INJECTION))},
+        {"ids": [f"P{m}{['', 'b', 'c'][i - 1]}" for m, i in zip(MICE, INJECTION, strict=True)]},
+        {"ids": [f"run{at}_M{mouse}_pos" for at, mouse in enumerate(MICE)]},
+    ],
+)
+def test_replicates_are_recognised_by_any_trace(trace):
+    assert subjects(*injections(**trace)).tolist() == MICE.tolist()
+
+
+def test_a_subject_in_both_classes_is_a_pair():
+    tables = injections(mice=MICE % 10, mouse=MICE % 10)
+    assert subjects(*tables).tolist() == (MICE % 10).tolist()
+
+
+@pytest.mark.parametrize("method", ["vip", "ridge"])
+def test_noise_in_replicates_is_not_validated(method):
+    tables = injections(mouse=MICE % 10)
+    result = select(*tables, method)
+    assert result.performance["verdict"].tolist() == ["not_validated"]
+    assert "60 samples count as 20 subjects" in result.cautions[0]
+    assert result.sample_metadata.groupby(MICE)["group_fold"].nunique().eq(1).all()
+    assert select(*tables, method, subject="none").performance["verdict"].tolist() == ["validated"]
+
+
+def test_recognised_subjects_act_as_declared_ones():
+    tables = injections(patient=MICE)
+    recognised, declared = (select(*tables, "anova", subject=name) for name in ("", "patient"))
+    pd.testing.assert_frame_equal(recognised.variable_metadata, declared.variable_metadata)
+    assert recognised.model.subjects == declared.model.subjects != ""
+
+
+def test_a_weak_likeness_changes_the_folds_and_not_the_selection():
+    study = Layout(20, 2, 0.3, "code").draw(0)
+    found, plain = (
+        biosift.select(study, "anova", response="class", subject=s) for s in ("", "none")
+    )
+    assert "Only the validation uses these subjects" in found.cautions[0]
+    assert found.variable_metadata["class_anova_p"].equals(plain.variable_metadata["class_anova_p"])
+    folds = found.sample_metadata.groupby(["class", "code"])["class_fold"]
+    assert folds.nunique().eq(1).all()
+
+
+def test_too_few_recognised_subjects_are_refused_with_the_way_out():
+    with pytest.raises(biosift.InputError, match=r"has 4 subjects.*'ko1_1' and 'ko1_2'.*'none'"):
+        biosift.select(Layout(4, 6, 0.8).draw(0), response="class")
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        Layout(10, 3, 0),
+        Layout(6, 3, 0.6, cause="factor"),
+        Layout(15, 3, 0.6, cause="factor"),
+        Layout(3, 4, 0.7, "day", "factor"),
+        Layout(6, 3, 0.6, cause="treatment"),
+        Layout(8, 6, 0.4, "batch", "factor"),
+        Layout(2, 10, 0.8, "batch"),
+    ],
+)
+def test_factors_and_independent_samples_are_left_alone(layout):
+    for seed in range(5):
+        assert not make_design(layout.draw(seed), Contrast(response="class")).subjects.repeat
+
+
+def test_a_covariate_is_not_taken_for_the_subjects():
+    assert subjects(*injections(weight=20 + MICE / 10), covariates="weight").max() == 59
+
+
+def test_a_new_cohorts_replicates_count_once():
+    model = select(*injections(), "vip", folds=0).model
+    ids = list(map("P{:02}_{}".format, MICE, INJECTION))
+    study = biosift.study_from_frames(*injections(1, ids, animal=MICE))
+    found, declared, plain = (
+        biosift.predict(study, model, subject=s) for s in ("", "animal", "none")
+    )
+    pd.testing.assert_frame_equal(found.performance, declared.performance)
+    assert found.performance["heldout_auc_low"].item() < plain.performance["heldout_auc_low"].item()
+    assert "60 samples count as 20 subjects" in " ".join(found.cautions)
