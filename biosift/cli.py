@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from biosift import __version__
-from biosift.errors import InputError
+from biosift.errors import InputError, listing
 from biosift.launch import guarded, own_process, run
 from biosift.options import Option
 from biosift.selectors import METHODS
@@ -25,6 +25,20 @@ _PLACEHOLDERS = {int: "N", float: "X", str: "TEXT"}
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message[0].upper()}{message[1:]}. See '{self.prog} --help'.")
+
+
+class _Joined(argparse.Action):
+    """--covariates age --covariates bmi is --covariates age,bmi."""
+
+    def __call__(self, _: Any, given: Any, value: Any, flag: str | None = None) -> None:
+        setattr(given, self.dest, ",".join(filter(None, [getattr(given, self.dest), value])))
+
+
+class _Once(argparse.Action):
+    def __call__(self, parser: Any, given: Any, value: Any, flag: str | None = None) -> None:
+        if (earlier := getattr(given, self.dest)) not in (None, value):
+            parser.error(f"{flag} takes one value, and was given {listing([earlier, value])}")
+        setattr(given, self.dest, value)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -90,7 +104,7 @@ def _argument(declared: Option) -> dict[str, Any]:
     if declared.default:
         text += f" Default: {declared.as_text(declared.default)}."
     shape = "|".join(declared.choices or ()) or _PLACEHOLDERS[declared.kind]
-    action = "append" if declared.repeated else "store"
+    action = "append" if declared.repeated else _Joined if declared.many else _Once
     return {"action": action, "metavar": shape, "help": text.replace("%", "%%")}
 
 

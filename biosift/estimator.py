@@ -21,10 +21,11 @@ from biosift.tables.frames import study_from_frames
 class BiosiftSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
     """Keeps the columns that `method` selects, as they are: it neither imputes nor logs them.
 
-    `options` are those of `biosift.select`, such as {"max_features": 3, "log": "log10"}.
-    Validation is left to scikit-learn. After `fit`, `support_` is the mask and `ranking_`
-    the ranks from 1. An empty selection leaves no columns, unless `min_features` keeps some
-    of the best-ranked ones for a next step that cannot do without.
+    `options` are those of `biosift.select`, such as {"max_features": 3, "log": "log10"}, but
+    for those that name a metadata column, such as covariates. Validation is left to
+    scikit-learn. After `fit`, `support_` is the mask and `ranking_` the ranks from 1. An empty
+    selection leaves no columns, unless `min_features` keeps some of the best-ranked ones for a
+    next step that cannot do without.
     """
 
     def __init__(

@@ -37,6 +37,14 @@ def test_the_command_python_and_the_logged_command_agree(example_folder, tmp_pat
     assert contents(tmp_path) == first
 
 
+def test_a_repeated_option_loses_no_value(example_folder, tmp_path, capsys):
+    words = f"select anova {example_folder} --response class --folds 0 --out {tmp_path}".split()
+    assert main([*words, "--covariates", "age", "--covariates", "sex"]) == 0
+    assert "--covariates age,sex" in (tmp_path / "information.txt").read_text()
+    assert main([*words, "--subset", "sex=F", "--subset", "batch=b1"]) == 2
+    assert "--subset takes one value, and was given 'sex=F', 'batch=b1'" in capsys.readouterr().err
+
+
 def test_train_then_predict(example_folder, tmp_path):
     for words in (
         f"select panel {example_folder} --response class --folds 0 --out {tmp_path}/trained",

@@ -23,6 +23,7 @@ def design(levels, columns=None, **contrast):
     [
         *((name, "A") for name in ("Control", "CTRL", "healthy", "normal", "WT", "Placebo")),
         *(("Control group", "AD"), ("healthy", "a non-healthy"), ("blanc", "rouge")),
+        *(("Control1", "Case1"), ("Ctrl.", "Case"), ("control", "1"), ("WT", "WT2")),
         *(("F", "T"), ("0", "1"), ("2", "10"), ("mild", "None"), ("female", "Male")),
     ],
 )

@@ -67,12 +67,41 @@ def test_one_feature_in_other_units_is_pointed_out_and_not_validated(model):
     assert predict(lasso, matrix, samples).performance.at["lasso", "verdict"] == "not_validated"
 
 
+def test_a_marker_that_is_zero_throughout_is_pointed_out():
+    matrix, samples = frames(shifts=(3, -3, 3))
+    matrix = np.exp(matrix)
+    model = select(matrix, samples, folds=0).model
+    new = np.exp(frames(seed=1, shifts=(3, -3, 3))[0])
+    new.loc["f00"] = 0
+    assert "'f00' has a median of 0 here" in predict(model, new).cautions[0]
+
+
+def test_labels_saved_as_decimals_are_the_same_classes():
+    matrix, samples = frames()
+    ill = samples["group"] == "ill"
+    model = select(matrix, samples.assign(group=ill.astype(int)), folds=0).model
+    new = frames(seed=1)[0], samples.assign(group=np.where(ill, "1.0", "0.0"))
+    for named in ({}, {"case": "1", "control": "0"}):
+        assert predict(model, *new, **named).performance["verdict"].item() == "validated"
+
+
+@pytest.mark.parametrize("with_variables", [False, True])
+def test_a_matrix_without_sample_metadata_may_have_samples_in_rows(model, with_variables):
+    matrix = frames(seed=1)[0].add_prefix("new_").iloc[::-1, ::-1]
+    variables = pd.DataFrame({"mz": 100.5}, matrix.index) if with_variables else None
+    turned, plain = (
+        biosift.predict(biosift.study_from_frames(table, None, variables), model)
+        for table in (matrix.T, matrix)
+    )
+    pd.testing.assert_frame_equal(turned.sample_metadata, plain.sample_metadata)
+
+
 def test_other_names_for_the_classes(model):
     matrix, samples = frames(seed=1)
     renamed = pd.DataFrame({"status": samples["group"].map({"ill": "y", "healthy": "n"})})
     unjudged = predict(model, matrix, renamed, response="status")
     assert unjudged.performance is None
-    assert "'n', 'y' are neither" in " ".join(unjudged.notes)
+    assert "'n', 'y' are neither" in " ".join(unjudged.cautions)
     with pytest.raises(InputError, match="No sample has the class 'yes'"):
         predict(model, matrix, renamed, response="status", case="yes")
     judged = predict(model, matrix, renamed, response="status", case="y", control="n")

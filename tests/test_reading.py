@@ -38,6 +38,11 @@ def quoted(text, separator="\t"):
     return joined([[f'"{cell}"' for cell in row] for row in cells(text)], separator)
 
 
+def numbered(text, start=1):
+    header, *rows = cells(text)
+    return joined([["", *header], *([str(n), *row] for n, row in enumerate(rows, start))])
+
+
 def decimal_commas(text):
     return re.sub(r"(?<=\d)\.(?=\d)", ",", text)
 
@@ -187,12 +192,39 @@ def test_quotes_never_merge_rows(tmp_path, written, meant):
         ({"dataMatrix": MATRIX.splitlines()[0]}, "only a header"),
         ({"dataMatrix": b"\xd0\xcf\x11\xe0\xa1\xb1"}, "workbook or another binary"),
         ({"dataMatrix": gzip.compress(MATRIX.encode())[:-9]}, "compression is damaged"),
+        ({"dataMatrix": numbered(MATRIX)}, "first column of dataMatrix counts its rows"),
+        ({"dataMatrix": numbered(MATRIX.replace("dataMatrix", "Compound"))}, "counts its rows"),
+        ({"variableMetadata": numbered(FEATURES)}, "first column of variableMetadata counts"),
+        ({"dataMatrix": MATRIX.replace("17", "mz")}, "'mz'.* belong in variableMetadata"),
+        (
+            {"dataMatrix": joined(zip(*cells(MATRIX.replace("s-2", "s3")), strict=True))},
+            "lacks 1 sample of dataMatrix: 's3'",
+        ),
         ({"dataMatrix": None}, "has no dataMatrix.tsv"),
     ],
 )
 def test_faults_are_refused_with_their_cause(tmp_path, changed, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, **changed)
+
+
+@pytest.mark.parametrize("start", [0, 1])
+@pytest.mark.parametrize("table", list(CLEAN))
+def test_row_numbers_are_not_matched_to_numbered_ids(tmp_path, table, start):
+    tables = {
+        "dataMatrix": "id\t1\t2\t3\n2\t5\t6\t7\n3\t8\t9\t10\n1\t11\t12\t13\n",
+        "sampleMetadata": "patient\tgroup\n3\ta\n1\tb\n2\tb\n",
+        "variableMetadata": "peak\tmz\n2\t90.5\n3\t120.5\n1\t140.5\n",
+    }
+    with pytest.raises(InputError, match=f"first column of {table} counts its rows"):
+        read(tmp_path, **tables | {table: numbered(tables[table], start)})
+
+
+def test_numbered_ids_beside_an_injection_order_are_ids(tmp_path):
+    samples = "\tinjectionOrder\tgroup\n1\t3\ta\n2\t1\tb\n3\t2\tb\n"
+    matrix = "\t1\t2\t3\n1\t2\t6\t7\n2\t1\t9\t10\n"
+    study = read(tmp_path, dataMatrix=matrix, sampleMetadata=samples, variableMetadata=None)
+    assert (study.sample_column(2), study.values[0].tolist()) == (["a", "b", "b"], [2, 6, 7])
 
 
 def test_rs_header_above_an_empty_last_column_and_a_title_of_two_cells(tmp_path):

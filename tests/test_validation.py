@@ -11,6 +11,7 @@ from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 import biosift
 from benchmarks import calibration
 from biosift.evaluation.heldout import FoldScores, HeldOut
+from biosift.report.manuscript import selector_text
 from biosift.stats.intervals import fold_difference, share_interval
 from biosift.stats.stability import lustgarten, nogueira, tradeoff
 from tests.studies import frames, select
@@ -184,6 +185,23 @@ def test_the_direction_is_the_adjusted_one_where_the_test_adjusts():
     row = select(matrix, samples, "anova", covariates="age", folds=0).signature.loc["f00"]
     assert row["direction"] == "down"
     assert row["adjusted_difference"] < 0 < row["difference"]
+
+
+def test_the_methods_paragraph_says_what_the_test_allowed_for():
+    matrix, samples = frames()
+    samples = samples.assign(who=np.arange(40) // 2 % 10, age=np.arange(40) % 7 + 0.5)
+    options = {"subject": "who", "covariates": "age", "folds": 0}
+    text = selector_text(select(matrix, samples, "anova", **options).analysis)
+    assert all(words in text for words in ("adjusted for age", "averaged", "blocks", "Ridge"))
+    screen = select(matrix, samples.assign(group=list("abcd") * 10), "anova")
+    assert not re.search("adjusted|averaged|blocks|Ridge", selector_text(screen.analysis))
+
+
+def test_compare_gives_the_cautions_of_every_method():
+    matrix, samples = frames(shifts=(6, 6))
+    study = biosift.study_from_frames(np.exp(2 * matrix), samples)
+    result = biosift.compare(study, "panel,anova:fdr=0.5", response="group", folds=0)
+    assert any("strongly skewed" in caution for caution in result.cautions)
 
 
 def test_a_covariate_with_one_value_is_left_out():

@@ -91,8 +91,8 @@ def _counting_order(level: str) -> str:
 
 
 def _unlike_a_control(level: str) -> int:
-    """0 for 'control', 1 for 'control group', 2 for any other name and for 'non-healthy'."""
-    words = re.split(r"[ _-]", level.casefold())
-    if all(map(_CONTROL.fullmatch, words)):
+    """0 for 'control', 1 for 'control group' or 'Ctrl1', 2 for 'non-healthy' and the rest."""
+    if all(map(_CONTROL.fullmatch, re.split(r"[ _-]", level))):
         return 0
+    words = re.findall(r"[^\W\d_]+", level.casefold())
     return 1 if any(map(_CONTROL.fullmatch, words)) and not {"non", "not"} & set(words) else 2

@@ -20,7 +20,7 @@ def scale_warnings(features: Sequence[Feature], raw: Floats) -> Iterator[str]:
     _, new_low, median, new_high, _ = quantiles(raw, SPREAD).T
     width, new_width = high - low, new_high - new_low
     far = (median < least - width) | (median > most + width)
-    far |= (median > 0) & (_SPREAD_FACTOR * median < least)
+    far |= (median >= 0) & (_SPREAD_FACTOR * median < least)
     # A cohort's median may shift with its mix of classes, but hardly beyond the outer deciles.
     shifted = (median < low) | (median > high)
     shifted |= (new_width > _SPREAD_FACTOR * width) | (width > _SPREAD_FACTOR * new_width)

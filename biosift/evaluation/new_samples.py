@@ -1,5 +1,6 @@
 """Which samples of a new cohort are scored, counted and judged."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -49,6 +50,7 @@ class NewSamples:
     labels: Ints
     subjects: Subjects
     notes: Sequence[str]
+    warnings: Sequence[str]
 
 
 def sort_samples(study: Study, model: Model, settings: Predicting) -> NewSamples:
@@ -56,12 +58,15 @@ def sort_samples(study: Study, model: Model, settings: Predicting) -> NewSamples
     if settings.response:
         response = study.samples.require(settings.response, "--response")
     wanted = in_subset(study, settings.subset)
+    notes, warnings = [], list[str]()
     if response is None:
         labels = np.full(len(wanted), UNLABELLED)
-        notes = [f"No column {quote(model.response)}, so no performance figures."]
+        notes.append(f"No column {quote(model.response)}, so no performance figures.")
     else:
-        labels, notes = _labels(study, model, settings, response)
+        labels, warnings = _labels(study, model, settings, response)
     subjects = _subjects(study, model, settings, response, labels)
+    if subjects.assumption:
+        warnings.append(subjects.assumption)
     if subjects.column:
         notes.append(f"Samples that share a value of {quote(subjects.column)} are one subject.")
     elif (column := settings.subject or model.subject) and not declares_none(study, column):
@@ -76,7 +81,7 @@ def sort_samples(study: Study, model: Model, settings: Predicting) -> NewSamples
     ):
         if names:
             notes.append(f"{fate}: {counted(len(names), 'sample')} ({listing(names)}).")
-    return NewSamples(wanted, specimens, labels, subjects, notes)
+    return NewSamples(wanted, specimens, labels, subjects, notes, warnings)
 
 
 def _subjects(
@@ -108,22 +113,27 @@ def _labels(
         )
     pools = tuple(filter(names_a_pool_or_blank, [*case, *control]))  # A model may be of those.
     levels = sample_levels(study, response, replace(settings, case=settings.case + pools))[0]
-    present = {level.casefold() for level in levels if level}
+    present = {_loosely(level) for level in levels if level}
     for flag, names in (("--case", settings.case), ("--control", settings.control)):
-        if unknown := [name for name in names if tidy(name).casefold() not in present]:
+        if unknown := [name for name in names if _loosely(tidy(name)) not in present]:
             raise InputError(
                 f"No sample has the class {listing(unknown)}, which {flag} names. sampleMetadata "
                 f"has {listing(sorted(set(filter(None, levels))))}."
             )
-    labels, notes = np.full(len(levels), UNLABELLED), []
-    for spelling in (str.casefold, str):  # An exact spelling comes last, and so wins.
+    labels, warnings = np.full(len(levels), UNLABELLED), []
+    for spelling in (_loosely, str):  # An exact spelling comes last, and so wins.
         for label, names in ((0, control), (1, case)):
             spelt = {spelling(tidy(name)) for name in names}
             labels[[level is not None and spelling(level) in spelt for level in levels]] = label
     if others := sorted({v for v, label in zip(levels, labels, strict=True) if v and label < 0}):
-        notes.append(
+        warnings.append(
             f"The classes {listing(others)} are neither the case ({listing(case)}) nor the "
             f"control ({listing(control)}), so they are scored but not judged. Use --case and "
             "--control if they are other names for those."
         )
-    return labels, notes
+    return labels, warnings
+
+
+def _loosely(level: str) -> str:
+    """Letter case aside, and 1.0 for 1, as a column with a missing label is often saved."""
+    return re.sub(r"^(-?[0-9]+)[.,]0+$", r"\1", level.casefold())

@@ -16,7 +16,7 @@ from biosift.preparation import refuse_negatives, transform
 from biosift.stats.effects import auc
 from biosift.stats.intervals import auc_variance, effective_size, score_interval, share_interval
 from biosift.study import Study
-from biosift.tables.matching import ABSENT, match_ids
+from biosift.tables.matching import ABSENT, match_ids, turned_to
 
 
 @dataclass(frozen=True)
@@ -104,6 +104,7 @@ def apply_model(
     chosen = _chosen(model, settings.models)
     needed = {name for saved in chosen for name in saved.features}
     features = [feature for feature in model.features if feature.id in needed]
+    study = turned_to([mapping.get(feature.id, feature.id) for feature in features], study)
     samples = sort_samples(study, model, settings)
     subjects = samples.subjects
     # Pools and blanks would blur every check, so those see the specimens alone.
@@ -137,7 +138,7 @@ def apply_model(
         *cohort_checks.gap_warnings(names, raw, unscored),
         *cohort_checks.reuse_warnings(chosen[0], names, repeats),
         *cohort_checks.subject_warnings(model, list(compress(subjects.names, kept)), repeats),
-        *filter(None, [subjects.assumption]),
+        *samples.warnings,
     ]
     return Prediction(study, model, scored, samples, notes, warnings)
 

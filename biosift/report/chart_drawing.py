@@ -78,6 +78,8 @@ def _draw(axes: Axes, series: Series, index: int, sideways: bool) -> Any:
         return (axes.barh if sideways else axes.bar)(x, y, thickness, color=colour)
     if series.style == "points":
         sizes = series.sizes if series.sizes is not None else 22 if len(x) < 300 else 8
+        if series.sizes is not None:  # Large markers need room inside the axes.
+            axes.margins(0.12)
         return axes.scatter(*at, s=sizes, color=colour, marker=marker, alpha=0.8, linewidths=0)
     repeated = shade >= len(canvas.COLOURS)
     return axes.plot(

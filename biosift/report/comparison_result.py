@@ -102,9 +102,14 @@ class ComparisonResult(Result):
 
     @property
     def cautions(self) -> list[str]:
+        of_methods = (
+            caution
+            for analysis in self.analyses.values()
+            for caution in wording.data_cautions(analysis, self.associations)
+        )
         return [
             *([_OPTIMISM] if len(self._ranked) > 1 else []),
-            *wording.data_cautions(self._first, self.associations),
+            *dict.fromkeys(of_methods),
             *wording.covariate_findings(self._first.design, self.performance),
         ]
 
@@ -180,7 +185,7 @@ class ComparisonResult(Result):
         files, pictures = chart_outputs(list(self._charts()))
         overlap = draw_overlap(list(self.analyses), self._overlap)
         first, selectors = self._first, [analysis.selector for analysis in self.analyses.values()]
-        methods = map(manuscript.selector_text, selectors)
+        methods = map(manuscript.selector_text, self.analyses.values())
         paired = f"All methods met the same folds, and were compared fold by fold {cite('nadeau')}."
         text = [manuscript.preparation_text(first), *methods, manuscript.validation_text(first)]
         references = [key for selector in selectors for key in selector.references]

@@ -5,7 +5,6 @@ from biosift.errors import counted
 from biosift.evaluation.analysis import Analysis
 from biosift.report.references import cite
 from biosift.report.wording import joined
-from biosift.selectors.base import Selector
 
 
 def preparation_text(analysis: Analysis) -> str:
@@ -15,16 +14,21 @@ def preparation_text(analysis: Analysis) -> str:
         if preprocessing.log == "none"
         else f", and intensities were {preprocessing.log}(1 + x) transformed"
     )
+    subjects = f", from {design.subjects.count:,} subjects," if design.subjects.repeat else ""
     return (
-        f"Data were analysed with biosift {__version__}, comparing {design.describe_classes()} on "
-        f"{counted(len(design.study.values), 'feature')}. Features that were constant or mostly "
-        f"missing were excluded, missing values were replaced by the feature's "
+        f"Data were analysed with biosift {__version__}, comparing {design.describe_classes()}"
+        f"{subjects} on {counted(len(design.study.values), 'feature')}. Features that were "
+        "constant or mostly missing were excluded, missing values were replaced by the feature's "
         f"{preprocessing.impute}{logged}."
     )
 
 
-def selector_text(selector: Selector) -> str:
-    return f"{selector.method_text().removesuffix('.')} {cite(*selector.references)}."
+def selector_text(analysis: Analysis) -> str:
+    selector, covariates = analysis.selector, analysis.design.covariates
+    text = f"{selector.method_text().removesuffix('.')} {cite(*selector.references)}."
+    if covariates and selector.adjusts_for_covariates:
+        text += f" The selection was adjusted for {joined(covariates)}."
+    return f"{text} {analysis.details.method_text}".strip()
 
 
 def validation_text(analysis: Analysis) -> str:

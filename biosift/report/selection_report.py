@@ -169,7 +169,7 @@ def _confounders(result: "SelectionResult") -> Iterator[Block]:
 
 def _closing(result: "SelectionResult") -> list[Block]:
     analysis, selector = result.analysis, result.analysis.selector
-    method = manuscript.selector_text(selector)
+    method = manuscript.selector_text(analysis)
     seed = f"The random seed was {result.call.parameters['seed']}."
     text = " ".join(
         [manuscript.preparation_text(analysis), method, manuscript.validation_text(analysis), seed]

@@ -67,7 +67,6 @@ class SelectionResult(Result):
     def cautions(self) -> list[str]:
         return [
             *wording.data_cautions(self.analysis, self.associations),
-            *self.analysis.details.cautions,
             *wording.covariate_findings(self.analysis.design, self.performance),
         ]
 

@@ -68,8 +68,7 @@ class Anova(Selector):
             correction = f"the {ADJUSTMENTS[self.adjustment]} correction"
         return (
             f"Each feature was tested on its measured values ({TESTS[self.test]}) and selected at "
-            f"p <= {self.fdr:g} after {correction}. With two classes, ridge logistic regression "
-            "on the selected features gave the predictions."
+            f"p <= {self.fdr:g} after {correction}."
         )
 
     def check(self, cohort: Cohort) -> None:
@@ -157,7 +156,24 @@ class Anova(Selector):
                 f"threshold of {self.fdr:g}."
             )
         charts = [_volcano(result, cohort.labels.max() == 1, selected, ids), _histogram(result.p)]
-        return Details(columns, charts=charts, notes=notes, cautions=cautions, why_empty=why_empty)
+        return Details(
+            columns,
+            charts=charts,
+            notes=notes,
+            cautions=cautions,
+            method_text=self._design_text(cohort, paired),
+            why_empty=why_empty,
+        )
+
+    def _design_text(self, cohort: Cohort, paired: Bools) -> str:
+        sentences = {
+            "A subject's replicates were averaged first.": len(paired) < len(cohort.labels),
+            "Subjects seen in several classes were blocks.": self.test == "anova" and paired.any(),
+            "Ridge logistic regression on the selected features gave the predictions.": (
+                cohort.labels.max() == 1
+            ),
+        }
+        return " ".join(compress(sentences, sentences.values()))
 
 
 def _volcano(result: TestResult, two_classes: bool, selected: Bools, ids: Sequence[str]) -> Chart:

@@ -43,6 +43,7 @@ class Details:
     alternatives: further models to save, which `predict` applies on request.
     substitutes: further stand-ins for a selected feature, beside the most correlated ones.
     tiers: a letter per feature, by classifier, for tiers.png.
+    method_text: sentences for a manuscript that depend on the design.
     why_empty: what to tell the user when nothing was selected.
     """
 
@@ -54,6 +55,7 @@ class Details:
     cautions: Sequence[str] = ()
     substitutes: Mapping[int, Ints] = field(default_factory=dict)
     tiers: Mapping[str, np.ndarray[Any, Any]] = field(default_factory=dict)
+    method_text: str = ""
     why_empty: str = ""
 
 

@@ -67,9 +67,8 @@ class Panel(Selector):
         return (
             f"A panel of at most {self.max_features} features was chosen, by effect size and fold "
             "change and with near-duplicates merged, and modelled by ridge logistic regression. "
-            "Only features could enter whose association with the class, adjusted for any "
-            f"covariates, had a family-wise p-value of at most {self.alpha:g} in {PERMUTATIONS:,} "
-            "label permutations."
+            "Only features could enter whose association with the class had a family-wise p-value "
+            f"of at most {self.alpha:g} in {PERMUTATIONS:,} label permutations."
         )
 
     def check(self, cohort: Cohort) -> None:

@@ -14,6 +14,10 @@ _ID_NAME = re.compile(
 )
 
 
+def names_ids(name: str) -> bool:
+    return bool(tidy(name) and _ID_NAME.fullmatch(tidy(name)))
+
+
 def count_titles(rows: list[Row], known_ids: Container[str]) -> int:
     """`known_ids` tells a title from a header that is one cell short."""
     width, titles = _width(rows), 0
@@ -64,5 +68,5 @@ def _is_title(row: Row, below: Row, width: int, known_ids: Container[str]) -> bo
         is_data = tidy(below[0]) in known_ids or as_numbers([tidy(below[-1])]) is not None
         return len(row) > 1 or not is_data
     if filled == width - 1:  # R's header, unless the line below is clearly the header.
-        return tidy(below[0]) not in known_ids and bool(below[0] and _ID_NAME.fullmatch(below[0]))
+        return tidy(below[0]) not in known_ids and names_ids(below[0])
     return filled < width and 2 * filled <= width

@@ -10,6 +10,7 @@ from biosift.arrays import Floats, Ints
 from biosift.errors import InputError, counted, listing, quote
 from biosift.study import Metadata, Study, check_size, r_name
 from biosift.tables.matrix import Matrix
+from biosift.tables.row_numbers import refuse_numbered_metadata
 
 ABSENT = -1
 
@@ -37,12 +38,14 @@ def match_ids(wanted: Sequence[str], offered: Sequence[str]) -> list[int]:
 
 def assemble(matrix: Matrix, samples: Metadata | None, features: Metadata | None) -> Study:
     notes = []
-    if samples and _lies_on_its_side(matrix, samples, features):
+    if _lies_on_its_side(matrix, samples, features):
         matrix = Matrix(matrix.values.T, matrix.column_ids, matrix.row_ids)
         notes.append("dataMatrix has samples in rows, so it was transposed.")
     check_size(*matrix.values.shape)
     samples = samples or _ids_only("sampleMetadata", matrix.column_ids)
     features = features or _ids_only("variableMetadata", matrix.row_ids)
+    refuse_numbered_metadata(samples, matrix.column_ids)
+    refuse_numbered_metadata(features, matrix.row_ids)
     sample_rows = match_ids(matrix.column_ids, samples.ids)
     feature_rows = match_ids(matrix.row_ids, features.ids)
     if absent := _absent(matrix.column_ids, sample_rows):
@@ -90,6 +93,18 @@ def assemble(matrix: Matrix, samples: Metadata | None, features: Metadata | None
     )
 
 
+def turned_to(features: Sequence[str], study: Study) -> Study:
+    """A lone dataMatrix does not show which way it lies; the features that a model needs do."""
+    if study.samples.columns or study.features.columns:
+        return study
+    matrix = Matrix(study.values, [*study.feature_ids], [*study.sample_ids])
+    if not _runs_across(features, matrix):
+        return study
+    samples = _ids_only("sampleMetadata", study.features.ids)
+    turned = assemble(replace(matrix, values=study.values.copy()), samples, None)
+    return replace(turned, notes=[*study.notes, *turned.notes], sources=study.sources)
+
+
 def _reorder(values: Floats, rows: list[int], columns: Ints) -> None:
     """values[rows][:, columns] in place, cycle by cycle: a copy would double the memory."""
     is_placed = [False] * len(rows)
@@ -103,18 +118,29 @@ def _reorder(values: Floats, rows: list[int], columns: Ints) -> None:
             is_placed[row], row = True, rows[row]
 
 
-def _lies_on_its_side(matrix: Matrix, samples: Metadata, features: Metadata | None) -> bool:
+def _lies_on_its_side(matrix: Matrix, samples: Metadata | None, features: Metadata | None) -> bool:
     """Beyond doubt: the rows are all samples, and the columns are not, or are all features."""
-    if len(matrix.row_ids) > len(samples.rows) or ABSENT in match_ids(matrix.row_ids, samples.ids):
+    if samples is None:
+        return features is not None and _runs_across(features.ids, matrix)
+    if len(matrix.row_ids) > 2 * len(samples.rows):
         return False
+    strays = match_ids(matrix.row_ids, samples.ids).count(ABSENT)
     as_samples = match_ids(matrix.column_ids, samples.ids)
-    if set(as_samples) == {ABSENT}:
-        return True
+    if set(as_samples) == {ABSENT}:  # A few stray rows are then named as the samples they are.
+        return 2 * strays < len(matrix.row_ids)
+    if strays:
+        return False
     # Numbered ids match either way round, so the counts or the features must decide.
     if features is None:
         return len(matrix.column_ids) != len(samples.rows) == len(matrix.row_ids)
     fits_as_it_is = ABSENT not in as_samples + match_ids(matrix.row_ids, features.ids)
     return not fits_as_it_is and ABSENT not in match_ids(matrix.column_ids, features.ids)
+
+
+def _runs_across(features: Sequence[str], matrix: Matrix) -> bool:
+    """Whether these features are the matrix's columns, and none is a row."""
+    is_absent = set(features).isdisjoint(matrix.row_ids)
+    return is_absent and 2 * len(set(features).intersection(matrix.column_ids)) > len(features)
 
 
 def _remedy(absent: Sequence[str], table: Metadata) -> str:
@@ -123,7 +149,10 @@ def _remedy(absent: Sequence[str], table: Metadata) -> str:
             return f"They are in its column {quote(column)}. Move that column to the front."
     if {name.casefold() for name in absent} <= {name.casefold() for name in table.ids}:
         return "Its ids differ from these in letter case. Spell them alike in both tables."
-    return f"Its first column holds {listing(table.ids, most=3)}. Add the rows or correct the ids."
+    return (
+        f"Its first column holds {listing(table.ids, most=3)}. Add the rows or correct the ids. "
+        "Columns that describe the features, such as m/z, belong in variableMetadata."
+    )
 
 
 def _ids_only(name: str, ids: Sequence[str]) -> Metadata:

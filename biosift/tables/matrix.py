@@ -13,6 +13,7 @@ from biosift.errors import InputError
 from biosift.parallel import in_threads
 from biosift.study import LARGEST_VALUE, check_size, tidy
 from biosift.tables.decimals import Marks, refuse_unclear_marks
+from biosift.tables.row_numbers import refuse_numbered_matrix
 from biosift.tables.sheet import Sheet, refuse_repeats, split
 from biosift.tables.text import Line
 
@@ -46,6 +47,7 @@ def read_matrix(sheet: Sheet) -> Matrix:
     if "" in columns:
         raise InputError(f"dataMatrix, column {columns.index('') + 2} has no name. Add its id.")
     check_size(max(len(sheet.body), len(columns)), min(len(sheet.body), len(columns)))
+    refuse_numbered_matrix(sheet)
     values = np.empty((len(sheet.body), len(columns)))
     parts = blocks(len(values), len(columns), _BLOCK_CELLS)
     ids, marks = zip(*in_threads(lambda part: _read_block(sheet, part, values), parts), strict=True)

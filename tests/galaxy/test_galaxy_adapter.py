@@ -96,6 +96,13 @@ def test_a_wrong_position_is_one_message(tmp_path, capsys, position, fault):
     assert not (tmp_path / "out").exists()
 
 
+def test_the_id_column_as_the_subject_says_that_there_are_no_replicates(tmp_path):
+    filled = form(method="panel")
+    filled["columns"]["subject_position"] = [1]
+    assert galaxy.main("select", filled, tmp_path) == 0
+    assert "--subject none" in (tmp_path / "information.txt").read_text()
+
+
 def test_a_covariate_without_a_name_is_not_dropped(tmp_path, capsys):
     nameless = tmp_path / "nameless.tsv"
     nameless.write_text((DATA / "sampleMetadata.tsv").read_text().replace("\tage\t", "\t\t"))
