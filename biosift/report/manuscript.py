@@ -28,7 +28,7 @@ def selector_text(analysis: Analysis) -> str:
     text = f"{selector.method_text().removesuffix('.')} {cite(*selector.references)}."
     if covariates and selector.adjusts_for_covariates:
         text += f" The selection was adjusted for {joined(covariates)}."
-    return f"{text} {analysis.details.method_text}".strip()
+    return f"{text} {selector.design_text(analysis.fitted.prepared.cohort)}".strip()
 
 
 def validation_text(analysis: Analysis) -> str:

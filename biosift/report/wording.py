@@ -127,7 +127,8 @@ def data_cautions(analysis: Analysis, associations: Sequence[Association]) -> li
             f"class and missing in another ({listing(hidden, _NAMED_FEATURES)}). If missing means "
             "absent, use --impute half-minimum, with any method but anova."
         )
-    return [*texts, *analysis.details.cautions]
+    fitted = analysis.fitted
+    return texts + analysis.selector.cautions(fitted.prepared.cohort, fitted.selection)
 
 
 def _confounder_warning(strong: Sequence[Association], adjusted: Sequence[str]) -> str:

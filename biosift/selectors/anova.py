@@ -71,6 +71,29 @@ class Anova(Selector):
             f"p <= {self.fdr:g} after {correction}."
         )
 
+    def design_text(self, cohort: Cohort) -> str:
+        units, sentences = averaged(cohort, cohort.values[:0]), []
+        if len(units.labels) < len(cohort.labels):
+            sentences.append("A subject's replicates were averaged first.")
+        if self.test == "anova" and (strata(units) != UNPAIRED).any():
+            sentences.append("Subjects seen in several classes were blocks.")
+        if cohort.labels.max() == 1:
+            sentences.append("Ridge logistic regression on the selection gave the predictions.")
+        return " ".join(sentences)
+
+    def cautions(self, cohort: Cohort, selection: Selection) -> list[str]:
+        values = cohort.values[selection.mask]
+        if (
+            self.test in _RANK_TESTS
+            or not len(values)
+            or np.median(skewness(values)) <= _STRONG_SKEW
+        ):
+            return []
+        return [
+            "Caution: the selected features are strongly skewed, so the p-values may be too small, "
+            "above all with unequal classes. Use --log log10, or a rank test."
+        ]
+
     def check(self, cohort: Cohort) -> None:
         units = averaged(cohort, cohort.values[:0])
         if self.test in _PAIRED_TESTS:
@@ -142,13 +165,6 @@ class Anova(Selector):
         if untested := list(compress(ids, np.isnan(result.p))):
             count = counted(len(untested), "feature")
             notes.append(f"Too few measured values to test {count}: {listing(untested)}.")
-        cautions = []
-        assumes_normal = self.test not in _RANK_TESTS and selected.any()
-        if assumes_normal and np.median(skewness(cohort.values[selected])) > _STRONG_SKEW:
-            cautions.append(
-                "Caution: the selected features are strongly skewed, so the p-values may be too "
-                "small, above all with unequal classes. Use --log log10, or a rank test."
-            )
         why_empty = "No feature has enough measured values to be tested."
         if len(untested) < len(ids):
             why_empty = (
@@ -156,24 +172,7 @@ class Anova(Selector):
                 f"threshold of {self.fdr:g}."
             )
         charts = [_volcano(result, cohort.labels.max() == 1, selected, ids), _histogram(result.p)]
-        return Details(
-            columns,
-            charts=charts,
-            notes=notes,
-            cautions=cautions,
-            method_text=self._design_text(cohort, paired),
-            why_empty=why_empty,
-        )
-
-    def _design_text(self, cohort: Cohort, paired: Bools) -> str:
-        sentences = {
-            "A subject's replicates were averaged first.": len(paired) < len(cohort.labels),
-            "Subjects seen in several classes were blocks.": self.test == "anova" and paired.any(),
-            "Ridge logistic regression on the selected features gave the predictions.": (
-                cohort.labels.max() == 1
-            ),
-        }
-        return " ".join(compress(sentences, sentences.values()))
+        return Details(columns, charts=charts, notes=notes, why_empty=why_empty)
 
 
 def _volcano(result: TestResult, two_classes: bool, selected: Bools, ids: Sequence[str]) -> Chart:

@@ -43,7 +43,6 @@ class Details:
     alternatives: further models to save, which `predict` applies on request.
     substitutes: further stand-ins for a selected feature, beside the most correlated ones.
     tiers: a letter per feature, by classifier, for tiers.png.
-    method_text: sentences for a manuscript that depend on the design.
     why_empty: what to tell the user when nothing was selected.
     """
 
@@ -52,10 +51,8 @@ class Details:
     alternatives: Mapping[str, Signature] = field(default_factory=dict)
     charts: Sequence[Chart] = ()
     notes: Sequence[str] = ()
-    cautions: Sequence[str] = ()
     substitutes: Mapping[int, Ints] = field(default_factory=dict)
     tiers: Mapping[str, np.ndarray[Any, Any]] = field(default_factory=dict)
-    method_text: str = ""
     why_empty: str = ""
 
 
@@ -95,6 +92,14 @@ class Selector(Settings, ABC):
     @abstractmethod
     def method_text(self) -> str:
         """A sentence or two for a manuscript's methods."""
+
+    def design_text(self, cohort: Cohort) -> str:
+        """Further sentences, on how the method treated this study's design."""
+        return ""
+
+    def cautions(self, cohort: Cohort, selection: Selection) -> list[str]:
+        """Reasons to doubt a selection that are the method's own."""
+        return []
 
     @property
     def key(self) -> str:
