@@ -18,7 +18,7 @@ TWO_CLASS = {
     "spikedApples": Contrast(response="group"),
     "diaplasma": Contrast(response="type"),
     "leukemia": Contrast(response="ALL.AML"),
-    "cachexia": Contrast(response="Muscle loss", subject="none"),
+    "cachexia": Contrast(response="Muscle loss"),
     "breastTumors": Contrast(response="treatment", subject="subject"),
 }
 PAPER = list(TWO_CLASS)[:4]  # Rinaudo et al. 2016

@@ -81,13 +81,20 @@ def _add_arguments(parser: argparse.ArgumentParser, job: str, method: str = "") 
     if job != "example":
         files.add_argument("folder", nargs="?", metavar="STUDY", help="A folder of W4M tables.")
         for flag in ("--data-matrix", "--sample-metadata", "--variable-metadata"):
-            files.add_argument(flag, metavar="FILE", help="In place of the folder's.")
+            files.add_argument(flag, action=_Once, metavar="FILE", help="In place of the folder's.")
     if job == "predict":
-        files.add_argument("--model", required=True, metavar="FILE", help="A model.json.")
         files.add_argument(
-            "--mapping", metavar="FILE", help="Two columns: the model's feature ids, the study's."
+            "--model", action=_Once, required=True, metavar="FILE", help="A model.json."
         )
-    files.add_argument("--out", required=True, metavar="FOLDER", help="Where the outputs go.")
+        files.add_argument(
+            "--mapping",
+            action=_Once,
+            metavar="FILE",
+            help="Two columns: the model's feature ids, the study's.",
+        )
+    files.add_argument(
+        "--out", action=_Once, required=True, metavar="FOLDER", help="Where the outputs go."
+    )
     groups = option_groups(job, method)
     if job != "example":
         groups.append(Resources)

@@ -134,6 +134,8 @@ def simulate(
             cohort, sources = prepare(design.cohort, preprocessing).cohort, dict(study.sources)
             table, notes = simulation.simulate_spikes(cohort, plan, selectors, seeded.seed)
             notes = [f"{design.describe_classes()}.", *study.notes, *design.notes, *notes]
+            if not design.subjects.is_doubtful:
+                notes += filter(None, [design.subjects.assumption])
         elif plan.design == "sample-size":
             table, sizes = simulation.plan_sample_size(plan, selectors, seeded.seed)
         else:

@@ -46,6 +46,7 @@ class Metadata:
     name: str
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
+    names_its_ids: bool = True  # Else the first column may be row numbers.
 
     @cached_property
     def ids(self) -> list[str]:

@@ -82,6 +82,7 @@ def test_a_subset_leaves_the_other_samples_out():
         ("ab", {}, {"response": ""}, "Name the class column"),
         ("a", {}, {}, "only one class"),
         ("abc", {}, {}, r"3 classes \(a: 10, b: 10, c: 10\).*--case"),
+        (["1", "1.0", "0"], {}, {"case": "1"}, "also has '1.0'"),
         (["Case", "case", "x"], {}, {}, "'Case', 'case' differ only in letter case"),
         (["Case", "case", "x"], {}, {"case": "case"}, "also has 'Case'"),
         (np.arange(30) / 2, {}, {}, "numeric, with 30 values"),

@@ -5,6 +5,7 @@ import re
 import zipfile
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import biosift
@@ -183,7 +184,8 @@ def test_quotes_never_merge_rows(tmp_path, written, meant):
         ({"variableMetadata": "id\tmz\na\t1\n"}, "none of the features of dataMatrix"),
         ({"sampleMetadata": SAMPLES.replace("note", "")}, "one name fewer than its rows"),
         ({"sampleMetadata": SAMPLES.replace("s-2", "S-2")}, "differ from these in letter case"),
-        ({"sampleMetadata": "n\tid\n1\t001\n2\ts-2\n3\t17\n"}, "in its column 'id'"),
+        ({"sampleMetadata": "n\tid\na\t001\nb\ts-2\nc\t17\n"}, "in its column 'id'"),
+        ({"sampleMetadata": "n\tid\n1\t001\n2\ts-2\n3\t17\n"}, r"put 'id' in its place\.$"),
         ({"sampleMetadata": "sex\tnote\n001\tF\t\ns-2\tM\t\n17\tF\t\n"}, "one name fewer"),
         ({"dataMatrix": "id;001;17\ncafé;1.013;987\n"}, "points mark decimals or thousands"),
         ({"dataMatrix": "id\t001\t17\ncafé\t1.010\t987\n"}, "points mark decimals or thousands"),
@@ -192,9 +194,9 @@ def test_quotes_never_merge_rows(tmp_path, written, meant):
         ({"dataMatrix": MATRIX.splitlines()[0]}, "only a header"),
         ({"dataMatrix": b"\xd0\xcf\x11\xe0\xa1\xb1"}, "workbook or another binary"),
         ({"dataMatrix": gzip.compress(MATRIX.encode())[:-9]}, "compression is damaged"),
-        ({"dataMatrix": numbered(MATRIX)}, "first column of dataMatrix counts its rows"),
-        ({"dataMatrix": numbered(MATRIX.replace("dataMatrix", "Compound"))}, "counts its rows"),
-        ({"variableMetadata": numbered(FEATURES)}, "first column of variableMetadata counts"),
+        ({"dataMatrix": numbered(MATRIX)}, "first column of dataMatrix seems to count its rows"),
+        ({"dataMatrix": numbered(MATRIX.replace("dataMatrix", "Compound"))}, "count its rows"),
+        ({"variableMetadata": numbered(FEATURES)}, "first column of variableMetadata seems"),
         ({"dataMatrix": MATRIX.replace("17", "mz")}, "'mz'.* belong in variableMetadata"),
         (
             {"dataMatrix": joined(zip(*cells(MATRIX.replace("s-2", "s3")), strict=True))},
@@ -216,8 +218,37 @@ def test_row_numbers_are_not_matched_to_numbered_ids(tmp_path, table, start):
         "sampleMetadata": "patient\tgroup\n3\ta\n1\tb\n2\tb\n",
         "variableMetadata": "peak\tmz\n2\t90.5\n3\t120.5\n1\t140.5\n",
     }
-    with pytest.raises(InputError, match=f"first column of {table} counts its rows"):
+    with pytest.raises(InputError, match=f"first column of {table} seems to count its rows"):
         read(tmp_path, **tables | {table: numbered(tables[table], start)})
+
+
+@pytest.mark.parametrize(
+    ("header", "samples"),
+    [
+        ("X1\tX2\tX3", "\tsample\tgroup\n1\t3\ta\n2\t1\tb\n3\t2\tb\n"),
+        ("1\t2\t3", "\tsample\tgroup\n2\t3\ta\n3\t1\tb\n1\t2\tb\n"),
+        ("1\t2\t3", "group\tRunID\n1\ta\t3\n2\tb\t1\n3\tb\t2\n"),
+    ],
+)
+def test_row_numbers_are_noticed_in_any_order_until_they_are_named_as_ids(
+    tmp_path, header, samples
+):
+    tables = {"dataMatrix": f"id\t{header}\nf\t5\t6\t7\n", "variableMetadata": None}
+    with pytest.raises(InputError, match="name the first column 'id'"):
+        read(tmp_path, sampleMetadata=samples, **tables)
+    named = "id\t" + samples.removeprefix("\t")
+    assert read(tmp_path, sampleMetadata=named, **tables).sample_ids == ["1", "2", "3"]
+
+
+def test_a_numbered_matrix_is_not_guessed():
+    rng, numbers = np.random.default_rng(0), np.arange(1, 13)
+    samples = pd.DataFrame({"group": list("ab") * 6}, numbers)
+    turned = pd.DataFrame(rng.random((12, 3)), numbers, ["mouse", "f1", "f2"])
+    with pytest.raises(InputError, match="the column 'mouse' to hold the ids"):
+        biosift.study_from_frames(turned.assign(mouse=rng.permutation(numbers)), samples)
+    assert biosift.study_from_frames(turned.rank(), samples).values.shape == (3, 12)
+    with pytest.raises(InputError, match="which way it lies"):
+        biosift.study_from_frames(turned[:11].set_axis([1, 2, 3], axis=1), samples)
 
 
 def test_numbered_ids_beside_an_injection_order_are_ids(tmp_path):

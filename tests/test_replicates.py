@@ -40,6 +40,7 @@ def subjects(matrix, samples, **contrast):
         {"ids": list(map("P{:02}_{}".format, MICE, INJECTION))},
         {"ids": [f"P{m}{['', 'b', 'c'][i - 1]}" for m, i in zip(MICE, INJECTION, strict=True)]},
         {"ids": [f"run{at}_M{mouse}_pos" for at, mouse in enumerate(MICE)]},
+        {"ids": [f"{at}_{'FM'[m % 2]}{m % 10 // 2}_{at % 3}" for at, m in enumerate(MICE)]},
     ],
 )
 def test_replicates_are_recognised_by_any_trace(trace):
@@ -88,12 +89,15 @@ def test_too_few_recognised_subjects_are_refused_with_the_way_out():
     "layout",
     [
         Layout(10, 3, 0),
-        Layout(6, 3, 0.6, cause="factor"),
-        Layout(15, 3, 0.6, cause="factor"),
-        Layout(3, 4, 0.7, "day", "factor"),
-        Layout(6, 3, 0.6, cause="treatment"),
-        Layout(8, 6, 0.4, "batch", "factor"),
-        Layout(2, 10, 0.8, "batch"),
+        Layout(6, 3, 0.6, shared=1),
+        Layout(15, 3, 0.6, shared=1),
+        Layout(6, 3, 0.6, shared=0.6),
+        Layout(4, 4, 0.6, "time"),
+        Layout(6, 3, 0.6, prefix="_day"),
+        Layout(4, 4, 0.3, "plant", shared=1),
+        Layout(6, 3, 0.6, in_one_class=True),
+        Layout(8, 6, 0.4, "batch", shared=1),
+        Layout(2, 10, 0.7, "batch"),
     ],
 )
 def test_factors_and_independent_samples_are_left_alone(layout):
@@ -101,8 +105,35 @@ def test_factors_and_independent_samples_are_left_alone(layout):
         assert not make_design(layout.draw(seed), Contrast(response="class")).subjects.repeat
 
 
-def test_a_covariate_is_not_taken_for_the_subjects():
-    assert subjects(*injections(weight=20 + MICE / 10), covariates="weight").max() == 59
+def test_a_covariate_is_a_factor_unless_it_tells_the_subjects_apart():
+    study = Layout(6, 3, 0.5, "code").draw(0)
+    assert make_design(study, Contrast(response="class")).subjects.repeat
+    assert not make_design(study, Contrast(response="class", covariates="code")).subjects.repeat
+    assert subjects(*injections(weight=20 + MICE / 10), covariates="weight").max() == 19
+
+
+def test_a_few_doubtful_subjects_leave_the_selection_unchecked():
+    result = biosift.select(Layout(4, 3, 0.35).draw(0), "vip", response="class")
+    assert result.performance["verdict"].tolist() == ["unchecked"]
+    assert "24 samples count as 8 subjects" in result.cautions[0]
+
+
+def test_pairs_are_recognised_however_much_the_people_differ():
+    study = Layout(12, 3, 0.98, shared=0.9).draw(0)
+    assert make_design(study, Contrast(response="class")).subjects.count == 12
+
+
+def test_replicates_of_training_samples_across_a_subset_are_not_held_out():
+    tables = injections(code=MICE, set=np.where(INJECTION < 3, "train", "test"))
+    model = select(*tables, "vip", folds=0, subset="set=train").model
+    result = biosift.predict(biosift.study_from_frames(*tables), model, subset="set=test")
+    assert result.performance["verdict"].tolist() == ["unchecked"]
+
+
+def test_a_spike_in_says_which_subjects_it_assumed():
+    study = biosift.study_from_frames(*injections(mouse=MICE))
+    result = biosift.simulate(study, "anova", response="group", replicates=2)
+    assert "60 samples count as 20 subjects" in " ".join(result.notes)
 
 
 def test_a_new_cohorts_replicates_count_once():

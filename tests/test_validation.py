@@ -142,6 +142,15 @@ def test_a_signature_that_only_mirrors_a_covariate_adds_nothing():
     assert "does not clearly add" in result.cautions[1]
 
 
+def test_noise_does_not_add_to_a_covariate_that_is_balanced_between_the_classes():
+    matrix, samples = frames(controls=50, cases=50, shifts=())
+    samples["batch"] = np.arange(100) % 5
+    table = select(matrix, samples, "vip", covariates="batch").performance
+    assert table.at["covariates", "heldout_auc"] < 0.35
+    assert table.at["vip_with_covariates", "auc_gain_over_covariates_low"] < 0
+    assert set(table["verdict"]) == {"not_validated"}
+
+
 def test_substitutes_are_the_closest_features_with_their_correlations():
     matrix, samples = frames(shifts=(3,))
     matrix.loc["f09"] = matrix.loc["f00"] + matrix.loc["f09"]

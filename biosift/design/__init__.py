@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -40,6 +40,11 @@ class Design:
     @property
     def sample_ids(self) -> list[str]:
         return [self.study.sample_ids[member] for member in self.members]
+
+    @property
+    def validated_cohort(self) -> Cohort:
+        """With every subject that validation keeps together, also the doubtful ones."""
+        return replace(self.cohort, subjects=self.subjects.codes)
 
     @property
     def is_screen(self) -> bool:
@@ -96,7 +101,7 @@ def make_design(
     cohort = Cohort(
         study.values if len(members) == len(levels) else study.values.take(members, axis=1),
         labels,
-        subjects.codes,
+        np.arange(len(members)) if subjects.is_doubtful else subjects.codes,
         np.vstack([np.empty((0, len(members))), *covariates.values()]),
         {name: codes(study.feature_column(at)) for name, at in annotated.items()},
     )

@@ -19,6 +19,11 @@ def class_name(levels: Sequence[str]) -> str:
     return "+".join(levels)
 
 
+def loosely(level: str) -> str:
+    """Letter case aside, and 1 for 1.0, as a column with a missing label is often saved."""
+    return re.sub(r"^(-?[0-9]+)[.,]0+$", r"\1", level.casefold())
+
+
 def choose_classes(
     response: str, counts: Counter[str], aside: Counter[str], contrast: Contrast, many_classes: bool
 ) -> list[tuple[str, ...]]:
@@ -36,9 +41,7 @@ def choose_classes(
     def resolve(wanted: Sequence[str], flag: str) -> tuple[str, ...]:
         found = set()
         for name in map(tidy, wanted):
-            fits = (
-                [name] if name in counts else [v for v in levels if v.casefold() == name.casefold()]
-            )
+            fits = [name] if name in counts else [v for v in levels if loosely(v) == loosely(name)]
             if len(fits) != 1:
                 raise InputError(
                     f"{subject} has no class {quote(name)}, which {flag} names. It has {summary}."
@@ -53,11 +56,11 @@ def choose_classes(
             raise InputError(
                 f"--case and --control each need classes of their own. {subject} has {summary}."
             )
-        spelt = {level.casefold() for level in case + control}
-        if not (case and control) and (strays := [v for v in rest if v.casefold() in spelt]):
+        spelt = set(map(loosely, case + control))
+        if not (case and control) and (strays := [v for v in rest if loosely(v) in spelt]):
             raise InputError(
-                f"{subject} also has {listing(strays)}, which differs only in letter case. Correct "
-                "it, or name both sides with --case and --control."
+                f"{subject} also has {listing(strays)}, which differs only in letter case or "
+                "decimals. Correct it, or name both sides with --case and --control."
             )
         return [control or rest, case or rest]
     if len(levels) == 2:

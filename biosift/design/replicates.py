@@ -10,15 +10,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from biosift.arrays import Floats, Ints, ratio
-from biosift.design.columns import names_batches
-from biosift.design.groupings import Grouping
+from biosift.design.groupings import FEW_GROUPS, Grouping
 from biosift.stats.ranks import average_ranks
 
 _MOST_FEATURES = 500
 _LIKELY, _CLEAR = 2, 4  # Standard errors of the likeness within groups drawn at random.
-_FEW_GROUPS, _TECHNICAL_LIKENESS = 5, 0.5
-_MOST_FACTOR_LEVELS = 12
-_SHARED = 0.75  # Of a factor's likeness, at least this much is also found across classes.
+_SLIGHT, _TECHNICAL, _TIGHT = 0.2, 0.5, 0.75  # Likenesses.
+_MANY_GROUPS = 10  # In a class.
 
 
 @dataclass(frozen=True)
@@ -27,7 +25,7 @@ class Likeness:
 
     within: of a group's samples, beyond that of any two of their class.
     least: the same, in the class where it is lowest.
-    across: of samples that share a name but not a class.
+    across: with the group's counterpart in another class.
     clarity: `within` in standard errors.
     is_paired: whether a name means one subject in all classes, or each class counts its own.
     """
@@ -40,9 +38,33 @@ class Likeness:
     is_paired: bool
 
     @property
-    def is_technical(self) -> bool:
-        """As alike as injections of one sample are."""
-        return self.within >= _TECHNICAL_LIKENESS and not names_batches(self.grouping.column)
+    def own(self) -> float:
+        """The likeness that is left without what the classes share."""
+        return float(ratio(self.within - self.across, 1 - self.across))
+
+    @property
+    def is_certain(self) -> bool:
+        return self.grouping.is_named or self.own >= _TECHNICAL
+
+    @property
+    def shows_replicates(self) -> bool:
+        grouping, counts = self.grouping, self.grouping.groups_per_class
+        are_few = counts.min() < FEW_GROUPS
+        if grouping.is_named and not are_few:
+            return self.clarity >= _LIKELY
+        if self.clarity < _CLEAR:
+            return False
+        if self.own >= _TIGHT:
+            return True
+        # A treatment that unfolds over time groups the treated samples alone.
+        if grouping.is_factor or self.least < self.within / 3:
+            return False
+        if counts.max() >= _MANY_GROUPS:
+            is_own = self.own / self.within * self.clarity >= _CLEAR
+        else:  # A counterpart that was found by its likeness is somewhat alike by chance.
+            is_own = self.across < self.least * (0.75 if grouping.is_nested else 1 / 3)
+        needed = _TECHNICAL if counts.min() == 2 else _SLIGHT if are_few else 0
+        return is_own and self.own >= needed
 
 
 def find_replicates(values: Floats, members: Ints, offered: Sequence[Grouping]) -> Likeness | None:
@@ -51,23 +73,10 @@ def find_replicates(values: Floats, members: Ints, offered: Sequence[Grouping]) 
         return None
     step = -(-len(values) // _MOST_FEATURES)
     profiles = _Profiles(values[::step, members], offered[0].labels)
-    likely = [found for found in map(profiles.likeness, offered) if found.clarity >= _LIKELY]
-    if named := [found for found in likely if found.grouping.is_named]:
+    shown = [found for found in map(profiles.likeness, offered) if found.shows_replicates]
+    if named := [found for found in shown if found.grouping.is_named]:
         return min(named, key=lambda found: len(found.grouping.sizes))
-    unexplained = [f for f in likely if f.clarity >= _CLEAR and not _may_be_a_factor(f, profiles)]
-    return max(unexplained, key=lambda found: found.clarity, default=None)
-
-
-def _may_be_a_factor(found: Likeness, profiles: "_Profiles") -> bool:
-    grouping, across = found.grouping, found.across
-    counts = grouping.groups_per_class
-    if counts.min() < _FEW_GROUPS and not found.is_technical:
-        return True
-    # The names may hide the factor, as wt_day1 and ko_day1 do.
-    if grouping.is_nested and counts.max() <= _MOST_FACTOR_LEVELS:
-        across = max(across, profiles.closest_across(grouping))
-    # A treatment that unfolds over time groups the treated samples alone.
-    return across > _SHARED * found.least or found.least < found.within / 3
+    return max(shown, key=lambda found: found.clarity, default=None)
 
 
 class _Profiles:
@@ -98,20 +107,23 @@ class _Profiles:
         totals, group_pairs = self._pair_sums(grouping.groups)
         pairs = np.bincount(grouping.group_labels, group_pairs)
         name_totals, name_pairs = self._pair_sums(grouping.codes)
-        across = ratio(name_totals.sum() - totals.sum(), name_pairs.sum() - pairs.sum())
+        across = float(ratio(name_totals.sum() - totals.sum(), name_pairs.sum() - pairs.sum()))
         excess = np.bincount(grouping.group_labels, totals) - pairs * self.means
         variance = 2 * self.variances @ (pairs * (1 - pairs / self.pairs))
         shared_names = len(grouping.sizes) - grouping.name_count
+        is_paired = across > 0 and across**2 * shared_names > _CLEAR**2 * self.variances.mean()
+        if grouping.is_nested and grouping.groups_per_class.max() < _MANY_GROUPS:
+            across = self._closest_across(grouping)  # The names may hide a factor.
         return Likeness(
             grouping,
-            excess.sum() / pairs.sum(),
-            (excess[pairs > 0] / pairs[pairs > 0]).min(),
-            float(across),
-            float(ratio(excess.sum(), np.sqrt(max(variance, 0)))),
-            bool(across > 0 and across**2 * shared_names > _CLEAR**2 * self.variances.mean()),
+            within=excess.sum() / pairs.sum(),
+            least=(excess[pairs > 0] / pairs[pairs > 0]).min(),
+            across=max(across, 0),
+            clarity=float(ratio(excess.sum(), np.sqrt(max(variance, 0)))),
+            is_paired=bool(is_paired),
         )
 
-    def closest_across(self, grouping: Grouping) -> float:
+    def _closest_across(self, grouping: Grouping) -> float:
         """A group's mean correlation with the most similar group of another class."""
         means, labels = self._sums(grouping.groups) / grouping.sizes[:, None], grouping.group_labels
         return float(np.where(labels[:, None] != labels, means @ means.T, -1).max(axis=1).mean())

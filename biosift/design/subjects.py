@@ -59,10 +59,10 @@ def recognised_subjects(
     columns = [
         (name, study.sample_column(position, members))
         for position, name in other_columns(study, response)
-        if name not in covariates
     ]
     ids = [study.sample_ids[member] for member in members]
-    found = find_replicates(study.values, members, plausible_groupings(columns, ids, labels))
+    offered = plausible_groupings(columns, covariates, ids, labels)
+    found = find_replicates(study.values, members, offered)
     if found is None:
         return Subjects(np.arange(len(members)))
     grouping = found.grouping
@@ -70,7 +70,7 @@ def recognised_subjects(
     assumption = _assumption(found, codes, ids)
     if grouping.is_named:  # Any other column may mean something else in the next cohort.
         return Subjects(codes, grouping.column, grouping.names, assumption)
-    return Subjects(codes, assumption=assumption, is_doubtful=not found.is_technical)
+    return Subjects(codes, assumption=assumption, is_doubtful=not found.is_certain)
 
 
 def _assumption(found: Likeness, codes: Ints, ids: Sequence[str]) -> str:

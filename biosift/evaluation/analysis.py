@@ -68,9 +68,10 @@ class Analysis:
         return {name: own.get(name.removesuffix(with_covariates("")), 0) for name in names}
 
     def verdict(self, model: str) -> str:
-        """Beside covariates, it is the features' gain that must hold: age alone may beat chance."""
-        if self.validation and self.sizes[model] and model.endswith(with_covariates("")):
-            return "validated" if self.validation.gain(model)[1] > 0 else "not_validated"
+        """Beside covariates, the features' gain must hold too: age alone may beat chance."""
+        must_add = self.sizes[model] and model.endswith(with_covariates(""))
+        if self.validation and must_add and self.validation.gain(model)[1] <= 0:
+            return "not_validated"
         return verdict(model != COVARIATES and not self.sizes[model], self.held_out(model))
 
     @cached_property
@@ -166,7 +167,7 @@ def checked_design(
 
 
 def analyse(design: Design, recipe: Recipe, checking: Checking, seed: int) -> Analysis:
-    stream, recipe = Stream(seed), replace(recipe, ignores_subjects=design.subjects.is_doubtful)
+    stream, cohort = Stream(seed), design.validated_cohort
     fitted = recipe.fit(design.cohort, stream / "all")
     if not len(fitted.prepared.usable):
         raise InputError(
@@ -175,10 +176,11 @@ def analyse(design: Design, recipe: Recipe, checking: Checking, seed: int) -> An
         )
     if design.is_screen:
         why = "With more than two classes this is a screen. Name a --case to get a validated model."
-    elif design.cohort.subjects_per_class.min() < LEAST_SUBJECTS:
+    elif cohort.subjects_per_class.min() < LEAST_SUBJECTS:
         why = f"Validation needs at least {LEAST_SUBJECTS} subjects in each class."
     elif not checking.folds:
         why = "Validation was turned off with --folds 0."
     else:
-        return Analysis(design, fitted, validate(recipe, design.cohort, checking, stream), "")
+        recipe = replace(recipe, ignores_subjects=design.subjects.is_doubtful)
+        return Analysis(design, fitted, validate(recipe, cohort, checking, stream), "")
     return Analysis(design, fitted, None, why)

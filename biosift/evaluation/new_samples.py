@@ -1,12 +1,12 @@
 """Which samples of a new cohort are scored, counted and judged."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from biosift.arrays import Bools, Ints
+from biosift.design.classes import loosely
 from biosift.design.columns import subject_codes
 from biosift.design.samples import in_subset, names_a_pool_or_blank, pools_and_blanks, sample_levels
 from biosift.design.subjects import Subjects, declared_subjects, declares_none, recognised_subjects
@@ -95,10 +95,15 @@ def _subjects(
         names = study.sample_column(position)
         return Subjects(subject_codes(names), column, names)
     codes = np.arange(len(labels))
-    if not response or declares_none(study, column) or len(np.unique(labels[judged])) < 2:
+    if not response or declares_none(study, column):
         return Subjects(codes)
-    found = recognised_subjects(study, judged, labels[judged], study.samples.columns[response - 1])
-    codes[judged] = len(codes) + found.codes
+    if settings.subset:  # The training samples' replicates may be on its other side.
+        labels = _labels(study, model, replace(settings, subset=""), response)[0]
+    known = np.flatnonzero(labels != UNLABELLED)
+    if len(np.unique(labels[known])) < 2:
+        return Subjects(codes)
+    found = recognised_subjects(study, known, labels[known], study.samples.columns[response - 1])
+    codes[known] = len(codes) + found.codes
     return Subjects(codes, assumption=found.assumption)
 
 
@@ -113,15 +118,15 @@ def _labels(
         )
     pools = tuple(filter(names_a_pool_or_blank, [*case, *control]))  # A model may be of those.
     levels = sample_levels(study, response, replace(settings, case=settings.case + pools))[0]
-    present = {_loosely(level) for level in levels if level}
+    present = {loosely(level) for level in levels if level}
     for flag, names in (("--case", settings.case), ("--control", settings.control)):
-        if unknown := [name for name in names if _loosely(tidy(name)) not in present]:
+        if unknown := [name for name in names if loosely(tidy(name)) not in present]:
             raise InputError(
                 f"No sample has the class {listing(unknown)}, which {flag} names. sampleMetadata "
                 f"has {listing(sorted(set(filter(None, levels))))}."
             )
     labels, warnings = np.full(len(levels), UNLABELLED), []
-    for spelling in (_loosely, str):  # An exact spelling comes last, and so wins.
+    for spelling in (loosely, str):  # An exact spelling comes last, and so wins.
         for label, names in ((0, control), (1, case)):
             spelt = {spelling(tidy(name)) for name in names}
             labels[[level is not None and spelling(level) in spelt for level in levels]] = label
@@ -132,8 +137,3 @@ def _labels(
             "--control if they are other names for those."
         )
     return labels, warnings
-
-
-def _loosely(level: str) -> str:
-    """Letter case aside, and 1.0 for 1, as a column with a missing label is often saved."""
-    return re.sub(r"^(-?[0-9]+)[.,]0+$", r"\1", level.casefold())

@@ -40,8 +40,14 @@ class Validation:
     seconds: float  # The median time of one selection.
 
     def gain(self, model: str) -> tuple[float, float, float]:
-        """A model's AUC less that of the covariates alone, with its interval."""
-        return fold_difference(self.models[model].fold_aucs - self.models[COVARIATES].fold_aucs)
+        """A model's AUC less that of the covariates alone, or of chance, with its interval.
+
+        A covariate that is balanced between the classes scores far below chance: what a fold
+        takes away, it leaves tilted the other way.
+        """
+        alone = self.models[COVARIATES]
+        baseline = alone.fold_aucs if alone.auc > 0.5 else 0.5
+        return fold_difference(self.models[model].fold_aucs - baseline)
 
 
 def validate(recipe: Recipe, cohort: Cohort, checking: Checking, stream: Stream) -> Validation:

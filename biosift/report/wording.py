@@ -75,7 +75,7 @@ def _shortfall(analysis: Analysis, rows: pd.DataFrame) -> str:
     best = rows[rows["size"] > 0].nlargest(1, "heldout_auc").iloc[0]
     area = f"an AUC of {interval_of(best, 'heldout_auc')}"
     p: Any = best["permutation_p"]
-    if analysis.design.cohort.subjects_per_class.min() < _FEW_SUBJECTS and np.isnan(p):
+    if analysis.design.validated_cohort.subjects_per_class.min() < _FEW_SUBJECTS and np.isnan(p):
         return (
             f"on samples that it had not seen it reached {area}, and with so few subjects even "
             "a perfect result can be chance. Do not report it without an exact test "

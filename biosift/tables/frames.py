@@ -49,7 +49,7 @@ def _metadata(name: str, frame: "pd.DataFrame | pd.Series[Any] | None") -> Metad
     cells = frame.astype(object).where(frame.notna(), "NA").to_numpy()
     rows = [[str(i), *map(_text, row)] for i, row in zip(frame.index, cells, strict=True)]
     header = [str(frame.index.name or name), *map(str, frame.columns)]
-    return checked(Metadata(name, header, rows))
+    return checked(Metadata(name, header, rows, frame.index.name is not None))
 
 
 def _text(cell: object) -> str:

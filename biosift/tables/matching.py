@@ -10,7 +10,7 @@ from biosift.arrays import Floats, Ints
 from biosift.errors import InputError, counted, listing, quote
 from biosift.study import Metadata, Study, check_size, r_name
 from biosift.tables.matrix import Matrix
-from biosift.tables.row_numbers import refuse_numbered_metadata
+from biosift.tables.row_numbers import refuse_ids_among_values, refuse_numbered_metadata
 
 ABSENT = -1
 
@@ -38,6 +38,7 @@ def match_ids(wanted: Sequence[str], offered: Sequence[str]) -> list[int]:
 
 def assemble(matrix: Matrix, samples: Metadata | None, features: Metadata | None) -> Study:
     notes = []
+    refuse_ids_among_values(matrix.values, matrix.row_ids, matrix.column_ids[0])
     if _lies_on_its_side(matrix, samples, features):
         matrix = Matrix(matrix.values.T, matrix.column_ids, matrix.row_ids)
         notes.append("dataMatrix has samples in rows, so it was transposed.")
@@ -132,6 +133,11 @@ def _lies_on_its_side(matrix: Matrix, samples: Metadata | None, features: Metada
         return False
     # Numbered ids match either way round, so the counts or the features must decide.
     if features is None:
+        if ABSENT not in as_samples and len(samples.rows) not in matrix.values.shape:
+            raise InputError(
+                "Both the rows and the columns of dataMatrix have the ids of samples, so it is not "
+                "clear which way it lies. Give variableMetadata too, or name the features."
+            )
         return len(matrix.column_ids) != len(samples.rows) == len(matrix.row_ids)
     fits_as_it_is = ABSENT not in as_samples + match_ids(matrix.row_ids, features.ids)
     return not fits_as_it_is and ABSENT not in match_ids(matrix.column_ids, features.ids)

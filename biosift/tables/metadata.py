@@ -13,7 +13,7 @@ def read_metadata(sheet: Sheet) -> Metadata:
             f"{sheet.name} has more than {_MOST_CELLS:,} cells. Check that it is not the "
             "dataMatrix, or remove columns."
         )
-    return checked(Metadata(sheet.name, sheet.header, sheet.rows(sheet.body)))
+    return checked(Metadata(sheet.name, sheet.header, sheet.rows(sheet.body), sheet.names_its_ids))
 
 
 def checked(table: Metadata) -> Metadata:

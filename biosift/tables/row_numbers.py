@@ -6,13 +6,16 @@ Beside numbered samples or features they would match, and pair the wrong rows.
 import re
 from collections.abc import Sequence
 
+import numpy as np
+
+from biosift.arrays import Floats
 from biosift.errors import InputError, quote
 from biosift.study import MISSING, Metadata, as_numbers, tidy
 from biosift.tables.header import names_ids
 from biosift.tables.sheet import Sheet
 
-_ROWS_CHECKED = 3
-_NAMES_AN_ORDER = re.compile(r"order|run|inj|rank|position", re.IGNORECASE)
+_ROWS_CHECKED, _LEAST_ROWS = 3, 8
+_NAMES_AN_ORDER = re.compile(r"order|rank|position|^(run|injection|inj)$", re.IGNORECASE)
 
 
 def refuse_numbered_matrix(sheet: Sheet) -> None:
@@ -25,12 +28,28 @@ def refuse_numbered_matrix(sheet: Sheet) -> None:
 
 
 def refuse_numbered_metadata(table: Metadata, matrix_ids: Sequence[str]) -> None:
-    if not table.columns or not _count_rows(table.ids) or _NAMES_AN_ORDER.search(table.columns[0]):
+    """Sorting or filtering a table leaves its row numbers in any order, and with gaps."""
+    if table.names_its_ids or not all(map(str.isdecimal, table.ids)):
         return
-    second, wanted = table.column(1), set(matrix_ids)
-    fits = len(wanted.intersection(second))
-    if second != table.ids and fits >= max(len(wanted.intersection(table.ids)), len(wanted) / 2):
-        raise _refusal(table.name, table.columns[0])
+    wanted = {re.sub(r"^X(?=\d)", "", name) for name in matrix_ids}
+    needed = max(len(wanted.intersection(table.ids)), len(wanted) / 2)
+    for position, name in enumerate(table.columns, start=1):
+        cells = table.column(position)
+        fits = cells != table.ids and len(wanted.intersection(cells)) >= needed
+        if fits and not _NAMES_AN_ORDER.search(name):
+            may_be_ids = not wanted.isdisjoint(table.ids)
+            raise _refusal(table.name, name, " If not, name the first column 'id'." * may_be_ids)
+
+
+def refuse_ids_among_values(values: Floats, row_ids: Sequence[str], first_column: str) -> None:
+    """Intensities do not number the rows, unless every column holds ranks."""
+    if len(values) >= _LEAST_ROWS and _count_rows(row_ids):
+        numbers = np.arange(2 * len(values))
+        first, *others = (
+            len(np.intersect1d(column, numbers)) == len(column) for column in values.T[:2]
+        )
+        if first and not any(others):
+            raise _refusal("dataMatrix", first_column)
 
 
 def _count_rows(ids: Sequence[str]) -> bool:
@@ -38,9 +57,8 @@ def _count_rows(ids: Sequence[str]) -> bool:
     return all(name == str(number) for number, name in enumerate(ids, start))
 
 
-def _refusal(table: str, column: str) -> InputError:
+def _refusal(table: str, column: str, otherwise: str = "") -> InputError:
     return InputError(
-        f"The first column of {table} counts its rows, and the ids seem to be in its column "
-        f"{quote(column)}. Delete the first column. If that does hold the ids, move "
-        f"{quote(column)} further right."
+        f"The first column of {table} seems to count its rows, and the column {quote(column)} to "
+        f"hold the ids. If so, put {quote(column)} in its place.{otherwise}"
     )

@@ -10,7 +10,7 @@ from itertools import islice, pairwise
 from pathlib import Path
 
 from biosift.errors import InputError, counted, quote
-from biosift.tables.header import complete_header, count_titles
+from biosift.tables.header import complete_header, count_titles, names_ids
 from biosift.tables.text import TOP_LINES, Line, Text, find_lines, read_utf8
 
 _SEPARATORS = "\t;,"
@@ -27,6 +27,7 @@ class Sheet:
     header: list[str]
     body: Sequence[Line]
     notes: list[str]
+    names_its_ids: bool
 
     def row(self, line: Line) -> list[str]:
         """The cells without trailing separators; a ragged row is refused."""
@@ -88,7 +89,8 @@ def open_sheet(
         rows, titles, name, holds_text=holds_text, quotes_last_cell=top[-1].endswith('""')
     )
     notes = [f"{name}: skipped the title {quote(text.strip(separator))}." for text in top[:titles]]
-    return Sheet(name, data, separator, header, filled[titles + 1 :], notes)
+    is_named = header[0] == rows[titles][0] and names_ids(header[0])
+    return Sheet(name, data, separator, header, filled[titles + 1 :], notes, is_named)
 
 
 def split(text: str, separator: str) -> list[str]:
