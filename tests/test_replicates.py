@@ -47,6 +47,32 @@ def test_replicates_are_recognised_by_any_trace(trace):
     assert subjects(*injections(**trace)).tolist() == MICE.tolist()
 
 
+def test_one_feature_is_enough_beside_a_named_column():
+    matrix, samples = injections(mouse=MICE)
+    assert subjects(matrix[:1], samples).tolist() == MICE.tolist()
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_any_study_has_the_same_subjects_in_any_order(seed):
+    rng = np.random.default_rng(seed)
+    mice = rng.integers(rng.integers(1, 21), size=60)
+    ids = [f"{rng.choice(['', 'a_', 'é-b.'])}{mouse}_{at}" for at, mouse in enumerate(mice)]
+    columns = {"rat": np.where(rng.random(60) < rng.random(), None, mice), "x": mice // 2}
+    matrix, samples = injections(seed, ids, mice, **columns)
+    matrix = matrix[: rng.integers(1, 30)].round(rng.integers(-1, 2))
+    matrix = matrix.mask(rng.random(matrix.shape) < rng.random() / 2).fillna(matrix[:1])
+    first, second = (
+        make_design(
+            biosift.study_from_frames(matrix[order], samples.loc[order]),
+            Contrast(response="group"),
+            least_subjects=1,
+        ).subjects
+        for order in (ids, ids[::-1])
+    )
+    assert first.codes.tolist() == second.codes.tolist()
+    assert first.repeat == bool(first.assumption)
+
+
 def test_a_subject_in_both_classes_is_a_pair():
     tables = injections(mice=MICE % 10, mouse=MICE % 10)
     assert subjects(*tables).tolist() == (MICE % 10).tolist()

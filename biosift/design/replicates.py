@@ -13,7 +13,7 @@ from biosift.arrays import Floats, Ints, ratio
 from biosift.design.groupings import FEW_GROUPS, Grouping
 from biosift.stats.ranks import average_ranks
 
-_MOST_FEATURES = 500
+_FEW_FEATURES, _MOST_FEATURES = 10, 500
 _LIKELY, _CLEAR = 2, 4  # Standard errors of the likeness within groups drawn at random.
 _SLIGHT, _TECHNICAL, _TIGHT = 0.2, 0.5, 0.75  # Likenesses.
 _MANY_GROUPS = 10  # In a class.
@@ -92,7 +92,8 @@ class _Profiles:
             own = values[:, labels == label]
             middles = (np.count_nonzero(~np.isnan(own), axis=1, keepdims=True) + 1) / 2
             rows = np.where(np.isnan(own), 0, average_ranks(own) - middles).T
-            rows -= rows.mean(axis=1, keepdims=True)  # Dilution would drown all other likeness.
+            if len(own) >= _FEW_FEATURES:  # Dilution would drown all other likeness.
+                rows -= rows.mean(axis=1, keepdims=True)
             rows *= ratio(1, np.linalg.norm(rows, axis=1, keepdims=True))
             self.rows[labels == label] = rows
             products = rows @ rows.T if len(rows) < len(own) else rows.T @ rows
