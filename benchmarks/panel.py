@@ -89,13 +89,16 @@ def comparison() -> pd.DataFrame:
     return results.groupby(["study", "model"], sort=False).mean().reset_index()
 
 
-def null_rate(subjects: int, share: float, replicates: int, paired: bool) -> float:
+def null_rate(
+    subjects: int, share: float, replicates: int, paired: bool, spread: float = 1
+) -> float:
     selected = 0
     for run in range(NULL_RUNS):
         stream = Stream(run) / "panel"
         cohort = calibration.simulated(stream.generator(), subjects, share, replicates)
         if paired:
             cohort = replace(cohort, labels=np.arange(len(cohort.labels)) % 2)
+        cohort = replace(cohort, values=cohort.values * np.where(cohort.case, spread, 1))
         selected += Panel().select(cohort, stream / "select").mask.any()
     return selected / NULL_RUNS
 
@@ -149,6 +152,7 @@ def main() -> None:
     designs = {
         "20 against 20": (40, 0.5, 1, False),
         "6 against 54": (60, 0.1, 1, False),
+        "10 cases that vary twice as much as 40 controls": (50, 0.2, 1, False, 2),
         "20 subjects, three replicates each": (20, 0.5, 3, False),
         "15 pairs": (15, 0.5, 2, True),
     }

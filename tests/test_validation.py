@@ -151,6 +151,73 @@ def test_noise_does_not_add_to_a_covariate_that_is_balanced_between_the_classes(
     assert set(table["verdict"]) == {"not_validated"}
 
 
+def test_the_finding_says_when_a_covariate_may_explain_the_signature():
+    matrix, samples = frames(controls=40, cases=40, shifts=())
+    samples["batch"] = ["a"] * 36 + ["b"] * 4 + ["a"] * 4 + ["b"] * 36
+    matrix.iloc[:10] += 3.0 * (samples["batch"] == "b")
+    study, proviso = biosift.study_from_frames(matrix, samples), "does not clearly add to batch"
+    assert proviso in select(matrix, samples, "vip", covariates="batch").finding
+    assert (
+        proviso in biosift.compare(study, "vip,pam", response="group", covariates="batch").finding
+    )
+
+
+def test_the_finding_says_when_a_signature_needs_its_covariate():
+    matrix, samples = frames(controls=40, cases=40, shifts=(3,))
+    samples["batch"] = np.arange(80) % 4
+    matrix.iloc[0] += 10.0 * samples["batch"]
+    finding = select(matrix, samples, "anova", covariates="batch").finding
+    assert "validated only together with batch" in finding
+
+
+def noisier_cases(seed):
+    matrix, samples = frames(seed, features=100, controls=40, cases=10, shifts=())
+    return (matrix - 10) * np.where(samples["group"] == "ill", 2, 1), samples
+
+
+def test_a_small_noisy_class_does_not_fill_the_panel():
+    assert sum(bool(select(*noisier_cases(seed), folds=0).selected) for seed in range(60)) <= 6
+
+
+def test_anova_says_when_its_assumptions_fail():
+    assert "--test welch" in cautions(*noisier_cases(0), "anova", fdr=0.5)
+    assert cautions(*noisier_cases(0), "anova", fdr=1, test="welch") == ""
+    assert cautions(*frames(features=100, controls=40, cases=10), "anova") == ""
+    matrix, samples = frames(controls=50, cases=10, shifts=())
+    matrix.iloc[0, -3:] = 0
+    assert "strongly skewed" in cautions(matrix, samples, "anova")
+
+
+def pairs_and_dropouts(dropouts):
+    matrix, samples = frames(controls=15 + dropouts, cases=15, shifts=(2,))
+    who = np.concatenate([np.arange(15 + dropouts), np.arange(15)])
+    levels = 4 * np.random.default_rng(1).normal(size=(30, 15 + dropouts))
+    levels[0, 15:] = 20
+    return matrix + levels[:, who], samples.assign(who=who)
+
+
+def test_dropouts_neither_turn_a_pairs_direction_nor_hide_markers_unnoticed():
+    result = select(*pairs_and_dropouts(5), "anova", test="paired-t", subject="who", folds=0)
+    assert result.signature.at["f00", "difference"] < 0
+    assert result.signature.at["f00", "direction"] == "up"
+    assert "--test paired-t" in cautions(*pairs_and_dropouts(5), "anova", subject="who")
+    assert cautions(*pairs_and_dropouts(0), "anova", subject="who") == ""
+
+
+def test_an_auc_within_subjects_is_pointed_out():
+    (caution,) = select(*pairs_and_dropouts(0), subject="who").cautions
+    assert "75% of the AUC's comparisons are within one subject" in caution
+
+
+def test_the_effect_counts_a_subject_once():
+    matrix, samples = frames(shifts=(4,))
+    samples["who"] = [*range(20), *[20] * 10, *range(21, 31)]
+    result = select(matrix, samples, "anova", subject="who", folds=0)
+    expected = result.variable_metadata.loc["f00", ["group_anova_dif", "group_anova_effect"]]
+    found = result.signature.loc["f00", ["difference", "effect_size"]]
+    assert found.tolist() == pytest.approx(expected.tolist())
+
+
 def test_substitutes_are_the_closest_features_with_their_correlations():
     matrix, samples = frames(shifts=(3,))
     matrix.loc["f09"] = matrix.loc["f00"] + matrix.loc["f09"]

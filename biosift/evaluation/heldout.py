@@ -75,6 +75,13 @@ class HeldOut:
         return float(self.fold_aucs.mean())
 
     @property
+    def share_within_subjects(self) -> float:
+        """Of the AUC's case-control comparisons. In them, the subject's own level cancels."""
+        folds = (self.folds == fold for fold in range(len(self.by_fold)))
+        sides = ((self.subjects[f & self.case], self.subjects[f & ~self.case]) for f in folds)
+        return float(np.mean([np.equal.outer(*pair).mean() for pair in sides]))
+
+    @property
     def selections(self) -> list[Ints]:
         return [result.features for result in self.by_fold]
 

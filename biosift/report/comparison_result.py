@@ -87,6 +87,10 @@ class ComparisonResult(Result):
             f"{best} was the most accurate validated model in {task}: a held-out balanced accuracy "
             f"of {row['heldout_balanced_accuracy']:.0%} with a signature of {row['size']:,}."
         )
+        text += wording.covariate_proviso(self._first.design, [best], self.performance)
+        held = sum(verdicts[name] == "validated" for name in self._ranked)
+        if 2 * held < len(self._ranked):
+            text += f" Only {held} of {len(self._ranked)} models held, which can be luck."
         against = self.differences[self.differences.index == best]
         close = [
             n

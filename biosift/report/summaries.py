@@ -13,7 +13,7 @@ from biosift.evaluation.heldout import HELD_OUT_COLUMNS
 from biosift.evaluation.validation import with_covariates
 from biosift.stats import effects
 from biosift.stats.ranks import unit_ranks
-from biosift.units import averaged, strata
+from biosift.units import UNPAIRED, averaged, strata
 
 SUBSTITUTES = 3
 LEAST_CORRELATION = 0.5
@@ -44,24 +44,27 @@ def class_columns(analysis: Analysis) -> dict[str, str]:
 
 
 def signature_table(analysis: Analysis, substitutes: Sequence[Substitutes]) -> pd.DataFrame:
-    """Effects are on the scale that was analysed, from the measured values."""
+    """Effects are on the scale that was analysed, from the measured values, replicates averaged."""
     fitted, chosen, design = analysis.fitted, analysis.selected, analysis.design
     cohort, order = fitted.prepared.cohort.features(np.sort(chosen)), chosen.argsort().argsort()
     values, measured = cohort.values[order], cohort.measured_values[order]
-    means = effects.class_moments(measured, cohort.labels)[1]
+    units = averaged(cohort, measured)
+    means = effects.class_moments(units.values, units.labels)[1]
     areas = np.full(len(chosen), np.nan)
     if design.is_screen:
         highest = np.nan_to_num(means, nan=-np.inf).argmax(axis=1)
     else:
         areas = effects.auc(values, cohort.case)
-        highest = np.where(areas == 0.5, means[:, 1] > means[:, 0], areas > 0.5).astype(int)
+        of_units = effects.auc(averaged(cohort, values).values, units.case)
+        highest = np.where(of_units == 0.5, means[:, 1] > means[:, 0], of_units > 0.5).astype(int)
     adjusted = {}
-    if design.covariates and analysis.selector.adjusts_for_covariates and not design.is_screen:
+    covariates = units.covariates[: None if analysis.selector.adjusts_for_covariates else 0]
+    if (len(covariates) or (strata(units) != UNPAIRED).any()) and not design.is_screen:
         from biosift.stats.linear_tests import linear_test
 
-        units = averaged(cohort, measured)
-        shift = linear_test(units.values, units.labels, units.covariates, strata(units)).difference
-        adjusted["adjusted_difference"], highest = shift, (shift > 0).astype(int)
+        shift = linear_test(units.values, units.labels, covariates, strata(units)).difference
+        adjusted["adjusted_difference"] = shift
+        highest = np.where(np.isnan(shift), highest, shift > 0)
     frequency = np.full(len(chosen), np.nan)
     if analysis.validation:
         frequency = analysis.validation.frequency[fitted.prepared.usable[chosen]]
@@ -71,7 +74,7 @@ def signature_table(analysis: Analysis, substitutes: Sequence[Substitutes]) -> p
         **class_columns(analysis),
         "direction": ["NA" if design.is_screen else ("down", "up")[h] for h in highest],
         "highest_in": [design.class_names[h] for h in highest],
-        "effect_size": effects.effect_sizes(measured, cohort.labels),
+        "effect_size": effects.effect_sizes(units.values, units.labels),
         "difference": effects.class_difference(means),
         **adjusted,
         "apparent_auc": areas,

@@ -15,6 +15,8 @@ from biosift.selectors.base import CLASSIFIERS
 
 _NAMED_FEATURES = 5
 _FEW_SUBJECTS = 8
+_MUCH_WITHIN = 0.3
+_TELLING_AUC = 0.6
 _STABLE, _UNSTABLE = 0.75, 0.4  # Nogueira's own reading of the index.
 _VALIDATION_ONLY = (
     " Only the validation uses these subjects. The selection and its p-values take the samples "
@@ -62,13 +64,35 @@ def finding(analysis: Analysis, performance: pd.DataFrame) -> str:
         return f"{found} This selection is unchecked. {analysis.why_unchecked}"
     own = performance.loc[list(analysis.selector.model_names)]
     held = own[own["verdict"] == "validated"]
+    if held.empty and (adding := _adding_to_covariates(own.index, performance)):
+        best = performance.loc[adding].nlargest(1, "heldout_auc").iloc[0]
+        return (
+            f"{found} The selection is validated only together with {joined(design.covariates)}: "
+            "on samples that it had not seen, that model reached an AUC of "
+            f"{interval_of(best, 'heldout_auc')}. The features alone, as saved, are not validated."
+        )
     if held.empty:
         return f"{found} This selection is not validated: {_shortfall(analysis, own)}"
     which = "" if len(held) == len(own) else f" for {len(held)} of {len(own)} classifiers"
     return (
         f"{found} The selection is validated{which}: on samples that it had not seen, balanced "
         f"accuracy was {_accuracies(held)}, where chance is 50%."
+        f"{covariate_proviso(design, held.index, performance)}"
     )
+
+
+def covariate_proviso(design: Design, models: Iterable[str], performance: pd.DataFrame) -> str:
+    """For validated models that the covariates may explain."""
+    if not design.covariates or _adding_to_covariates(models, performance):
+        return ""
+    if performance["heldout_auc"][COVARIATES] < _TELLING_AUC:
+        return ""
+    return f" But it does not clearly add to {joined(design.covariates)}, which may explain it."
+
+
+def _adding_to_covariates(models: Iterable[str], performance: pd.DataFrame) -> list[str]:
+    verdicts = performance["verdict"]
+    return [name for name in map(with_covariates, models) if verdicts.get(name) == "validated"]
 
 
 def _shortfall(analysis: Analysis, rows: pd.DataFrame) -> str:
@@ -127,8 +151,19 @@ def data_cautions(analysis: Analysis, associations: Sequence[Association]) -> li
             f"class and missing in another ({listing(hidden, _NAMED_FEATURES)}). If missing means "
             "absent, use --impute half-minimum, with any method but anova."
         )
+    if len(analysis.selected) and (share := _within_subjects(analysis)) >= _MUCH_WITHIN:
+        texts.append(
+            f"Caution: {share:.0%} of the AUC's comparisons are within one subject. "
+            "For a single sample of a new subject the AUC may be much lower; the balanced accuracy "
+            "is not affected."
+        )
     fitted = analysis.fitted
     return texts + analysis.selector.cautions(fitted.prepared.cohort, fitted.selection)
+
+
+def _within_subjects(analysis: Analysis) -> float:
+    held = analysis.held_out(analysis.selector.model_names[0])
+    return held.share_within_subjects if held else 0.0
 
 
 def _confounder_warning(strong: Sequence[Association], adjusted: Sequence[str]) -> str:

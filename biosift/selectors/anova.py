@@ -17,8 +17,9 @@ from biosift.classifiers.logistic import fit_ridge
 from biosift.cohort import Cohort
 from biosift.errors import InputError, counted, listing
 from biosift.options import option
+from biosift.selectors.anova_checks import assumption_cautions
 from biosift.selectors.base import Column, Details, Selection, Selector, Signature
-from biosift.stats.effects import effect_sizes, skewness
+from biosift.stats.effects import effect_sizes
 from biosift.stats.linear_tests import TestResult, linear_test, welch_test
 from biosift.stats.multiplicity import ADJUSTMENTS, adjust
 from biosift.stats.rank_tests import rank_sum_test, signed_rank_test
@@ -34,8 +35,6 @@ TESTS = {
     "wilcoxon": "Wilcoxon signed-rank test",
 }
 _PAIRED_TESTS = ("paired-t", "wilcoxon")
-_RANK_TESTS = ("mann-whitney", "wilcoxon")
-_STRONG_SKEW = 2
 _HISTOGRAM_BINS = 20
 
 
@@ -82,17 +81,7 @@ class Anova(Selector):
         return " ".join(sentences)
 
     def cautions(self, cohort: Cohort, selection: Selection) -> list[str]:
-        values = cohort.values[selection.mask]
-        if (
-            self.test in _RANK_TESTS
-            or not len(values)
-            or np.median(skewness(values)) <= _STRONG_SKEW
-        ):
-            return []
-        return [
-            "Caution: the selected features are strongly skewed, so the p-values may be too small, "
-            "above all with unequal classes. Use --log log10, or a rank test."
-        ]
+        return list(assumption_cautions(self.test, cohort, selection.mask))
 
     def check(self, cohort: Cohort) -> None:
         units = averaged(cohort, cohort.values[:0])

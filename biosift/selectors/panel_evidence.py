@@ -61,7 +61,7 @@ def weigh_evidence(cohort: Cohort, stream: Stream) -> Evidence:
     association, strength, shift, level = np.empty((4, len(cohort.values)))
     within = np.empty(cohort.values.shape, dtype=np.float32)
 
-    def weigh(part: slice) -> Floats:
+    def weigh(part: slice) -> tuple[Floats, Floats]:
         values = np.log(cohort.values[part] + offset) if offset else cohort.values[part]
         low, high = outlier_bounds(values)  # One failed integration must not hide a marker.
         centred = values.clip(low[:, None], high[:, None])
@@ -74,12 +74,29 @@ def weigh_evidence(cohort: Cohort, stream: Stream) -> Evidence:
         strength[part] = np.arctanh(np.minimum(np.abs(correlation), 1 - 1e-9))
         within[part] = _unit(adjusted - np.outer(correlation, direction))
         tested = _unit(paired.residuals(averaged(cohort, blend).values))
-        association[part] = np.abs(tested @ labels[0])
+        signed = tested @ labels[0]
+        association[part] = np.abs(signed)
         nulls = tested.astype(np.float32) @ null_labels.T
-        return np.maximum(nulls.max(axis=0), -nulls.min(axis=0))
+        noise = np.square(tested - np.outer(signed, labels[0])).sum(axis=0)
+        return np.maximum(nulls.max(axis=0), -nulls.min(axis=0)), noise
 
-    maxima = in_threads(weigh, blocks(len(cohort.values), PERMUTATIONS + len(cohort.case)))
+    parts = blocks(len(cohort.values), PERMUTATIONS + len(cohort.case))
+    maxima, noises = zip(*in_threads(weigh, parts), strict=True)
+    association[:] = _discounted(association, np.sum(noises, axis=0), labels[0], paired.leverages)
     return Evidence(association, np.sort(np.max(maxima, axis=0)), strength, shift, level, within)
+
+
+def _discounted(association: Floats, noise: Floats, contrast: Floats, leverages: Floats) -> Floats:
+    """Permutations take all units for equally noisy, but a small class may be the noisier one.
+
+    `noise` is each unit's squared residuals, summed over the features. If it is larger where the
+    contrast weighs most, the t statistic shrinks by that much.
+    """
+    weights = contrast**2
+    freedom = np.maximum(1 - leverages - weights, 0)
+    variances = ratio(noise, freedom * (freedom > 1e-6))
+    inflation = max(float(ratio(weights @ variances * freedom.sum(), noise.sum())), 1.0)
+    return association / np.sqrt(association**2 + inflation * (1 - association**2))
 
 
 class _Adjuster:
@@ -90,6 +107,10 @@ class _Adjuster:
         scaled = _unit(covariates - covariates.mean(axis=1, keepdims=True))
         _, lengths, axes = np.linalg.svd(self._centred(scaled), full_matrices=False)
         self.axes = axes[lengths > 1e-8]
+
+    @property
+    def leverages(self) -> Floats:
+        return 1 / self.sizes[self.group] + np.square(self.axes).sum(axis=0)
 
     def _centred(self, rows: Floats) -> Floats:
         if len(self.sizes) == 1:
