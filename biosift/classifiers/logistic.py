@@ -12,7 +12,7 @@ import numpy as np
 from biosift.arrays import Bools, Floats, Ints, take_rows
 from biosift.classifiers.linear import Linear
 from biosift.classifiers.scaling import Scaling
-from biosift.jit import dot, kernel, signed, step, summing_step
+from biosift.jit import dot, kernel, signed, step, summing_step, unsigned
 from biosift.resampling import everyone
 from biosift.stats.components import principal_axes
 
@@ -20,6 +20,7 @@ STEPS = 100
 TOLERANCE = 1e-7
 _RESTING, _ADMITTED, _ENTERED = range(3)
 _MOST_SWEEPS = 100_000
+_SINGLE_ERROR = 1e-7
 _LEAST_STEPS = 5
 _LEAST_GAIN = 1e-5  # The path ends when a step explains less of the deviance than this...
 _SATURATED = 0.999  # ...or when this much is explained.
@@ -105,9 +106,10 @@ def _descend(
 ) -> tuple[Ints, Floats, Floats]:
     features, samples = design.shape
     weights, intercepts = np.zeros((len(penalties), features)), np.zeros(len(penalties))
-    entered, screened = np.empty(features, dtype=np.uint32), np.empty(features, dtype=np.uint32)
+    entered, screened = np.empty((2, features + 1), dtype=np.uint32)  # `_screen` writes one ahead.
     steps, used = _path(
         np.ascontiguousarray(design),
+        np.ascontiguousarray(design, dtype=np.float32),
         case.astype(float),
         penalties,
         float(mixing),
@@ -148,6 +150,7 @@ def _linearise(raw: Floats, case: Floats, variances: Floats, residuals: Floats) 
 @step
 def _screen(
     design: Floats,
+    rough: Floats,
     residuals: Floats,
     limit: float,
     checked: Floats,
@@ -159,19 +162,24 @@ def _screen(
     """List in `screened` the resting features whose slope exceeds the limit. Returns how many.
 
     A slope moves no further than the residuals did since `checked`, so most need no new product.
+    The others first try `rough`, the design in single precision, which may fit the cache.
     """
-    moved, found = 0.0, 0
+    moved, doubtful, found = 0.0, 0, 0
     for i in range(len(residuals)):
         moved += (residuals[i] - checked[i]) * (residuals[i] - checked[i])
         checked[i] = residuals[i]
     moved = math.sqrt(moved)
     for j in range(len(design)):
         slope_bound[j] += moved * lengths[j]
-        if slope_bound[j] > limit and status[j] == _RESTING:
-            slope_bound[j] = abs(dot(design[j], residuals))
-            if slope_bound[j] > limit:
-                status[j], screened[found] = _ADMITTED, j
-                found += 1
+        screened[unsigned(doubtful)] = j
+        doubtful += (slope_bound[j] > limit) & (status[j] == _RESTING)
+    rounding = _SINGLE_ERROR * math.sqrt(dot(residuals, residuals))
+    for k in range(doubtful):
+        row = screened[k]
+        slope_bound[row] = abs(dot(rough[row], residuals)) + rounding * lengths[row]
+        if slope_bound[row] > limit and abs(dot(design[row], residuals)) > limit:
+            status[row], screened[found] = _ADMITTED, row
+            found += 1
     return found
 
 
@@ -208,6 +216,7 @@ def _sweep(
 @kernel
 def _path(
     design: Floats,
+    rough: Floats,
     case: Floats,
     penalties: Floats,
     mixing: float,
@@ -247,7 +256,9 @@ def _path(
         limit, solved = 2 * l1 - mixing * penalties[max(place - 1, 0)], False
         while sweeps < _MOST_SWEEPS:
             room = screened[admitted:]
-            found = _screen(design, residuals, limit, checked, slope_bound, lengths, status, room)
+            found = _screen(
+                design, rough, residuals, limit, checked, slope_bound, lengths, status, room
+            )
             if solved and not found:
                 break
             admitted, limit, solved, unsettled = admitted + found, l1, True, True
