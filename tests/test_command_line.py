@@ -138,6 +138,7 @@ def test_a_run_killed_while_writing_leaves_one_whole_result(name, tmp_path):
     before = contents(tmp_path)
     code = f"""
 import os, pathlib, signal, sys, biosift
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job inherits it ignored.
 write = pathlib.Path.write_bytes
 def fatal(path, content):
     if path.name == "sampleMetadata.tsv":
