@@ -24,7 +24,7 @@ def codes(cells: Sequence[str]) -> Ints:
 
 
 def subject_codes(names: Sequence[str]) -> Ints:
-    """A sample without a subject's name is a subject of its own."""
+    """Numbered from 0 without gaps. A sample without a subject's name is a subject of its own."""
     named = codes(names)
     return np.where(named < 0, named.max() + np.cumsum(named < 0), named)
 

@@ -64,7 +64,7 @@ class Grouping:
 
     @property
     def name_count(self) -> int:
-        return len(np.unique(self.codes))
+        return int(self.codes.max()) + 1
 
     @property
     def is_nested(self) -> bool:

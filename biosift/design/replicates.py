@@ -103,6 +103,7 @@ class _Profiles:
                 (pairs, mean, ratio(np.square(products).sum() - selves, pairs) - mean**2)
             )
         self.pairs, self.means, self.variances = np.array(moments).T
+        self.squares = np.vecdot(self.rows, self.rows)
 
     def likeness(self, grouping: Grouping) -> Likeness:
         totals, group_pairs = self._pair_sums(grouping.groups)
@@ -130,11 +131,10 @@ class _Profiles:
         return float(np.where(labels[:, None] != labels, means @ means.T, -1).max(axis=1).mean())
 
     def _sums(self, groups: Ints) -> Floats:
-        order = np.argsort(groups, kind="stable")
-        return np.add.reduceat(self.rows[order], np.unique(groups[order], return_index=True)[1])
+        order, sizes = np.argsort(groups, kind="stable"), np.bincount(groups)
+        return np.add.reduceat(self.rows[order], np.cumsum(sizes) - sizes)
 
     def _pair_sums(self, groups: Ints) -> tuple[Floats, Ints]:
         """For each group: the sum of the correlations of its ordered pairs, and their number."""
-        _, groups, sizes = np.unique(groups, return_inverse=True, return_counts=True)
-        sums, selves = self._sums(groups), np.bincount(groups, np.vecdot(self.rows, self.rows))
-        return np.vecdot(sums, sums) - selves, sizes * (sizes - 1)
+        sums, sizes = self._sums(groups), np.bincount(groups)
+        return np.vecdot(sums, sums) - np.bincount(groups, self.squares), sizes * (sizes - 1)

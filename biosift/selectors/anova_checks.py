@@ -33,7 +33,7 @@ def assumption_cautions(test: str, cohort: Cohort, selected: Bools) -> Iterator[
                 "Caution: a small class varies more than the others, so the p-values are too "
                 "small. Use --test welch."
             )
-    elif test == "anova" and _overstatement(units, is_single) > _OVERSTATED:
+    elif test == "anova" and is_single.any() and _overstatement(units, is_single) > _OVERSTATED:
         yield (
             f"Caution: the {is_single.sum()} unpaired subjects add much more noise than evidence, "
             "so markers may be missed. --test paired-t uses the pairs alone."
@@ -53,6 +53,6 @@ def _overstatement(units: Cohort, is_single: Bools) -> float:
     subjects = np.unique(units.subjects[~is_single], return_inverse=True)[1]
     sizes, _, variances = class_moments(values[:, ~is_single], subjects)
     within, degrees = np.average(variances, axis=1, weights=sizes - 1), (sizes[0] - 1).sum()
-    singles = values[:, is_single].var(axis=1) * is_single.sum() if is_single.any() else 0
-    together = (within * degrees + singles) / (degrees + max(is_single.sum() - 1, 0))
+    singles = values[:, is_single].var(axis=1) * is_single.sum()
+    together = (within * degrees + singles) / (degrees + is_single.sum() - 1)
     return float(np.median(ratio(together, within, 1)))

@@ -98,11 +98,11 @@ def turned_to(features: Sequence[str], study: Study) -> Study:
     """A lone dataMatrix does not show which way it lies; the features that a model needs do."""
     if study.samples.columns or study.features.columns:
         return study
-    matrix = Matrix(study.values, [*study.feature_ids], [*study.sample_ids])
-    if not _runs_across(features, matrix):
+    if not _runs_across(features, study.feature_ids, study.sample_ids):
         return study
+    matrix = Matrix(study.values.copy(), [*study.feature_ids], [*study.sample_ids])
     samples = _ids_only("sampleMetadata", study.features.ids)
-    turned = assemble(replace(matrix, values=study.values.copy()), samples, None)
+    turned = assemble(matrix, samples, None)
     return replace(turned, notes=[*study.notes, *turned.notes], sources=study.sources)
 
 
@@ -122,7 +122,9 @@ def _reorder(values: Floats, rows: list[int], columns: Ints) -> None:
 def _lies_on_its_side(matrix: Matrix, samples: Metadata | None, features: Metadata | None) -> bool:
     """Beyond doubt: the rows are all samples, and the columns are not, or are all features."""
     if samples is None:
-        return features is not None and _runs_across(features.ids, matrix)
+        return features is not None and _runs_across(
+            features.ids, matrix.row_ids, matrix.column_ids
+        )
     if len(matrix.row_ids) > 2 * len(samples.rows):
         return False
     strays = match_ids(matrix.row_ids, samples.ids).count(ABSENT)
@@ -143,10 +145,10 @@ def _lies_on_its_side(matrix: Matrix, samples: Metadata | None, features: Metada
     return not fits_as_it_is and ABSENT not in match_ids(matrix.column_ids, features.ids)
 
 
-def _runs_across(features: Sequence[str], matrix: Matrix) -> bool:
+def _runs_across(features: Sequence[str], rows: Sequence[str], columns: Sequence[str]) -> bool:
     """Whether these features are the matrix's columns, and none is a row."""
-    is_absent = set(features).isdisjoint(matrix.row_ids)
-    return is_absent and 2 * len(set(features).intersection(matrix.column_ids)) > len(features)
+    is_absent = set(features).isdisjoint(rows)
+    return is_absent and 2 * len(set(features).intersection(columns)) > len(features)
 
 
 def _remedy(absent: Sequence[str], table: Metadata) -> str:
