@@ -10,16 +10,16 @@ from scipy.stats import binomtest
 
 from benchmarks import studies
 from benchmarks.pages import publish, table
-from biosift.cohort import Cohort
+from biosift.core.parallel import spread
+from biosift.core.settings import Checking, Preprocessing
+from biosift.core.streams import Stream
 from biosift.evaluation.heldout import verdict
 from biosift.evaluation.validation import validate
-from biosift.parallel import spread
-from biosift.procedure import Recipe
-from biosift.resampling import permuted_labels
+from biosift.pipeline.recipe import Recipe
 from biosift.selectors.lists import parse_method
-from biosift.settings import Checking, Preprocessing
 from biosift.stats.effects import auc
-from biosift.streams import Stream
+from biosift.study.cohort import Cohort
+from biosift.study.resampling import permuted_labels
 
 NULL_METHODS = (
     *("panel", "anova", "anova:adjustment=none", "lasso", "elastic-net", "ridge", "pam", "vip"),

@@ -4,9 +4,9 @@ import sys
 from importlib import import_module
 
 from benchmarks import studies
-from biosift import progress
-from biosift.parallel import using
-from biosift.settings import Resources
+from biosift.core import progress
+from biosift.core.parallel import using
+from biosift.core.settings import Resources
 
 PARTS = ("agreement", "calibration", "replicates", "panel", "rinaudo", "kirpich")
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 
 from benchmarks.studies import ROOT
-from biosift.charts import Chart
-from biosift.report.chart_drawing import draw_chart
+from biosift.core.charts import Chart
+from biosift.render.chart_drawing import draw_chart
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

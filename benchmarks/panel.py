@@ -10,19 +10,19 @@ import pandas as pd
 import biosift
 from benchmarks import calibration, studies
 from benchmarks.pages import publish, table
-from biosift.classifiers.linear import Linear
-from biosift.cohort import Cohort
-from biosift.design import make_design
+from biosift.core.settings import Checking, Contrast, Preprocessing
+from biosift.core.streams import Stream
 from biosift.evaluation.simulation import Simulating
 from biosift.evaluation.validation import validate
-from biosift.procedure import Recipe
-from biosift.resampling import permuted_labels
+from biosift.models.linear import Linear
+from biosift.pipeline.recipe import Recipe
 from biosift.selectors.base import Details, Selection, Selector, Signature
 from biosift.selectors.lists import parse_method
 from biosift.selectors.panel import Panel
-from biosift.settings import Checking, Contrast, Preprocessing
 from biosift.stats.ranks import places, unit_ranks
-from biosift.streams import Stream
+from biosift.study.cohort import Cohort
+from biosift.study.design import make_design
+from biosift.study.resampling import permuted_labels
 
 FOLD_SEEDS = (1, 2)
 NULL_RUNS = 1000

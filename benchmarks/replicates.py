@@ -9,8 +9,8 @@ import pandas as pd
 import biosift
 from benchmarks import calibration
 from benchmarks.pages import publish, table
-from biosift.parallel import spread
-from biosift.study import Study
+from biosift.core.parallel import spread
+from biosift.study.tables import Study
 
 RUNS = 200
 

@@ -6,15 +6,15 @@ import pandas as pd
 import biosift
 from benchmarks import studies
 from benchmarks.pages import claims, publish, publish_figure, table
-from biosift.charts import Chart, Series, marker_area
+from biosift.core.charts import Chart, Series, marker_area
+from biosift.core.settings import Checking, Preprocessing
+from biosift.core.streams import Stream
 from biosift.evaluation.validation import validate
-from biosift.preparation import prepare
-from biosift.procedure import Recipe
+from biosift.pipeline.preparation import prepare
+from biosift.pipeline.recipe import Recipe
 from biosift.selectors.biosigner import Biosigner
 from biosift.selectors.pls_quality import pls_quality
-from biosift.settings import Checking, Preprocessing
 from biosift.stats.stability import lustgarten
-from biosift.streams import Stream
 
 PAGE = "papers.md"
 BIOSIGNER = "biosigner:svm-ranking=variance"

@@ -17,17 +17,17 @@ import biosift
 from benchmarks import studies
 from benchmarks.pages import publish, table
 from benchmarks.timing import against, command, duration, peer, seconds
-from biosift.classifiers.forest import fit_forests
-from biosift.cohort import Cohort
+from biosift.core.parallel import usable_cores
+from biosift.core.settings import Preprocessing
+from biosift.core.streams import Stream
 from biosift.evaluation.simulation import Simulating
-from biosift.parallel import usable_cores
-from biosift.preparation import prepare
-from biosift.resampling import bootstraps
+from biosift.models.forest import fit_forests
+from biosift.pipeline.preparation import prepare
 from biosift.selectors import METHODS, selector_class
 from biosift.selectors.anova import Anova
 from biosift.selectors.ppea import Ppea
-from biosift.settings import Preprocessing
-from biosift.streams import Stream
+from biosift.study.cohort import Cohort
+from biosift.study.resampling import bootstraps
 
 show = partial(publish, "benchmarks.md")
 TWO_THREADS = ("--threads", 2)

@@ -5,11 +5,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from biosift.cohort import Cohort
-from biosift.design import make_design
-from biosift.settings import Contrast
-from biosift.study import Study
-from biosift.tables.reading import read_study
+from biosift.core.settings import Contrast
+from biosift.study.cohort import Cohort
+from biosift.study.design import make_design
+from biosift.study.files.reading import read_study
+from biosift.study.tables import Study
 
 ROOT = Path(__file__).parent.parent
 DATA = Path(os.environ.get("BIOSIFT_STUDIES", ROOT.parent / "shared" / "data"))

@@ -12,9 +12,9 @@ from pathlib import Path
 
 import numpy as np
 
-from biosift.cohort import Cohort
-from biosift.parallel import using
-from biosift.settings import Resources
+from biosift.core.parallel import using
+from biosift.core.settings import Resources
+from biosift.study.cohort import Cohort
 
 # A child starts with its parent's peak memory, so a small process goes in between.
 _LAUNCHER = """

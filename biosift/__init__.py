@@ -3,17 +3,17 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from biosift.errors import InputError
+from biosift.core.errors import InputError
 
 if TYPE_CHECKING:
-    from biosift.commands import compare, example, predict, select, simulate
-    from biosift.estimator import BiosiftSelector
-    from biosift.model import Model, load_model
-    from biosift.study import Study
-    from biosift.tables.frames import study_from_frames
-    from biosift.tables.reading import read_study
+    from biosift.api import compare, example, predict, select, simulate
+    from biosift.frontends.estimator import BiosiftSelector
+    from biosift.pipeline.model import Model, load_model
+    from biosift.study.files.frames import study_from_frames
+    from biosift.study.files.reading import read_study
+    from biosift.study.tables import Study
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "BiosiftSelector",
     "InputError",
@@ -31,12 +31,12 @@ __all__ = [
 
 # Imported on first use, so that the command line starts at once.
 _HOMES = {
-    **dict.fromkeys(("compare", "example", "predict", "select", "simulate"), "commands"),
-    **dict.fromkeys(("Model", "load_model"), "model"),
-    "BiosiftSelector": "estimator",
-    "Study": "study",
-    "read_study": "tables.reading",
-    "study_from_frames": "tables.frames",
+    **dict.fromkeys(("compare", "example", "predict", "select", "simulate"), "api"),
+    **dict.fromkeys(("Model", "load_model"), "pipeline.model"),
+    "BiosiftSelector": "frontends.estimator",
+    "Study": "study.tables",
+    "read_study": "study.files.reading",
+    "study_from_frames": "study.files.frames",
 }
 
 

@@ -1,4 +1,4 @@
-from biosift.cli import entry_point
+from biosift.frontends.cli import entry_point
 
 if __name__ == "__main__":
     entry_point()

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from biosift.cli import JOBS
-from biosift.commands import option_groups
-from biosift.options import Option, Settings
+from biosift.api import option_groups
+from biosift.core.options import Option, Settings
+from biosift.frontends.cli import JOBS
 from biosift.selectors import METHODS, selector_class
 from scripts import ROOT
 

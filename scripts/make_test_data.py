@@ -5,8 +5,8 @@ from typing import Any
 import pandas as pd
 
 import biosift
-from biosift.example_study import Tables
-from biosift.tables.writing import tsv
+from biosift.results.tsv import tsv
+from biosift.study.example import Tables
 from scripts import ROOT
 
 _AWKWARD_CLASSES = {"case": "BMI>30", "control": "a;rm x"}

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 import biosift
-from biosift.cohort import Cohort
 from biosift.selectors import METHODS
+from biosift.study.cohort import Cohort
 
 # Every method, with options that make the slow ones quick.
 QUICK = {

@@ -6,15 +6,15 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from biosift.classifiers.centroids import tune
-from biosift.classifiers.linear import expit
-from biosift.classifiers.logistic import TOLERANCE
-from biosift.classifiers.scaling import Scaling
-from biosift.cohort import Cohort
+from biosift.models.centroids import tune
+from biosift.models.linear import expit
+from biosift.models.logistic import TOLERANCE
+from biosift.models.scaling import Scaling
 from biosift.selectors.anova import Anova
 from biosift.selectors.penalised import cross_validate
 from biosift.selectors.splsda import Splsda, sparse_fits
 from biosift.stats.multiplicity import adjust
+from biosift.study.cohort import Cohort
 
 
 def numbers(nested):

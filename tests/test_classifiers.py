@@ -13,13 +13,13 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from biosift.classifiers import trees
-from biosift.classifiers.base import Shuffle, hit_worth
-from biosift.classifiers.forest import fit_forests
-from biosift.classifiers.plsda import fit_plsda, fit_quality, regress
-from biosift.classifiers.scaling import Scaling
-from biosift.classifiers.svm import fit_svm
-from biosift.resampling import bootstraps
+from biosift.models import trees
+from biosift.models.base import Shuffle, hit_worth
+from biosift.models.forest import fit_forests
+from biosift.models.plsda import fit_plsda, fit_quality, regress
+from biosift.models.scaling import Scaling
+from biosift.models.svm import fit_svm
+from biosift.study.resampling import bootstraps
 from tests.studies import cohort
 
 

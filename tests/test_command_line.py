@@ -12,7 +12,7 @@ from contextlib import suppress
 import pytest
 
 import biosift
-from biosift.cli import main
+from biosift.frontends.cli import main
 from biosift.selectors import METHODS
 from tests.studies import contents, read
 

@@ -5,11 +5,11 @@ from scipy import stats
 
 import biosift
 from biosift import InputError
+from biosift.core.streams import Stream
 from biosift.evaluation import simulation
 from biosift.evaluation.scenarios import SpikeIn
 from biosift.selectors.panel import Panel
 from biosift.stats.multiplicity import adjust
-from biosift.streams import Stream
 from tests.studies import cohort, frames, read, select
 
 DATA = frames(shifts=(2, -1.5, 1))

@@ -7,12 +7,12 @@ from numpy.testing import assert_allclose, assert_array_equal
 from pandas.testing import assert_frame_equal
 
 import biosift
-from biosift import resampling
+from biosift.core.settings import Preprocessing
+from biosift.core.streams import Stream
 from biosift.evaluation.validation import run_fold
-from biosift.procedure import Recipe
+from biosift.pipeline.recipe import Recipe
 from biosift.selectors import selector_class
-from biosift.settings import Preprocessing
-from biosift.streams import Stream
+from biosift.study import resampling
 from tests.studies import QUICK, cohort, frames, read, select
 
 pytestmark = pytest.mark.parametrize("method", list(QUICK))

@@ -6,8 +6,8 @@ import pytest
 
 import biosift
 from biosift import InputError
-from biosift.design import make_design
-from biosift.settings import Contrast
+from biosift.core.settings import Contrast
+from biosift.study.design import make_design
 from tests.studies import frames, select
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from biosift import __version__
-from biosift.cli import main
-from biosift.commands import option_groups
+from biosift.api import option_groups
+from biosift.frontends.cli import main
 from biosift.selectors import METHODS
 
 ROOT = Path(__file__).parents[1]

@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 import biosift
+from biosift.core.streams import Stream
 from biosift.selectors.biosigner import TIERS, assign_tiers, count_significant
 from biosift.selectors.panel import Panel
-from biosift.streams import Stream
 from tests.studies import cohort, frames, select
 
 

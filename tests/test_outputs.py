@@ -12,7 +12,7 @@ from pypdf import PdfReader
 
 import biosift
 from biosift import InputError
-from biosift.report.canvas import fit_text, text_width
+from biosift.render.canvas import fit_text, text_width
 from tests.studies import contents, frames, read, save, select
 
 AWKWARD = ["5'-AMP", "449.1/327", "../x", r"$\alpha$", "<b>", "BMI>30", "a;rm x", "β-alanine"]

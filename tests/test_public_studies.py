@@ -7,7 +7,7 @@ import pytest
 
 import biosift
 from biosift import InputError
-from biosift.cli import main
+from biosift.frontends.cli import main
 from tests.studies import read
 
 RESPONSES = {

@@ -6,8 +6,8 @@ import pytest
 
 import biosift
 from benchmarks.replicates import Layout
-from biosift.design import make_design
-from biosift.settings import Contrast
+from biosift.core.settings import Contrast
+from biosift.study.design import make_design
 from tests.studies import select
 
 MICE = np.repeat(np.arange(20), 3)

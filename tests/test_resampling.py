@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import rankdata
 
-from biosift import resampling
-from biosift.cohort import Cohort
 from biosift.stats.ranks import average_ranks, dense_ranks, quantiles
+from biosift.study import resampling
+from biosift.study.cohort import Cohort
 
 
 @st.composite

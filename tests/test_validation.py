@@ -11,7 +11,7 @@ from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 import biosift
 from benchmarks import calibration
 from biosift.evaluation.heldout import FoldScores, HeldOut
-from biosift.report.manuscript import selector_text
+from biosift.results.manuscript import selector_text
 from biosift.stats.intervals import fold_difference, share_interval
 from biosift.stats.stability import lustgarten, nogueira, tradeoff
 from tests.studies import frames, select

@@ -1,6 +1,6 @@
 """Galaxy's biosift_select tool."""
 
-from biosift.galaxy import entry_point
+from biosift.frontends.galaxy import entry_point
 
 if __name__ == "__main__":
     entry_point("select")

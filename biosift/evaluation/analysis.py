@@ -6,9 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from biosift.arrays import Floats, Ints
-from biosift.design import Design, make_design
-from biosift.errors import InputError, counted, listing
+from biosift.core.arrays import Floats, Ints
+from biosift.core.errors import InputError, counted, listing
+from biosift.core.settings import Checking, Contrast, Preprocessing
+from biosift.core.streams import Stream
 from biosift.evaluation.heldout import HeldOut, verdict
 from biosift.evaluation.validation import (
     COVARIATES,
@@ -17,12 +18,11 @@ from biosift.evaluation.validation import (
     validate,
     with_covariates,
 )
-from biosift.preparation import EXCLUSIONS, refuse_negatives
-from biosift.procedure import Fitted, Recipe
+from biosift.pipeline.preparation import EXCLUSIONS, refuse_negatives
+from biosift.pipeline.recipe import Fitted, Recipe
 from biosift.selectors.base import Details, Selector
-from biosift.settings import Checking, Contrast, Preprocessing
-from biosift.streams import Stream
-from biosift.study import Study
+from biosift.study.design import Design, make_design
+from biosift.study.tables import Study
 
 _RAW_INTENSITY = 1e4
 _CHANCE_GAP = 3.5  # Standard errors between two classes' shares of measured values.

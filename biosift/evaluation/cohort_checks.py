@@ -5,9 +5,9 @@ from itertools import compress
 
 import numpy as np
 
-from biosift.arrays import Bools, Floats
-from biosift.errors import counted, listing, quote
-from biosift.model import SPREAD, Feature, Model, SavedForest, SavedLinear
+from biosift.core.arrays import Bools, Floats
+from biosift.core.errors import counted, listing, quote
+from biosift.pipeline.model import SPREAD, Feature, Model, SavedForest, SavedLinear
 from biosift.stats.ranks import quantiles
 
 MANY_SAMPLES = 8  # Fewer say little about a feature's spread, or whether it was measured.

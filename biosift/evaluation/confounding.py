@@ -4,19 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from biosift.arrays import Floats, Ints, ratio
-from biosift.design import Design
-from biosift.design.columns import (
+from biosift.core.arrays import Floats, Ints, ratio
+from biosift.core.streams import Stream
+from biosift.stats.ranks import average_ranks, medians
+from biosift.study.columns import (
     codes,
     looks_like_codes,
     names_batches,
     names_subjects,
     other_columns,
 )
-from biosift.resampling import permuted_labels
-from biosift.stats.ranks import average_ranks, medians
-from biosift.streams import Stream
-from biosift.study import as_numbers
+from biosift.study.design import Design
+from biosift.study.resampling import permuted_labels
+from biosift.study.tables import as_numbers
 
 PERMUTATIONS = 1999
 STRONG_P = 0.01

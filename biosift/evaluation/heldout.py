@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from biosift.arrays import Bools, Floats, Ints, ratio
+from biosift.core.arrays import Bools, Floats, Ints, ratio
 from biosift.stats import effects, stability
 from biosift.stats.intervals import auc_variance, effective_size, score_interval
 

@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from biosift.arrays import Bools, Ints
-from biosift.design.classes import loosely
-from biosift.design.columns import subject_codes
-from biosift.design.samples import in_subset, names_a_pool_or_blank, pools_and_blanks, sample_levels
-from biosift.design.subjects import Subjects, declared_subjects, declares_none, recognised_subjects
-from biosift.errors import InputError, counted, listing, quote
-from biosift.model import Model
-from biosift.options import option
-from biosift.settings import Labelling
-from biosift.study import Study, tidy
+from biosift.core.arrays import Bools, Ints
+from biosift.core.errors import InputError, counted, listing, quote
+from biosift.core.options import option
+from biosift.core.settings import Labelling
+from biosift.outcomes.levels import loosely
+from biosift.pipeline.model import Model
+from biosift.study.columns import subject_codes
+from biosift.study.samples import in_subset, names_a_pool_or_blank, pools_and_blanks, sample_levels
+from biosift.study.subjects import Subjects, declared_subjects, declares_none, recognised_subjects
+from biosift.study.tables import Study, tidy
 
 UNLABELLED = -1
 

@@ -7,16 +7,16 @@ from itertools import compress
 
 import numpy as np
 
-from biosift.arrays import Bools, Floats
-from biosift.errors import InputError, counted, listing
+from biosift.core.arrays import Bools, Floats
+from biosift.core.errors import InputError, counted, listing
 from biosift.evaluation import cohort_checks
 from biosift.evaluation.new_samples import UNLABELLED, NewSamples, Predicting, sort_samples
-from biosift.model import Model, SavedForest, SavedLinear
-from biosift.preparation import refuse_negatives, transform
+from biosift.pipeline.model import Model, SavedForest, SavedLinear
+from biosift.pipeline.preparation import refuse_negatives, transform
 from biosift.stats.effects import auc
 from biosift.stats.intervals import auc_variance, effective_size, score_interval, share_interval
-from biosift.study import Study
-from biosift.tables.matching import ABSENT, match_ids, turned_to
+from biosift.study.files.matching import ABSENT, match_ids, turned_to
+from biosift.study.tables import Study
 
 
 @dataclass(frozen=True)

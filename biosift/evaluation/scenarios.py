@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from biosift.arrays import Bools, Floats, Ints
-from biosift.cohort import Cohort
-from biosift.errors import InputError
+from biosift.core.arrays import Bools, Floats, Ints
+from biosift.core.errors import InputError
+from biosift.core.streams import Stream
 from biosift.selectors.anova import Anova
 from biosift.stats.multiplicity import adjust
-from biosift.streams import Stream
+from biosift.study.cohort import Cohort
 
 SPIKE_FDR = 0.05
 LARGEST_FACTOR = 10

@@ -9,16 +9,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from biosift.arrays import Floats
-from biosift.cohort import Cohort
-from biosift.errors import InputError, quote
+from biosift.core.arrays import Floats
+from biosift.core.errors import InputError, quote
+from biosift.core.options import Settings, option
+from biosift.core.parallel import spread
+from biosift.core.streams import Stream
 from biosift.evaluation.scenarios import Kirpich, Measure, SpikeIn
-from biosift.options import Settings, option
-from biosift.parallel import spread
 from biosift.selectors.base import Selector
 from biosift.selectors.lists import relabel
 from biosift.stats.intervals import share_interval
-from biosift.streams import Stream
+from biosift.study.cohort import Cohort
 
 DESIGNS = {
     "kirpich": "Power and false selections on simulated studies",

@@ -7,19 +7,19 @@ from time import perf_counter
 
 import numpy as np
 
-from biosift import resampling
-from biosift.arrays import Floats, Ints
-from biosift.classifiers.base import Predictor
-from biosift.classifiers.linear import Squash
-from biosift.cohort import Cohort
+from biosift.core.arrays import Floats, Ints
+from biosift.core.parallel import spread
+from biosift.core.settings import Checking
+from biosift.core.streams import Stream
 from biosift.evaluation.heldout import FoldScores, HeldOut
-from biosift.parallel import spread
-from biosift.procedure import Recipe
+from biosift.models.base import Predictor
+from biosift.models.linear import Squash
+from biosift.pipeline.recipe import Recipe
 from biosift.selectors.base import NO_FEATURES
-from biosift.settings import Checking
 from biosift.stats.intervals import fold_difference
 from biosift.stats.stability import frequencies
-from biosift.streams import Stream
+from biosift.study import resampling
+from biosift.study.cohort import Cohort
 
 COVARIATES = "covariates"
 LEAST_SUBJECTS = 5
@@ -126,7 +126,7 @@ def _beside_covariates(
     rows: Ints, seen: Floats, new: Floats, training: Cohort, new_covariates: Floats
 ) -> FoldScores:
     """Ridge logistic regression on the covariates and these features, whatever chose them."""
-    from biosift.classifiers.logistic import fit_ridge
+    from biosift.models.logistic import fit_ridge
 
     squash = Squash.learn(seen)
     emphasis = np.ones(len(rows) + len(new_covariates))

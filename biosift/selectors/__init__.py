@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from biosift.errors import InputError, listing, quote
+from biosift.core.errors import InputError, listing, quote
 
 if TYPE_CHECKING:
     from biosift.selectors.base import Selector

@@ -11,12 +11,12 @@ from typing import ClassVar
 
 import numpy as np
 
-from biosift.arrays import Bools, Floats
-from biosift.charts import Chart, Series
-from biosift.classifiers.logistic import fit_ridge
-from biosift.cohort import Cohort
-from biosift.errors import InputError, counted, listing
-from biosift.options import option
+from biosift.core.arrays import Bools, Floats
+from biosift.core.charts import Chart, Series
+from biosift.core.errors import InputError, counted, listing
+from biosift.core.options import option
+from biosift.core.streams import Stream
+from biosift.models.logistic import fit_ridge
 from biosift.selectors.anova_checks import assumption_cautions
 from biosift.selectors.base import Column, Details, Selection, Selector, Signature
 from biosift.stats.effects import effect_sizes
@@ -24,8 +24,8 @@ from biosift.stats.linear_tests import TestResult, linear_test, welch_test
 from biosift.stats.multiplicity import ADJUSTMENTS, adjust
 from biosift.stats.rank_tests import rank_sum_test, signed_rank_test
 from biosift.stats.ranks import places
-from biosift.streams import Stream
-from biosift.units import UNPAIRED, averaged, refuse_aliased_class, strata
+from biosift.study.cohort import Cohort
+from biosift.study.units import UNPAIRED, averaged, refuse_aliased_class, strata
 
 TESTS = {
     "anova": "Linear model F test",

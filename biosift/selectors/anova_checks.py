@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from biosift.arrays import Bools, ratio
-from biosift.cohort import Cohort
+from biosift.core.arrays import Bools, ratio
 from biosift.stats.effects import class_moments, skewness
-from biosift.units import UNPAIRED, averaged, strata
+from biosift.study.cohort import Cohort
+from biosift.study.units import UNPAIRED, averaged, strata
 
 _RANK_TESTS = ("mann-whitney", "wilcoxon")
 _POOLING_TESTS = ("anova", "mann-whitney")

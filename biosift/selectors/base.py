@@ -7,12 +7,12 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from biosift.arrays import Bools, Ints
-from biosift.charts import Chart
-from biosift.classifiers.base import Predictor
-from biosift.cohort import Cohort
-from biosift.options import Settings
-from biosift.streams import Stream
+from biosift.core.arrays import Bools, Ints
+from biosift.core.charts import Chart
+from biosift.core.options import Settings
+from biosift.core.streams import Stream
+from biosift.models.base import Predictor
+from biosift.study.cohort import Cohort
 
 CLASSIFIERS = {"plsda": "PLS-DA", "randomforest": "Random forest", "svm": "SVM"}
 NO_FEATURES: Ints = np.empty(0, dtype=np.int64)

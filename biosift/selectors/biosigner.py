@@ -11,17 +11,17 @@ from typing import ClassVar
 
 import numpy as np
 
-from biosift import progress
-from biosift.arrays import Floats, Ints, take_rows
-from biosift.classifiers.base import Fits, Shuffle, mean_accuracy
-from biosift.cohort import Cohort
-from biosift.options import option
-from biosift.parallel import in_threads
-from biosift.resampling import bootstraps, everyone
+from biosift.core import progress
+from biosift.core.arrays import Floats, Ints, take_rows
+from biosift.core.options import option
+from biosift.core.parallel import in_threads
+from biosift.core.streams import Stream
+from biosift.models.base import Fits, Shuffle, mean_accuracy
 from biosift.selectors.base import CLASSIFIERS, Column, Details, Selection, Signature
 from biosift.selectors.pls_quality import pls_quality
 from biosift.selectors.wrapping import Wrapper, consensus, final_signature, median_ranks
-from biosift.streams import Stream
+from biosift.study.cohort import Cohort
+from biosift.study.resampling import bootstraps, everyone
 
 TIERS = "SABCDE"
 TIER_COLUMNS = {"plsda": "biosign_plsda", "randomforest": "biosign_forest", "svm": "biosign_svm"}

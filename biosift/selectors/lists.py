@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 from urllib.parse import unquote
 
-from biosift.errors import InputError, quote
-from biosift.options import Option, refuse_unknown
+from biosift.core.errors import InputError, quote
+from biosift.core.options import Option, refuse_unknown
 from biosift.selectors import selector_class
 from biosift.selectors.base import Selector
 

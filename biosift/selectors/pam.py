@@ -6,14 +6,14 @@ from typing import ClassVar
 
 import numpy as np
 
-from biosift import resampling
-from biosift.arrays import Ints
-from biosift.charts import Chart, Series
-from biosift.classifiers.centroids import THRESHOLDS, Draws, tune
-from biosift.cohort import Cohort
+from biosift.core.arrays import Ints
+from biosift.core.charts import Chart, Series
+from biosift.core.streams import Stream
+from biosift.models.centroids import THRESHOLDS, Draws, tune
 from biosift.selectors.base import Column, Details, Selection, Selector, Signature
 from biosift.stats.ranks import places
-from biosift.streams import Stream
+from biosift.study import resampling
+from biosift.study.cohort import Cohort
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,18 +11,18 @@ from typing import ClassVar
 
 import numpy as np
 
-from biosift.arrays import Bools, Floats, Ints, ratio
-from biosift.charts import Chart, Series
-from biosift.classifiers.linear import Squash
-from biosift.classifiers.logistic import fit_ridge
-from biosift.cohort import Cohort
-from biosift.errors import counted
-from biosift.options import option
+from biosift.core.arrays import Bools, Floats, Ints, ratio
+from biosift.core.charts import Chart, Series
+from biosift.core.errors import counted
+from biosift.core.options import option
+from biosift.core.streams import Stream
+from biosift.models.linear import Squash
+from biosift.models.logistic import fit_ridge
 from biosift.selectors.base import Column, Details, Selection, Selector, Signature
 from biosift.selectors.panel_evidence import PERMUTATIONS, Evidence, weigh_evidence
 from biosift.stats.ranks import places
-from biosift.streams import Stream
-from biosift.units import refuse_aliased_class
+from biosift.study.cohort import Cohort
+from biosift.study.units import refuse_aliased_class
 
 _FOLD_CHANGE_WORTH = 1.5  # Standard errors, for twice the usual fold change or more.
 _NEARLY_AS_STRONG = 0.75

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import ndtri
 
-from biosift.arrays import Floats, Ints, blocks, ratio
-from biosift.cohort import Cohort
-from biosift.parallel import in_threads
-from biosift.resampling import permuted_labels
+from biosift.core.arrays import Floats, Ints, blocks, ratio
+from biosift.core.parallel import in_threads
+from biosift.core.streams import Stream
 from biosift.stats.effects import skewness
 from biosift.stats.ranks import average_ranks, outlier_bounds
-from biosift.streams import Stream
-from biosift.units import averaged, strata
+from biosift.study.cohort import Cohort
+from biosift.study.resampling import permuted_labels
+from biosift.study.units import averaged, strata
 
 PERMUTATIONS = 1999
 _RAW_SKEW = 2  # Non-negative values more skewed than this are taken for raw intensities.

@@ -8,16 +8,16 @@ from typing import ClassVar
 
 import numpy as np
 
-from biosift import resampling
-from biosift.arrays import Bools, Floats, Ints
-from biosift.charts import Chart, Series
-from biosift.classifiers.logistic import TOLERANCE, Path, fit_path, probability_model
-from biosift.cohort import Cohort
-from biosift.options import option
-from biosift.parallel import in_threads
+from biosift.core.arrays import Bools, Floats, Ints
+from biosift.core.charts import Chart, Series
+from biosift.core.options import option
+from biosift.core.parallel import in_threads
+from biosift.core.streams import Stream
+from biosift.models.logistic import TOLERANCE, Path, fit_path, probability_model
 from biosift.selectors.base import Column, Details, Selection, Selector, Signature
 from biosift.stats.ranks import places
-from biosift.streams import Stream
+from biosift.study import resampling
+from biosift.study.cohort import Cohort
 
 _MOST_LOG_ODDS = math.log(1e5 - 1)  # glmnet bounds probabilities by 1e-5 in the deviance.
 

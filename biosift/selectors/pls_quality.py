@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from biosift.arrays import Ints
-from biosift.classifiers.plsda import fit_quality
-from biosift.cohort import Cohort
-from biosift.resampling import permuted_labels
-from biosift.streams import Stream
+from biosift.core.arrays import Ints
+from biosift.core.streams import Stream
+from biosift.models.plsda import fit_quality
+from biosift.study.cohort import Cohort
+from biosift.study.resampling import permuted_labels
 
 PERMUTATIONS = 1000
 _COLUMNS = ("pls_components", "apparent_r2y", "apparent_q2y", "apparent_q2y_p")

@@ -10,21 +10,21 @@ from typing import ClassVar
 
 import numpy as np
 
-from biosift import progress
-from biosift.arrays import Floats, Ints, blocks, ratio, take_rows
-from biosift.charts import Chart, Series
-from biosift.classifiers.centroids import Draws, tune
-from biosift.cohort import Cohort
-from biosift.jit import kernel
-from biosift.options import option
-from biosift.parallel import in_threads
-from biosift.resampling import TUNING_FOLDS, half_splits
+from biosift.core import progress
+from biosift.core.arrays import Floats, Ints, blocks, ratio, take_rows
+from biosift.core.charts import Chart, Series
+from biosift.core.jit import kernel
+from biosift.core.options import option
+from biosift.core.parallel import in_threads
+from biosift.core.streams import Stream
+from biosift.models.centroids import Draws, tune
 from biosift.selectors.base import Column, Details, Selection, Selector, Signature
 from biosift.selectors.pam import tuned_signature, tuning_chart
 from biosift.stats.effects import class_moments
 from biosift.stats.linear_tests import linear_test
 from biosift.stats.ranks import average_ranks, places
-from biosift.streams import Stream
+from biosift.study.cohort import Cohort
+from biosift.study.resampling import TUNING_FOLDS, half_splits
 
 CHECK_EVERY = 10_000
 MOST_DRAWN = 60

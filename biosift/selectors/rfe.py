@@ -6,12 +6,11 @@ from typing import ClassVar
 
 import numpy as np
 
-from biosift.arrays import Ints, take_rows
-from biosift.charts import Chart, Series
-from biosift.classifiers.base import mean_accuracy
-from biosift.cohort import Cohort
-from biosift.parallel import in_threads
-from biosift.resampling import bootstraps
+from biosift.core.arrays import Ints, take_rows
+from biosift.core.charts import Chart, Series
+from biosift.core.parallel import in_threads
+from biosift.core.streams import Stream
+from biosift.models.base import mean_accuracy
 from biosift.selectors.base import CLASSIFIERS, Column, Details, Selection, Signature
 from biosift.selectors.pls_quality import pls_quality
 from biosift.selectors.wrapping import (
@@ -21,7 +20,8 @@ from biosift.selectors.wrapping import (
     final_signature,
     median_ranks,
 )
-from biosift.streams import Stream
+from biosift.study.cohort import Cohort
+from biosift.study.resampling import bootstraps
 
 DROPPED_SHARE = 0.2
 

@@ -10,19 +10,19 @@ from typing import ClassVar
 
 import numpy as np
 
-from biosift import resampling
-from biosift.arrays import Bools, Floats, Ints, blocks, ratio
-from biosift.charts import Chart, Series
-from biosift.classifiers.linear import Linear
-from biosift.classifiers.plsda import regress
-from biosift.classifiers.scaling import Scaling
-from biosift.cohort import Cohort
-from biosift.errors import counted
-from biosift.options import option
-from biosift.parallel import in_threads
+from biosift.core.arrays import Bools, Floats, Ints, blocks, ratio
+from biosift.core.charts import Chart, Series
+from biosift.core.errors import counted
+from biosift.core.options import option
+from biosift.core.parallel import in_threads
+from biosift.core.streams import Stream
+from biosift.models.linear import Linear
+from biosift.models.plsda import regress
+from biosift.models.scaling import Scaling
 from biosift.selectors.base import Column, Details, Selection, Selector, Signature
 from biosift.stats.ranks import places
-from biosift.streams import Stream
+from biosift.study import resampling
+from biosift.study.cohort import Cohort
 
 
 @dataclass(frozen=True)

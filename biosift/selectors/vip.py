@@ -6,16 +6,16 @@ from typing import ClassVar
 
 import numpy as np
 
-from biosift.charts import Chart, Series
-from biosift.classifiers.plsda import fit_plsda
-from biosift.cohort import Cohort
-from biosift.options import option
-from biosift.resampling import everyone
+from biosift.core.charts import Chart, Series
+from biosift.core.options import option
+from biosift.core.streams import Stream
+from biosift.models.plsda import fit_plsda
 from biosift.selectors.base import Column, Details, Selection, Selector
 from biosift.selectors.pls_quality import pls_quality
 from biosift.selectors.wrapping import final_signature
 from biosift.stats.ranks import places
-from biosift.streams import Stream
+from biosift.study.cohort import Cohort
+from biosift.study.resampling import everyone
 
 
 @dataclass(frozen=True, kw_only=True)

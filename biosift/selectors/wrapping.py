@@ -7,17 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from biosift.arrays import Floats, Ints, take_rows
-from biosift.classifiers.base import Classifier
-from biosift.classifiers.forest import fit_forests
-from biosift.classifiers.plsda import fit_plsda
-from biosift.classifiers.svm import fit_svm
-from biosift.cohort import Cohort
-from biosift.options import option
-from biosift.resampling import everyone
+from biosift.core.arrays import Floats, Ints, take_rows
+from biosift.core.options import option
+from biosift.core.streams import Stream
+from biosift.models.base import Classifier
+from biosift.models.forest import fit_forests
+from biosift.models.plsda import fit_plsda
+from biosift.models.svm import fit_svm
 from biosift.selectors.base import CLASSIFIERS, Selector, Signature
 from biosift.stats.ranks import average_ranks, places
-from biosift.streams import Stream
+from biosift.study.cohort import Cohort
+from biosift.study.resampling import everyone
 
 
 def classifiers_option(*default: str) -> Any:

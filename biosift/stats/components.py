@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from biosift.arrays import Floats
+from biosift.core.arrays import Floats
 
 
 def principal_axes(centred: Floats) -> tuple[Floats, Floats]:

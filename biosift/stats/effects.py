@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 
-from biosift.arrays import Bools, Floats, Ints, blocks, ratio
+from biosift.core.arrays import Bools, Floats, Ints, blocks, ratio
 from biosift.stats.ranks import average_ranks
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from biosift.arrays import Floats
+from biosift.core.arrays import Floats
 
 Z = 1.959964
 _GRID = np.linspace(0, 1, 2001)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import fdtrc
 
-from biosift.arrays import Bools, Floats, Ints, blocks, ratio
-from biosift.parallel import in_threads
+from biosift.core.arrays import Bools, Floats, Ints, blocks, ratio
+from biosift.core.parallel import in_threads
 from biosift.stats.effects import class_difference, class_moments
 
 _ALIASED = 1e-10  # Of a column's sum of squares: what is left of it is rounding.

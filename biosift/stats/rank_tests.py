@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from scipy.special import chdtrc, ndtr
 
-from biosift.arrays import Bools, Floats, Ints, ratio
+from biosift.core.arrays import Bools, Floats, Ints, ratio
 from biosift.stats.effects import class_difference
 from biosift.stats.linear_tests import TestResult
 from biosift.stats.ranks import average_ranks, medians

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from biosift.arrays import Bools, Floats, Ints, blocks, ratio
-from biosift.parallel import in_threads
+from biosift.core.arrays import Bools, Floats, Ints, blocks, ratio
+from biosift.core.parallel import in_threads
 
 _CACHED_CELLS = 1 << 16
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from biosift.arrays import Floats, Ints
+from biosift.core.arrays import Floats, Ints
 
 
 def frequencies(selections: Sequence[Ints], features: int) -> Floats:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from biosift import cli, galaxy
+from biosift.frontends import cli, galaxy
 
 ROOT = Path(__file__).parents[2]
 DATA = ROOT / "test-data"

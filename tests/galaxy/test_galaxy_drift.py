@@ -10,8 +10,8 @@ import pytest
 from packaging.requirements import Requirement
 
 import biosift
-from biosift.commands import option_groups
-from biosift.report.references import REFERENCES
+from biosift.api import option_groups
+from biosift.results.references import REFERENCES
 from biosift.selectors import METHODS, selector_class
 
 ROOT = Path(__file__).parents[2]

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from biosift.galaxy import main
+from biosift.frontends.galaxy import main
 
 TUTORIAL = Path(__file__).parents[2] / "docs" / "tutorial" / "tutorial.md"
 TEXT = re.sub(r"^[> ]+", "", TUTORIAL.read_text(), flags=re.MULTILINE)

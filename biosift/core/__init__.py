@@ -1,0 +1,1 @@
+"""Errors, options, arrays, random streams, kernels and threads."""

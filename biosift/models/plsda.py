@@ -1,0 +1,134 @@
+"""PLS-DA on unit-variance features, with the component rule of Rinaudo 2016.
+
+No resample's matrix is ever built or deflated. Scaling is folded into the products with
+the one shared matrix, and deflation is a projection on the earlier scores.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from biosift.core.arrays import Bools, Floats, Ints, blocks, ratio
+from biosift.core.parallel import in_threads
+from biosift.models.linear_fits import LinearFits
+from biosift.models.scaling import Scaling
+from biosift.stats.components import principal_axes
+
+MOST_COMPONENTS = 10
+_FOLDS = 7
+_LEAST_R2 = 0.01
+_LEAST_Q2 = 0.05
+_LARGE_STUDY = 100  # Above this many samples, any Q2 from 0 keeps a component.
+_NEGLIGIBLE = 1e-18  # Of a score's sum of squares per sample: the matrix has no rank left.
+
+
+@dataclass(frozen=True)
+class Pls:
+    """weights (of the scaled features) and vip: (resamples, features). The rest: (resamples,)."""
+
+    weights: Floats
+    vip: Floats
+    components: Ints
+    r2: Floats
+    q2: Floats
+
+
+def fit_plsda(
+    values: Floats, case: Bools, counts: Ints, rng: np.random.Generator | None = None
+) -> LinearFits:
+    scaling = Scaling.learn(values, counts)
+    pls = regress(values, np.broadcast_to(case, counts.shape), counts, scaling)
+    weights, intercepts = scaling.unscale(pls.weights, counts @ case / counts.sum(axis=1))
+    return LinearFits(values, case, counts, weights, intercepts, 0.5, pls.vip)
+
+
+def fit_quality(values: Floats, labels: Ints) -> Pls:
+    """Fit all samples once for each row of `labels`, to compare Q2Y with its permutations."""
+    counts = np.ones(labels.shape, dtype=np.int64)
+    # All fits share one scaling, and PLS ignores rotations, so the principal scores will do.
+    rotated = principal_axes(Scaling.learn(values, counts[:1]).apply(values))[1]
+    shape = (len(labels), len(rotated))
+    return regress(rotated, labels, counts, Scaling(np.zeros(shape), np.ones(shape)))
+
+
+def regress(
+    values: Floats, responses: Bools | Ints, counts: Ints, scaling: Scaling, components: int = 0
+) -> Pls:
+    """Regress each row of `responses`. With 0 `components`, cross-validation chooses them."""
+    # Each block reads the whole matrix, so a large one is shared by more resamples.
+    cells, views = max(1 << 19, values.size // 16), 1 if components else _FOLDS + 1
+    parts = in_threads(
+        lambda part: _regress(values, responses[part], counts[part], scaling[part], components),
+        blocks(len(counts), views * sum(values.shape), cells),
+    )
+    return Pls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
+
+
+def _copies_per_fold(counts: Ints) -> Ints:
+    """(resamples, folds, samples). Copies lie side by side, and row i is in fold i mod 7."""
+    ends = np.cumsum(counts, axis=1)[:, None, :] + (_FOLDS - 1 - np.arange(_FOLDS))[:, None]
+    return ends // _FOLDS - (ends - counts[:, None, :]) // _FOLDS
+
+
+def _regress(
+    values: Floats, responses: Bools | Ints, counts: Ints, scaling: Scaling, components: int
+) -> Pls:
+    resamples, features = scaling.means.shape
+    sizes = counts.sum(axis=1)
+    # View 0 is the whole resample; each further view leaves one fold out.
+    left_out = np.zeros((resamples, 1 if components else _FOLDS + 1, counts.shape[1]))
+    if not components:
+        left_out[:, 1:] = _copies_per_fold(counts)
+    views = counts[:, None, :] - left_out
+    residuals = responses - ((counts * responses).sum(axis=1) / sizes)[:, None]
+    total = np.vecdot(counts * residuals, residuals)
+    least_q2 = np.where(sizes > _LARGE_STUDY, 0, _LEAST_Q2)
+
+    weights, squared_loadings = np.zeros((2, resamples, features))
+    kept, explained, unpredicted = np.zeros(resamples, int), np.zeros(resamples), np.ones(resamples)
+    active = np.arange(resamples)
+    # Earlier scores, each of unit length under the counts. The constant one centres the data.
+    basis = np.broadcast_to(1 / np.sqrt(sizes)[:, None, None], (resamples, 1, counts.shape[1]))
+    rotations = np.zeros((resamples, 1, features))  # The weights that give those scores.
+    for component in range(components or min(MOST_COMPONENTS, features)):
+        copies, inverse_sds = views[:, :1], scaling.inverse_sds[active, None, :]
+        pull = views * residuals[:, None, :]
+        pull -= copies * (pull @ basis.mT @ basis)
+        loadings = _times(pull, values.T) * inverse_sds
+        loadings *= ratio(1, np.sqrt(np.vecdot(loadings, loadings)))[..., None]
+        scores = _times(loadings * inverse_sds, values)
+        overlap = scores @ (copies * basis).mT
+        scores -= overlap @ basis
+        spread = np.vecdot(views * scores, scores)
+        spread[spread < _NEGLIGIBLE * sizes[active, None]] = 0
+        slopes = ratio(np.vecdot(views * scores, residuals[:, None, :]), spread)
+        gain = slopes[:, 0] ** 2 * spread[:, 0]
+        errors = residuals[:, None, :] - slopes[..., None] * scores
+        press = np.einsum("rvs,rvs->r", left_out * errors, errors)
+        q2 = 1 - ratio(press, np.vecdot(copies[:, 0] * residuals, residuals), 1)
+
+        keep = gain > 0
+        if component and not components:
+            keep &= (gain >= _LEAST_R2 * total[active]) & (q2 >= least_q2[active])
+        if not keep.any():
+            break
+        active = active[keep]
+        rotation = (loadings[:, :1] - overlap[:, :1] @ rotations)[keep]
+        weights[active] += slopes[keep, :1] * rotation[:, 0]
+        squared_loadings[active] += gain[keep, None] * loadings[keep, 0] ** 2
+        kept[active] += 1
+        explained[active] += gain[keep]
+        unpredicted[active] *= 1 - q2[keep]
+        length = np.sqrt(spread[keep, :1, None])
+        basis = np.concatenate([basis[keep], scores[keep, :1] / length], axis=1)
+        rotations = np.concatenate([rotations[keep], rotation / length], axis=1)
+        views, left_out, residuals = views[keep], left_out[keep], errors[keep, 0]
+
+    varying = np.count_nonzero(scaling.inverse_sds, axis=1)
+    vip = np.sqrt(squared_loadings * ratio(varying, explained)[:, None])
+    return Pls(weights, vip, kept, ratio(explained, total), 1 - unpredicted)
+
+
+def _times(stack: Floats, matrix: Floats) -> Floats:
+    """stack @ matrix as one large product, which BLAS does far faster than many small ones."""
+    return (stack.reshape(-1, stack.shape[-1]) @ matrix).reshape(*stack.shape[:-1], -1)

@@ -1,0 +1,1 @@
+"""What is predicted. Each kind owns everything that depends on it."""

@@ -1,0 +1,1 @@
+"""Preparation, the recipe, and the saved model."""

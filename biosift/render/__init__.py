@@ -1,0 +1,1 @@
+"""Charts, boxplots and the PDF, from plain data."""

@@ -1,1 +1,0 @@
-"""Result tables, figures and the PDF. Only this package imports matplotlib."""

@@ -1,0 +1,1 @@
+"""Result objects, their tables and their sentences. They compute no statistic."""

@@ -1,0 +1,134 @@
+"""An output folder that changes whole or not at all.
+
+A hidden manifest says which job wrote each file. A run replaces the earlier run of its own
+kind, moves another job's files out of its way, and never touches a study or a foreign file.
+"""
+
+import json
+import os
+import shutil
+import signal
+import tempfile
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from biosift.core.errors import InputError, quote
+
+MANIFEST = ".biosift-files"
+_STAGING = ".biosift-unfinished-"
+
+
+def check_folder(folder: Path, job: str, names: Iterable[str], inputs: Sequence[Path]) -> None:
+    """Refuse, before any work is done, a folder in which writing `names` would lose something."""
+    home = _nearest_existing(folder)
+    if not home.is_dir() or not os.access(home, os.W_OK | os.X_OK):
+        raise InputError(f"Cannot write to {quote(folder)}. Give --out a writable folder.")
+    ours = _manifest(folder)
+    for name in names:
+        path = folder / name
+        if path.exists() and any(path.samefile(source) for source in inputs if source.exists()):
+            raise InputError(f"{quote(path)} is an input of this run. Choose another --out.")
+        if job != ours.get(name, job) == "example" and path.exists():
+            raise InputError(f"{quote(folder)} holds a study. Choose another --out.")
+        if os.path.lexists(path) and (name not in ours or path.is_dir()):
+            raise InputError(
+                f"{quote(path)} exists and biosift did not write it. Move it, or choose another "
+                "--out."
+            )
+
+
+def write_folder(
+    folder: Path, job: str, files: Mapping[str, bytes], inputs: Sequence[Path]
+) -> list[str]:
+    """Returns the subfolders into which other jobs' files were moved."""
+    check_folder(folder, job, files, inputs)
+    owners = _manifest(folder)
+    stale = [name for name, owner in owners.items() if owner == job and name not in files]
+    aside = {
+        name: f"earlier_{owners[name]}/{name}"
+        for name in files
+        if owners.get(name, job) != job and (folder / name).is_file()
+    }
+    owners = {aside.get(name, name): owner for name, owner in owners.items() if name not in stale}
+    manifest = json.dumps(owners | dict.fromkeys(files, job), indent=0, sort_keys=True).encode()
+    home = _nearest_existing(folder)
+    try:
+        with _uninterrupted(), tempfile.TemporaryDirectory(prefix=_STAGING, dir=home) as staging:
+            new = Path(staging, "new")
+            for name, content in {MANIFEST: manifest, **files}.items():
+                (new / name).parent.mkdir(parents=True, exist_ok=True)
+                (new / name).write_bytes(content)
+            if folder.exists():
+                _swap(new, folder, [MANIFEST, *files], stale, aside)
+            else:
+                folder.parent.mkdir(parents=True, exist_ok=True)
+                new.rename(folder)
+    except OSError as error:
+        raise InputError(
+            f"Cannot write to {quote(folder)}: {error.strerror}. Nothing was changed. Free some "
+            "space or choose another --out."
+        ) from error
+    for leftover in folder.glob(f"{_STAGING}*"):  # From a run that was killed outright.
+        shutil.rmtree(leftover, ignore_errors=True)
+    return sorted({moved.partition("/")[0] for moved in aside.values()})
+
+
+def _swap(
+    new: Path, folder: Path, names: list[str], stale: list[str], aside: Mapping[str, str]
+) -> None:
+    """Only renames, which need no space. If one fails, the others are undone."""
+    moves = [
+        (folder / name, new.parent / f"old-{index}")
+        for index, name in enumerate([*names, *stale, *aside.values()])
+        if (folder / name).is_file() and name not in aside
+    ]
+    moves += [(folder / name, folder / moved) for name, moved in aside.items()]
+    moves += [(new / name, folder / name) for name in names]
+    done = []
+    try:
+        for source, target in moves:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            source.replace(target)
+            done.append((source, target))
+    except OSError:
+        for source, target in reversed(done):
+            target.replace(source)
+        raise
+
+
+def _nearest_existing(folder: Path) -> Path:
+    return next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
+
+
+def _manifest(folder: Path) -> dict[str, str]:
+    with suppress(OSError, ValueError, AttributeError):
+        listed = json.loads((folder / MANIFEST).read_bytes()).items()
+        inside = folder.resolve()
+        return {
+            name: job
+            for name, job in listed
+            if job.isalpha() and inside in (folder / name).resolve().parents
+        }
+    return {}
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Hold Ctrl-C and termination back until the block is over."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    caught: list[int] = []
+    before = {
+        number: signal.signal(number, lambda received, _: caught.append(received))
+        for number in (signal.SIGINT, signal.SIGTERM)
+    }
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+        for received in caught[:1]:
+            signal.raise_signal(received)

@@ -1,0 +1,60 @@
+"""The methods paragraph of a report, ready for a manuscript."""
+
+from biosift import __version__
+from biosift.core.errors import counted
+from biosift.evaluation.analysis import Analysis
+from biosift.results.references import cite
+from biosift.results.wording import joined
+
+
+def preparation_text(analysis: Analysis) -> str:
+    design, preprocessing = analysis.design, analysis.fitted.recipe.preprocessing
+    logged = (
+        ""
+        if preprocessing.log == "none"
+        else f", and intensities were {preprocessing.log}(1 + x) transformed"
+    )
+    subjects = f", from {design.subjects.count:,} subjects," if design.subjects.repeat else ""
+    return (
+        f"Data were analysed with biosift {__version__}, comparing {design.describe_classes()}"
+        f"{subjects} on {counted(len(design.study.values), 'feature')}. Features that were "
+        "constant or mostly missing were excluded, missing values were replaced by the feature's "
+        f"{preprocessing.impute}{logged}."
+    )
+
+
+def selector_text(analysis: Analysis) -> str:
+    selector, covariates = analysis.selector, analysis.design.covariates
+    text = f"{selector.method_text().removesuffix('.')} {cite(*selector.references)}."
+    if covariates and selector.adjusts_for_covariates:
+        text += f" The selection was adjusted for {joined(covariates)}."
+    return f"{text} {selector.design_text(analysis.fitted.prepared.cohort)}".strip()
+
+
+def validation_text(analysis: Analysis) -> str:
+    design, validation = analysis.design, analysis.validation
+    if not validation:
+        return "The selection was not validated on held-out samples."
+    grouped = " that kept each subject's samples together" if design.subjects.repeat else ""
+    text = (
+        "The whole procedure, from imputation to the fitted model, was repeated in a stratified "
+        f"{validation.folds.max() + 1}-fold cross-validation{grouped}. Balanced accuracy and AUC "
+        "are means over the held-out folds, a fold without a selection counting as 0.5; the 95% "
+        "interval of the AUC allows for the dependence between folds. Stability is the index of "
+        f"{cite('nogueira')[1:-1]}."
+    )
+    if design.covariates:
+        text += (
+            f" Ridge logistic models of {joined(design.covariates)}, with and without the selected "
+            f"features, were compared on the same folds {cite('nadeau')}."
+        )
+    permuted = next(iter(validation.models.values())).permuted_aucs
+    if permuted is not None:
+        text += f" The AUC was compared with {len(permuted)} label permutations of the procedure."
+    return text
+
+
+def validation_references(analysis: Analysis) -> list[str]:
+    if not analysis.validation:
+        return []
+    return ["nogueira", "nadeau"] if analysis.design.covariates else ["nogueira"]

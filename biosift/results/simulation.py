@@ -1,0 +1,243 @@
+"""The result of `simulate`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from biosift import __version__
+from biosift.core.charts import Chart, Series
+from biosift.evaluation.simulation import DESIGNS, Simulating
+from biosift.render.pdf import Block, Pictures, Table, Text, heading, pdf
+from biosift.results.base import Result
+from biosift.results.pages import chart_outputs, closing, numbers_table
+from biosift.results.references import cite
+from biosift.results.tsv import tsv
+from biosift.results.wording import joined, with_interval
+from biosift.selectors.base import Selector
+
+_FALSE_SHARE = "false_discovery_proportion"
+MEASURES = {
+    "power": ("Power", "The share of the shifted features that were selected."),
+    "correlated_rate": ("Correlated features selected", "Unshifted features in a shifted block."),
+    "type_i_error": ("Type I error", "The share of the independent noise that was selected."),
+    _FALSE_SHARE: ("False discoveries", "The share of a selection that is unshifted."),
+    "sensitivity": ("Sensitivity", "How often the spiked feature was selected."),
+    "specificity": ("Specificity", "The share of the other features that were left alone."),
+}
+
+
+@dataclass(frozen=True)
+class SimulationResult(Result):
+    """`mixings` gives the labels of the elastic nets that only the sweep asked for."""
+
+    settings: Simulating
+    selectors: Mapping[str, Selector]
+    mixings: Mapping[str, float]
+    asked: Sequence[str]
+    simulation: pd.DataFrame
+    sample_size: pd.DataFrame | None
+    data_notes: Sequence[str]
+
+    @property
+    def notes(self) -> list[str]:
+        return list(self.data_notes)
+
+    @property
+    def finding(self) -> str:
+        if self.sample_size is not None:
+            return self._planning_finding(self.sample_size)
+        table = self.simulation[self.simulation["method"].isin(self.asked)]
+        if self.settings.design != "spike-in":
+            return self._grid_finding(table)
+        value = table.set_index(["method", "measure"])["value"]
+        answers = joined(
+            f"{value[method, 'sensitivity']:.0%} of the time by {method} (specificity "
+            f"{value[method, 'specificity']:.1%})"
+            for method in self.asked
+        )
+        return f"A marker just too weak for Mann-Whitney at FDR 0.05 was found {answers}."
+
+    def _planning_finding(self, plans: pd.DataFrame) -> str:
+        settings, texts = self.settings, []
+        groups: Any = plans.groupby(["features", "correlation"])
+        for (features, rho), rows in groups:
+            answers = joined(
+                f"{method} needs more than {settings.max_samples:,} samples"
+                if np.isnan(size)
+                else f"{method} needs {size:,.0f} samples ({size / 2:,.0f} per class; "
+                f"{false:.0%} of what it selects is then false)"
+                for method, size, false in rows[["samples_needed", _FALSE_SHARE]].itertuples()
+            )
+            correlated = f" at correlation {rho:g}" if len(settings.correlations) > 1 else ""
+            texts.append(
+                f"To find {settings.power:.0%} of the markers with an effect of "
+                f"{settings.effect:g} standard deviations among {features:,} features"
+                f"{correlated}, {answers}."
+            )
+        return " ".join(texts)
+
+    def _grid_finding(self, table: pd.DataFrame) -> str:
+        """Of the largest scenario and effect."""
+        last, scenario = table.iloc[-1], ["samples", "features", "correlation"]
+        table, effect = (
+            table[(table[scenario] == last[scenario]).all(axis=1)],
+            max(self.settings.effects),
+        )
+        power = table[(table["measure"] == "power") & (table["effect"] == effect)]
+        errors = table[table["measure"] == "type_i_error"].set_index("method")["value"]
+        answers = joined(
+            f"{value:.0%} for {method}"
+            + (f" (Type I error {errors[method]:.1%})" if len(errors) else "")
+            for method, value in zip(power["method"], power["value"], strict=True)
+        )
+        return (
+            f"With {last['samples']:,} samples, {last['features']:,} features and correlation "
+            f"{last['correlation']:g}, the power for an effect of {effect:g} was {answers}."
+        )
+
+    @property
+    def charts(self) -> list[Chart]:
+        is_spike = self.settings.design == "spike-in"
+        return list(self._spike_charts() if is_spike else self._scenario_charts())
+
+    def _scenario_charts(self) -> Iterator[Chart]:
+        """Each measure against the sample size; then the sweep, against the mixing."""
+        table = self.simulation.fillna({"effect": -1})
+        swept = table["method"].isin(list(self.mixings))
+        table = table.assign(mixing=table["method"].map(self.mixings))
+        shown = table[~swept | table["method"].isin(self.asked)]
+        groups: Any = shown.groupby(["features", "correlation", "measure", "effect"], sort=False)
+        for (features, rho, measure, effect), rows in groups:
+            if self.sample_size is not None and measure == "correlated_rate":
+                continue
+            sized = f", effect {effect:g}" if effect >= 0 else ""
+            yield Chart(
+                f"{measure}{f'_{effect:g}' if sized else ''}_p{features}_rho{rho:g}",
+                f"{MEASURES[measure][0]}{sized} ({features:,} features, correlation {rho:g})",
+                "Samples",
+                MEASURES[measure][0],
+                [
+                    _series(str(method), own, "samples")
+                    for method, own in rows.groupby("method", sort=False)
+                ],
+                MEASURES[measure][1],
+                log_x=bool(rows["samples"].max() > 20 * rows["samples"].min()),
+                y_range=(0, 1) if measure in ("power", _FALSE_SHARE) else None,
+                y_mark=self._mark(measure),
+                always_legend=True,
+            )
+        sweep = table[swept & table["measure"].isin(["power", "type_i_error"])].sort_values(
+            "mixing", kind="stable"
+        )
+        groups = sweep.groupby(["correlation", "samples", "measure"])
+        for (rho, samples, measure), rows in groups:
+            lines, effects = [], sorted(set(rows["effect"]))
+            for (features, effect), own in rows.groupby(["features", "effect"]):
+                name = f"{features:,} features" + (f", effect {effect:g}" if effect >= 0 else "")
+                style = "line" if features == rows["features"].min() else "dashed"
+                lines.append(
+                    _series(name, own, "mixing", style=style, colour=effects.index(effect))
+                )
+            yield Chart(
+                f"mixing_{measure}_n{samples}_rho{rho:g}",
+                f"Elastic net: {MEASURES[measure][0]} ({samples} samples, correlation {rho:g})",
+                "Mixing (0 is ridge, 1 is the lasso)",
+                MEASURES[measure][0],
+                lines,
+                MEASURES[measure][1],
+                y_range=(0, 1),
+                y_mark=self._mark(measure),
+            )
+
+    def _mark(self, measure: str) -> float | None:
+        if measure == "power" and self.sample_size is not None:
+            return self.settings.power
+        return 0.05 if measure == "type_i_error" else None
+
+    def _spike_charts(self) -> Iterator[Chart]:
+        for measure in ("sensitivity", "specificity"):
+            rows = self.simulation[self.simulation["measure"] == measure]
+            title, caption = MEASURES[measure]
+            series = _series(title, rows.assign(place=range(len(rows))), "place", style="points")
+            yield Chart(
+                measure, title, "Method", title, [series], caption, rows["method"].tolist(),
+                y_range=(0, 1) if measure == "sensitivity" else None,
+            )  # fmt: skip
+
+    def _tables(self) -> Iterator[Block]:
+        if self.sample_size is not None:
+            titles = [
+                "Features",
+                "Correlation",
+                "Samples needed",
+                "Power",
+                "False discovery proportion",
+            ]
+            yield numbers_table(self.sample_size, {t: t.lower().replace(" ", "_") for t in titles})
+            yield Text(
+                "Samples are totals of two equal groups. Power is estimated from "
+                f"{self.settings.replicates} replicates, so the size is uncertain by about the "
+                "width of its interval. Allow for drop-outs, and for effects smaller than hoped.",
+                "caption",
+            )
+        elif self.settings.design == "spike-in":
+            cells = [
+                [
+                    str(method),
+                    *(
+                        with_interval(value, low, high, ".3f")
+                        for value, low, high in own[["value", "low", "high"]].to_numpy()
+                    ),
+                ]
+                for method, own in self.simulation.groupby("method", sort=False)
+            ]
+            titles = [MEASURES[measure][0] for measure in self.simulation["measure"].unique()]
+            yield Table(["Method", *titles], cells)
+
+    def _methods(self) -> tuple[str, list[str]]:
+        settings = self.settings
+        if settings.design == "spike-in":
+            source = "rinaudo"
+            design = (
+                "Features that differed between the classes (Mann-Whitney, FDR 0.05) were removed. "
+                "In each replicate, one random feature was scaled in the cases by the largest "
+                "factor, at most 10, that this test did not detect"
+            )
+        else:
+            source = "kirpich"
+            effects = [settings.effect] if self.sample_size is not None else settings.effects
+            design = (
+                "Two equal groups were drawn from a normal distribution with unit variances. "
+                f"Equicorrelated blocks each held {settings.block_share:.0%} of the features, of "
+                f"which {settings.shifted} were shifted (by {joined(f'{e:g}' for e in effects)}); "
+                "the other features were independent"
+            )
+        text = (
+            f"{design} {cite(source)}. The methods {joined(self.asked)} were run on the same "
+            f"{settings.replicates} replicates of each scenario with biosift {__version__}, seed "
+            f"{self.call.parameters['seed']}. Intervals are 95% Monte Carlo intervals."
+        )
+        return text, [source]
+
+    def _files(self) -> dict[str, bytes]:
+        files, pictures = chart_outputs(self.charts)
+        files["simulation.tsv"] = tsv(self.simulation.set_index("method"))
+        if self.sample_size is not None:
+            files["sample_size.tsv"] = tsv(self.sample_size)
+        shown: list[Pictures] = list(pictures.values())
+        blocks = [
+            Text(self.finding, "lead"),
+            *self._tables(),
+            heading("Results, with 95% Monte Carlo intervals"),
+            *shown,
+            *closing(self.notes, *self._methods()),
+        ]
+        return files | {"report.pdf": pdf(DESIGNS[self.settings.design], blocks)}
+
+
+def _series(name: str, rows: pd.DataFrame, x: str, **look: Any) -> Series:
+    value, low, high = (rows[column].to_numpy() for column in ("value", "low", "high"))
+    return Series(name, rows[x].to_numpy(), value, low=low, high=high, **look)

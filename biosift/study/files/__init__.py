@@ -1,0 +1,1 @@
+"""Reading W4M's tables."""

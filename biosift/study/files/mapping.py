@@ -1,0 +1,31 @@
+"""The table that pairs a model's feature ids with a new cohort's."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from biosift.core.errors import InputError, listing
+from biosift.study.files.sheet import open_sheet, refuse_repeats
+from biosift.study.tables import MISSING, tidy
+
+_NAME = "The mapping table"
+
+
+def read_mapping(path: str | Path, model_ids: Collection[str]) -> dict[str, str]:
+    """The first two columns, either way round, with or without a header."""
+    sheet = open_sheet(Path(path), _NAME, least_lines=1)
+    if len(sheet.header) < 2:
+        raise InputError(f"{_NAME} needs two columns: the model's id, then the new study's.")
+    rows = [sheet.header, *map(sheet.row, sheet.body)]
+    pairs = [(tidy(row[0]), tidy(row[1])) for row in rows]
+    if sum(new in model_ids for _, new in pairs) > sum(old in model_ids for old, _ in pairs):
+        pairs = [(new, old) for old, new in pairs]
+    pairs = [
+        pair for pair in dict.fromkeys(pairs) if pair[0] in model_ids and pair[1] not in MISSING
+    ]
+    if not pairs:
+        raise InputError(
+            f"{_NAME} maps none of the model's features ({listing(sorted(model_ids))}). Put those "
+            "in its first column and the new ids in its second."
+        )
+    refuse_repeats((old for old, _ in pairs), _NAME, "feature")
+    return dict(pairs)

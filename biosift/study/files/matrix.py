@@ -1,0 +1,125 @@
+"""The dataMatrix: ids as text, and numbers parsed by pandas, a block of rows per thread."""
+
+import csv
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from biosift.core.arrays import Floats, blocks
+from biosift.core.errors import InputError
+from biosift.core.parallel import in_threads
+from biosift.study.files.decimals import Marks, refuse_unclear_marks
+from biosift.study.files.row_numbers import refuse_numbered_matrix
+from biosift.study.files.sheet import Sheet, refuse_repeats, split
+from biosift.study.files.text import Line
+from biosift.study.tables import LARGEST_VALUE, check_size, tidy
+
+_BLOCK_CELLS = 1 << 17
+# Opens each row. No cell may hold it, so a ragged row shows by moving the next one.
+_ROW_START = b"inf"
+
+Cells = bytes | memoryview
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """values: (rows, columns), as they lie in the file."""
+
+    values: Floats
+    row_ids: list[str]
+    column_ids: list[str]
+    corner: str = ""
+
+    def __post_init__(self) -> None:
+        refuse_repeats(self.column_ids, "dataMatrix", "column")
+        refuse_repeats(self.row_ids, "dataMatrix", "id")
+
+
+def read_matrix(sheet: Sheet) -> Matrix:
+    columns = [tidy(name) for name in sheet.header[1:]]
+    if not columns:
+        raise InputError(
+            "dataMatrix has only one column. Separate its cells with tabs, commas or semicolons."
+        )
+    if "" in columns:
+        raise InputError(f"dataMatrix, column {columns.index('') + 2} has no name. Add its id.")
+    check_size(max(len(sheet.body), len(columns)), min(len(sheet.body), len(columns)))
+    refuse_numbered_matrix(sheet)
+    values = np.empty((len(sheet.body), len(columns)))
+    parts = blocks(len(values), len(columns), _BLOCK_CELLS)
+    ids, marks = zip(*in_threads(lambda part: _read_block(sheet, part, values), parts), strict=True)
+    refuse_unclear_marks(sheet, marks)
+    row_ids = [tidy(name) for block in ids for name in block]
+    return Matrix(values, row_ids, columns, tidy(sheet.header[0]))
+
+
+def _read_block(sheet: Sheet, part: slice, values: Floats) -> tuple[list[str], Marks]:
+    """Most blocks need only their ids cut off. Quoted, padded or faulty ones are split in full."""
+    lines = sheet.body[part]
+    for cut in (_cut_off_ids, _cut_into_cells):
+        ids, cells = cut(sheet, lines)
+        numbers = _parse(cells, len(lines), values.shape[1]) if all(ids) else None
+        if numbers is not None:
+            values[part] = numbers
+            return ids, Marks.of(sheet, part, cells, numbers)
+    line = next(line for line in lines if not _are_numbers(sheet.row(line)[1:]))
+    column = next(i for i, cell in enumerate(sheet.row(line)) if i and not _are_numbers([cell]))
+    raise InputError(
+        f"{sheet.describe(line, column)}, which is not a usable number. Write a finite "
+        "number without units or thousands separators, or NA for a missing value. Classes and "
+        "annotations belong in the metadata tables."
+    )
+
+
+def _cut_off_ids(sheet: Sheet, lines: Sequence[Line]) -> tuple[list[str], bytes]:
+    """An id is empty where the row has quotes beyond its first cell."""
+    data, view, separator = sheet.data, memoryview(sheet.data), sheet.separator.encode()
+    ids, rows = [], []
+    for _, start, stop in lines:
+        cut = data.find(separator, max(start, data.rfind(b'"', start, stop)), stop)
+        head = split(data[start : max(start, cut)].decode(), sheet.separator)
+        ids.append(head[0].strip() if len(head) == 1 else "")
+        rows.append(view[max(start, cut + 1) : stop])
+    cells = _join(rows, separator)
+    if separator != b"\t":
+        cells = cells.translate(bytes.maketrans(separator + b"\t", b"\t "))
+    return ids, cells
+
+
+def _cut_into_cells(sheet: Sheet, lines: Sequence[Line]) -> tuple[list[str], bytes]:
+    rows = sheet.rows(lines)
+    return [row[0] for row in rows], _join([_tabbed(row[1:]) for row in rows])
+
+
+def _tabbed(cells: Sequence[str]) -> bytes:
+    return "\t".join(cell.strip().replace("\t", " ") for cell in cells).encode()
+
+
+def _join(rows: Sequence[Cells], separator: bytes = b"\t") -> bytes:
+    return separator.join([*(part for row in rows for part in (_ROW_START, row)), b""])
+
+
+def _are_numbers(cells: Sequence[str]) -> bool:
+    return _parse(_join([_tabbed(cells)]), 1, len(cells)) is not None
+
+
+def _parse(cells: bytes, rows: int, columns: int) -> Floats | None:
+    """The cells are read as one long column, which costs the same for any shape of table."""
+    try:
+        column = pd.read_csv(
+            io.BytesIO(cells.replace(b",", b".")),
+            sep="\x01",
+            lineterminator="\t",
+            header=None,
+            dtype=np.float64,
+            skip_blank_lines=False,
+            quoting=csv.QUOTE_NONE,
+            low_memory=False,
+        )
+        numbers = column.to_numpy().reshape(rows, 1 + columns)[:, 1:]
+    except ValueError:
+        return None
+    return None if (np.abs(numbers) > LARGEST_VALUE).any() else numbers

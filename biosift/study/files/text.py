@@ -1,0 +1,99 @@
+"""A file as UTF-8 bytes, and the places of its lines."""
+
+import zlib
+from collections.abc import Iterator
+from io import FileIO
+from mmap import ACCESS_READ, mmap
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from xopen import xopen
+
+from biosift.core.errors import InputError, quote
+from biosift.study.tables import MOST_CELLS, MOST_FEATURES, MOST_SAMPLES
+
+TOP_LINES = 30  # So many show how a table is laid out.
+_CHUNK_BYTES = 1 << 22
+_MOST_LINES = MOST_FEATURES * 11 // 10  # Leaves room for a spreadsheet's blank rows.
+_MOST_BYTES = 30 * MOST_CELLS
+_BINARY_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"\x89PNG", b"\x89HDF")
+
+Text = bytes | mmap
+
+
+class Line(NamedTuple):
+    """Where a line lies in the file. Large matrices are never split into a second copy."""
+
+    number: int
+    start: int
+    stop: int
+
+    def text(self, data: Text) -> str:
+        return data[self.start : self.stop].decode()
+
+
+def find_lines(data: Text) -> Iterator[Line]:
+    start, number = 0, 1
+    while start < len(data):
+        stop = data.find(b"\n", start)
+        stop = len(data) if stop < 0 else stop
+        yield Line(number, start, stop)
+        start, number = stop + 1, number + 1
+
+
+def read_utf8(path: Path, name: str) -> Text:
+    try:
+        is_plain = _survey(path, name)
+        with xopen(path, "rb", threads=0) as file:
+            if is_plain and isinstance(getattr(file, "raw", None), FileIO):  # Not compressed.
+                return mmap(file.fileno(), 0, access=ACCESS_READ)  # Spares a copy in memory.
+            data: bytes = file.read()
+    except InputError:
+        raise
+    except (OSError, EOFError, ValueError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or "its compression is damaged"
+        raise InputError(f"{name} cannot be read from {quote(path)}: {cause}.") from error
+    if not data.isascii():
+        from bs4.dammit import UnicodeDammit
+
+        text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+        data = (text or "").encode(errors="replace")
+    if b"\0" in data:
+        raise _not_text(name)
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
+
+
+def _survey(path: Path, name: str) -> bool:
+    """Refuse a huge file without loading it. Returns whether its text can be used as it is."""
+    lines = size = columns = 0
+    is_plain = True
+    with xopen(path, "rb", threads=0) as file:
+        while chunk := file.read(_CHUNK_BYTES):
+            if not size:
+                if chunk.startswith(_BINARY_STARTS):
+                    raise _not_text(name)
+                top = chunk.split(b"\n", TOP_LINES)[:-1] or [b""]
+                row = top[len(top) // 2].strip(b"\r\t;, \0")
+                columns = row.count(b"\t") or row.count(b";") or row.count(b",")
+            is_plain = is_plain and chunk.isascii() and b"\r" not in chunk and b"\0" not in chunk
+            lines += int(np.count_nonzero(np.frombuffer(chunk, np.uint8) == ord("\n")))
+            size += len(chunk)
+            rows = lines - TOP_LINES
+            if (
+                lines > _MOST_LINES
+                or size > _MOST_BYTES
+                or rows * columns > MOST_CELLS
+                or min(rows, columns) > MOST_SAMPLES
+            ):
+                raise InputError(
+                    f"{name} is too large. The limits are {MOST_SAMPLES:,} samples, "
+                    f"{MOST_FEATURES:,} features and {MOST_CELLS:,} cells. Filter it first."
+                )
+    return is_plain and size > 0
+
+
+def _not_text(name: str) -> InputError:
+    return InputError(
+        f"{name} is a workbook or another binary file. Save it as tab-separated text."
+    )

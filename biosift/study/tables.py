@@ -1,0 +1,120 @@
+"""A study: W4M's three tables, matched by id."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import compress
+from pathlib import Path
+
+import numpy as np
+
+from biosift.core.arrays import Bools, Floats, Ints
+from biosift.core.errors import InputError, listing, quote
+
+MISSING = ("", "NA", "NaN", "nan", "N/A", "n/a", "#N/A", "NAN")
+MOST_SAMPLES = 20_000
+MOST_FEATURES = 1_000_000
+MOST_CELLS = 200_000_000
+LARGEST_VALUE = 1e100  # Squares of larger numbers overflow.
+_NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]{1,2})?")
+
+
+def tidy(text: str) -> str:
+    """The form in which ids, labels and column names are compared."""
+    return unicodedata.normalize("NFC", text.strip())
+
+
+def r_name(text: str) -> str:
+    """What R's make.names turns a name into."""
+    dotted = re.sub(r"[^\w.]", ".", text)
+    return dotted if re.match(r"[^\W\d_]|\.(?!\d)", text) else f"X{dotted}"
+
+
+def as_numbers(cells: Sequence[str]) -> Floats | None:
+    """Tidy cells as numbers with NaN for missing ones, or None if any is text."""
+    if not all(cell in MISSING or _NUMBER.fullmatch(cell) for cell in cells):
+        return None
+    return np.array([np.nan if c in MISSING else float(c.replace(",", ".")) for c in cells])
+
+
+@dataclass(frozen=True)
+class Metadata:
+    """A table of text, exactly as it came. The first column holds the ids."""
+
+    name: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    names_its_ids: bool = True  # Else the first column may be row numbers.
+
+    @cached_property
+    def ids(self) -> list[str]:
+        return self.column(0)
+
+    @property
+    def columns(self) -> list[str]:
+        """The names after the id column's."""
+        return [tidy(name) for name in self.header[1:]]
+
+    def column(self, position: int) -> list[str]:
+        return [tidy(row[position]) for row in self.rows]
+
+    def locate(self, wanted: str) -> int | None:
+        """A column's position, forgiving letter case and R's rewriting when only one fits."""
+        for spelling in (str, str.casefold, lambda name: r_name(name).casefold()):
+            target = spelling(tidy(wanted))
+            fits = [at for at, name in enumerate(self.columns, 1) if spelling(name) == target]
+            if len(fits) == 1:
+                return fits[0]
+        return None
+
+    def require(self, wanted: str, flag: str) -> int:
+        if (position := self.locate(wanted)) is None:
+            raise InputError(
+                f"{self.name} has no column {quote(wanted)}, which {flag} names. Choose one of: "
+                f"{listing(self.columns, most=30) or '(it has only the id column)'}."
+            )
+        return position
+
+
+@dataclass(frozen=True)
+class Study:
+    """values: (features, samples), both sorted by id, NaN where missing.
+
+    sample_rows and feature_rows give each sample's and feature's row in its metadata.
+    notes say what the reader assumed; sources are its files, by command-line flag.
+    """
+
+    values: Floats
+    samples: Metadata
+    features: Metadata
+    sample_rows: Ints
+    feature_rows: Ints
+    sample_ids: Sequence[str]
+    feature_ids: Sequence[str]
+    notes: Sequence[str] = ()
+    sources: Mapping[str, Path] = field(default_factory=dict)
+
+    def samples_where(self, mask: Bools) -> list[str]:
+        return list(compress(self.sample_ids, mask))
+
+    def sample_column(self, position: int, members: Ints | None = None) -> list[str]:
+        """A sampleMetadata column in the order of `values`."""
+        rows = self.sample_rows if members is None else self.sample_rows[members]
+        return [tidy(self.samples.rows[row][position]) for row in rows]
+
+    def feature_column(self, position: int) -> list[str]:
+        return [tidy(self.features.rows[row][position]) for row in self.feature_rows]
+
+
+def check_size(features: int, samples: int) -> None:
+    for count, most, noun in (
+        (samples, MOST_SAMPLES, "samples"),
+        (features, MOST_FEATURES, "features"),
+        (features * samples, MOST_CELLS, "cells"),
+    ):
+        if count > most:
+            raise InputError(
+                f"dataMatrix has {count:,} {noun}, and the limit is {most:,}. Filter it first."
+            )

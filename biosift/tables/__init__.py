@@ -1,1 +1,0 @@
-"""W4M files in and out."""
