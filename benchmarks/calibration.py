@@ -13,13 +13,11 @@ from benchmarks.pages import publish, table
 from biosift.core.parallel import spread
 from biosift.core.settings import Checking, Preprocessing
 from biosift.core.streams import Stream
-from biosift.evaluation.heldout import verdict
 from biosift.evaluation.validation import validate
 from biosift.pipeline.recipe import Recipe
 from biosift.selectors.lists import parse_method
 from biosift.stats.effects import auc
 from biosift.study.cohort import Cohort
-from biosift.study.resampling import permuted_labels
 
 NULL_METHODS = (
     *("panel", "anova", "anova:adjustment=none", "lasso", "elastic-net", "ridge", "pam", "vip"),
@@ -64,15 +62,17 @@ def null_run(methods: tuple[str, ...], task: tuple[object, int]) -> list[dict[st
         cohort = simulated(stream.generator(), *source)
     else:
         cohort = studies.cohort(str(source))
-        cohort = replace(cohort, labels=permuted_labels(cohort, stream.generator(), 1)[0])
+        cohort = cohort.shuffled(stream.generator())
     rows: list[dict[str, object]] = []
     for method in methods:
         recipe = Recipe(Preprocessing(), parse_method(method))
         signatures = recipe.fit(cohort, stream / "all").selection.signatures
         for model, held in validate(recipe, cohort, Checking(), stream).models.items():
-            outcome = verdict(not len(signatures[model].features), held)
+            outcome = replace(held, size=len(signatures[model].features)).verdict
             name = model if len(signatures) > 1 else method
-            rows.append({"run": str(task), "model": name, "verdict": outcome, "auc": held.auc})
+            rows.append(
+                {"run": str(task), "model": name, "verdict": outcome, "auc": held.primary.value}
+            )
     return rows
 
 
@@ -93,9 +93,9 @@ def signal_run(methods: tuple[str, ...], task: tuple[tuple, int]) -> list[dict[s
         if signature.predictor:
             scores = signature.predictor.raw_score(fitted.inputs(signature, fresh.values))
             truth = float(auc(scores, fresh.case))
-        low, high = held.auc_interval
+        low, high = held.primary.interval
         about = {"scenario": scenario, "model": method}
-        rows.append({**about, "auc": held.auc, "low": low, "high": high, "truth": truth})
+        rows.append({**about, "auc": held.primary.value, "low": low, "high": high, "truth": truth})
     return rows
 
 

@@ -12,9 +12,10 @@ from benchmarks import calibration, studies
 from benchmarks.pages import publish, table
 from biosift.core.settings import Checking, Contrast, Preprocessing
 from biosift.core.streams import Stream
-from biosift.evaluation.simulation import Simulating
+from biosift.evaluation.simulation_settings import Simulating
 from biosift.evaluation.validation import validate
 from biosift.models.linear import Linear
+from biosift.outcomes.classes import Classes
 from biosift.pipeline.recipe import Recipe
 from biosift.selectors.base import Details, Selection, Selector, Signature
 from biosift.selectors.lists import parse_method
@@ -22,7 +23,6 @@ from biosift.selectors.panel import Panel
 from biosift.stats.ranks import places, unit_ranks
 from biosift.study.cohort import Cohort
 from biosift.study.design import make_design
-from biosift.study.resampling import permuted_labels
 
 FOLD_SEEDS = (1, 2)
 NULL_RUNS = 1000
@@ -41,13 +41,13 @@ class Baseline(Selector):
 
     name: ClassVar[str] = "baseline"
 
-    def method_text(self) -> str:
+    def description(self) -> str:
         return str(self.__doc__)
 
     def select(self, cohort: Cohort, stream: Stream) -> Selection:
         ranks, case = unit_ranks(cohort.values), cohort.case
         strength = np.abs(ranks @ case)
-        null = np.abs(ranks @ permuted_labels(cohort, stream.generator(), 1000).T).max(axis=0)
+        null = np.abs(ranks @ case[cohort.permutations(stream.generator(), 1000)].T).max(axis=0)
         rank, signature = places(-strength), Signature()
         if strength.max() > np.quantile(null, 0.95) + 1e-9:
             chosen = np.flatnonzero(rank <= 5)
@@ -82,8 +82,7 @@ def comparison() -> pd.DataFrame:
                     Recipe(Preprocessing(), selector), cohort, Checking(), Stream(seed)
                 )
                 for model, held in checked.models.items():
-                    figures = held.figures()
-                    numbers = figures["heldout_balanced_accuracy"], figures["stability_nogueira"]
+                    numbers = held.accuracy.value, held.stability.nogueira
                     rows.append([name, model, *numbers, np.mean([len(s) for s in held.selections])])
     results = pd.DataFrame(rows, columns=["study", "model", "accuracy", "stability", "size"])
     return results.groupby(["study", "model"], sort=False).mean().reset_index()
@@ -97,7 +96,7 @@ def null_rate(
         stream = Stream(run) / "panel"
         cohort = calibration.simulated(stream.generator(), subjects, share, replicates)
         if paired:
-            cohort = replace(cohort, labels=np.arange(len(cohort.labels)) % 2)
+            cohort = replace(cohort, outcome=Classes("class", np.arange(cohort.size) % 2))
         cohort = replace(cohort, values=cohort.values * np.where(cohort.case, spread, 1))
         selected += Panel().select(cohort, stream / "select").mask.any()
     return selected / NULL_RUNS

@@ -77,7 +77,9 @@ def run(layout: Layout, seed: int) -> list[bool]:
     for subject in ("", "none"):
         try:
             result = biosift.select(study, "vip", response="class", subject=subject, threads=1)
-        except biosift.InputError:  # Too few subjects.
+        except biosift.InputError as error:
+            if "samples count as" not in str(error):  # Only too few subjects were recognised.
+                raise
             outcome += [True, False]
         else:
             is_validated = (result.performance["verdict"] == "validated").any()

@@ -20,7 +20,7 @@ from benchmarks.timing import against, command, duration, peer, seconds
 from biosift.core.parallel import usable_cores
 from biosift.core.settings import Preprocessing
 from biosift.core.streams import Stream
-from biosift.evaluation.simulation import Simulating
+from biosift.evaluation.simulation_settings import Simulating
 from biosift.models.forest import fit_forests
 from biosift.pipeline.preparation import prepare
 from biosift.selectors import METHODS, selector_class

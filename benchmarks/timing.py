@@ -57,7 +57,7 @@ def peer(name: str, cohort: Cohort, threads: int = 1) -> float:
         return np.nan
     with tempfile.TemporaryDirectory() as folder:
         np.savetxt(Path(folder, "x.tsv"), cohort.values, "%.10g", "\t")
-        np.savetxt(Path(folder, "y.txt"), cohort.labels, "%d")
+        np.savetxt(Path(folder, "y.txt"), cohort.outcome.codes, "%d")
         line = ["Rscript", Path(__file__).with_name("peers.R"), name, folder, str(threads)]
         printed = subprocess.run(line, capture_output=True, text=True, check=True).stdout
     return float(printed.split()[-1].replace("NA", "nan"))

@@ -9,19 +9,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from biosift.core.errors import InputError
+from biosift.core.naming import named
 from biosift.core.options import Settings, option, refuse_unknown
 from biosift.core.parallel import using
 from biosift.core.settings import Checking, Contrast, Plotting, Preprocessing, Resources, Seeded
-from biosift.core.streams import Stream
 from biosift.evaluation.analysis import analyse, checked_design
-from biosift.evaluation.confounding import associations
+from biosift.evaluation.comparison import Comparison
 from biosift.pipeline.model import Model, load_model
-from biosift.pipeline.preparation import prepare
-from biosift.pipeline.recipe import Recipe
 from biosift.results.base import Call
 from biosift.selectors import selector_class
 from biosift.selectors.base import Selector
-from biosift.selectors.lists import SYNTAX, labelled, method_text, parse_method
+from biosift.selectors.lists import SYNTAX, labelled, parse_method, spell_method
 from biosift.study.files.mapping import read_mapping
 from biosift.study.files.reading import read_study
 from biosift.study.tables import Study
@@ -45,20 +43,19 @@ class ComparedMethods(Settings):
 @dataclass(frozen=True, kw_only=True)
 class SimulatedMethods(Settings):
     methods: tuple[str, ...] = option(
-        ("anova:adjustment=none", "anova", "anova:fdr=0.2", "elastic-net", "lasso"),
-        "Methods",
-        SYNTAX,
+        (), "Methods", f"By default Panel for a sample size, and else Kirpich's five. {SYNTAX}"
     )
 
 
-def option_groups(job: str, method: str = "") -> list[type[Settings]]:
+def option_groups(job: str, method: str | Selector = "") -> list[type[Settings]]:
     """The settings that a job takes, apart from `Resources`."""
     if job == "select":
-        return [Contrast, selector_class(method), Preprocessing, Checking, Plotting, Seeded]
+        kind = selector_class(method) if isinstance(method, str) else type(method)
+        return [Contrast, kind, Preprocessing, Checking, Plotting, Seeded]
     if job == "compare":
         return [Contrast, ComparedMethods, Preprocessing, Checking, Seeded]
     if job == "simulate":
-        from biosift.evaluation.simulation import Simulating
+        from biosift.evaluation.simulation_settings import Simulating
 
         return [Simulating, SimulatedMethods, Contrast, Preprocessing, Seeded]
     if job == "predict":
@@ -74,16 +71,14 @@ def select(study: StudyLike, method: str | Selector = "panel", **options: Any) -
     """Select features with one method, and validate the selection."""
     from biosift.results.selection import SelectionResult
 
-    if isinstance(method, Selector):
-        options, method = method.as_dict() | options, method.name
+    options = options if isinstance(method, str) else method.as_dict() | options
     settings, resources = take_options("select", options, method)
     contrast, selector, preprocessing, checking, _, seeded = settings
     with using(resources):
         study = _study(study)
-        design = checked_design(study, contrast, preprocessing, [selector], may_screen=True)
-        analysis = analyse(design, Recipe(preprocessing, selector), checking, seeded.seed)
+        (analysis,) = analyse(study, contrast, preprocessing, [selector], checking, seeded.seed)
         call = Call(["select", selector.name], settings, resources, study.sources)
-        result = SelectionResult(call, analysis, associations(design, Stream(seeded.seed)))
+        result = SelectionResult(call, analysis)
         result.performance, result.signature  # noqa: B018  Computed here, on the job's threads.
         return result
 
@@ -92,64 +87,40 @@ def compare(study: StudyLike, methods: Methods | None = None, **options: Any) ->
     """Validate several methods on the same folds."""
     from biosift.results.comparison import ComparisonResult
 
-    settings, resources = take_options("compare", options | {"methods": _as_texts(methods)})
-    contrast, listed, preprocessing, checking, seeded = settings
-    selectors = labelled(map(parse_method, listed.methods))
+    settings, resources, listed = _take_methods("compare", options, methods)
+    (contrast, _, preprocessing, checking, seeded), selectors = settings, labelled(listed)
     with using(resources):
-        study = _study(study)
-        design = checked_design(study, contrast, preprocessing, selectors.values())
-        analyses = {
-            label: analyse(design, Recipe(preprocessing, selector), checking, seeded.seed)
-            for label, selector in selectors.items()
-        }
-        call = Call(["compare"], settings, resources, study.sources)
-        return ComparisonResult(call, analyses, associations(design, Stream(seeded.seed)))
+        study, own = _study(study), list(selectors.values())
+        analyses = analyse(
+            study, contrast, preprocessing, own, checking, seeded.seed, needs_model=True
+        )
+    call = Call(["compare"], settings, resources, study.sources)
+    return ComparisonResult(call, Comparison(dict(zip(selectors, analyses, strict=True))))
 
 
 def simulate(
     study: StudyLike | None = None, methods: Methods | None = None, **options: Any
 ) -> "SimulationResult":
     """Measure power and false selections. With a study, the design defaults to the spike-in."""
-    from biosift.evaluation import simulation
+    from biosift.evaluation.simulation import run_simulation
     from biosift.results.simulation import SimulationResult
 
     if study is not None and options.get("design") is None:
         options["design"] = "spike-in"
-    settings, resources = take_options("simulate", options | {"methods": _as_texts(methods)})
-    plan, listed, contrast, preprocessing, seeded = settings
+    settings, resources, asked = _take_methods("simulate", options, methods)
+    plan, _, contrast, preprocessing, seeded = settings
     if (plan.design == "spike-in") != (study is not None):
-        raise InputError("--design spike-in needs a study, and the other designs take none.")
+        raise InputError(f"{named('design', 'spike-in')} needs a study, and the others take none.")
     if study is None and (idle := [*contrast.changed(), *preprocessing.changed()]):
-        raise InputError(
-            f"{idle[0][0].flag} concerns a study, and --design {plan.design} has none."
-        )
-    asked = [parse_method(text) for text in listed.methods]
-    sweep = {parse_method(f"elastic-net:mixing={mixing}"): mixing for mixing in plan.mixings}
-    selectors = labelled([*asked, *sweep])
-    sizes, notes, sources = None, list[str](), dict[str, Path]()
+        raise InputError(f"{named(idle[0][0].name)} concerns a study, and this question has none.")
+    asked = asked or list(map(parse_method, plan.default_methods))
     with using(resources):
+        design = None
         if study is not None:
-            study = _study(study)
-            design = checked_design(study, contrast, preprocessing, selectors.values())
-            cohort, sources = prepare(design.cohort, preprocessing).cohort, dict(study.sources)
-            table, notes = simulation.simulate_spikes(cohort, plan, selectors, seeded.seed)
-            notes = [f"{design.describe_classes()}.", *study.notes, *design.notes, *notes]
-            if not design.subjects.is_doubtful:
-                notes += filter(None, [design.subjects.assumption])
-        elif plan.design == "sample-size":
-            table, sizes = simulation.plan_sample_size(plan, selectors, seeded.seed)
-        else:
-            table = simulation.simulate_grid(plan, selectors, seeded.seed)
-    return SimulationResult(
-        Call(["simulate"], settings, resources, sources),
-        plan,
-        selectors,
-        {label: sweep[selector] for label, selector in selectors.items() if selector in sweep},
-        [label for label, selector in selectors.items() if selector in asked],
-        table.reset_index(drop=True),
-        sizes,
-        notes,
-    )
+            design = checked_design(_study(study), contrast, preprocessing, asked, needs_model=True)
+        run = run_simulation(plan, asked, preprocessing, design, seeded.seed)
+    sources = design.study.sources if design else {}
+    return SimulationResult(Call(["simulate"], settings, resources, sources), run)
 
 
 def predict(
@@ -165,9 +136,9 @@ def predict(
     settings, resources = take_options("predict", options)
     files = {}
     if not isinstance(model, Model):
-        files["--model"], model = Path(model), load_model(model)
+        files["model"], model = Path(model), load_model(model)
     if isinstance(mapping, str | Path):
-        files["--mapping"] = Path(mapping)
+        files["mapping"] = Path(mapping)
         mapping = read_mapping(mapping, {feature.id for feature in model.features})
     with using(resources):
         study = _study(study)
@@ -187,7 +158,7 @@ def example(**options: Any) -> "ExampleResult":
 
 
 def take_options(
-    job: str, options: Mapping[str, Any], method: str = ""
+    job: str, options: Mapping[str, Any], method: str | Selector = ""
 ) -> tuple[list[Any], Resources]:
     groups, left = option_groups(job, method), dict(options)
     settings, resources = [group.take(left) for group in groups], Resources.take(left)
@@ -203,7 +174,16 @@ def _study(study: StudyLike) -> Study:
     return study
 
 
-def _as_texts(methods: Methods | None) -> str | list[str] | None:
-    if methods is None or isinstance(methods, str):
-        return methods
-    return [method if isinstance(method, str) else method_text(method) for method in methods]
+def _take_methods(
+    job: str, options: dict[str, Any], methods: Methods | None
+) -> tuple[list[Any], Resources, list[Selector]]:
+    """The settings hold the methods as text. A selector that came as an object runs as it is."""
+    given = (
+        [] if methods is None else methods.split(",") if isinstance(methods, str) else [*methods]
+    )
+    texts = [method if isinstance(method, str) else spell_method(method) for method in given]
+    settings, resources = take_options(
+        job, options | {"methods": None if methods is None else texts}
+    )
+    listed = [own for own in given if str(own).strip()] or settings[1].methods
+    return settings, resources, [parse_method(m) if isinstance(m, str) else m for m in listed]

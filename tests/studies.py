@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 import biosift
+from biosift.outcomes.classes import Classes
 from biosift.selectors import METHODS
 from biosift.study.cohort import Cohort
 
@@ -53,3 +54,12 @@ def read(path):
 
 def contents(folder):
     return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def codes(result):
+    return [check.code for check in result.checks]
+
+
+def classes(labels):
+    labels = np.asarray(labels)
+    return Classes("class", labels, [(str(code),) for code in range(labels.max() + 1)])

@@ -8,13 +8,14 @@ from numpy.testing import assert_allclose
 
 from biosift.models.centroids import tune
 from biosift.models.linear import expit
-from biosift.models.logistic import TOLERANCE
+from biosift.models.path import TOLERANCE
 from biosift.models.scaling import Scaling
 from biosift.selectors.anova import Anova
 from biosift.selectors.penalised import cross_validate
 from biosift.selectors.splsda import Splsda, sparse_fits
 from biosift.stats.multiplicity import adjust
 from biosift.study.cohort import Cohort
+from tests.studies import classes
 
 
 def numbers(nested):
@@ -42,7 +43,7 @@ def test_univariate_tests(frozen, expected, test, labels, covariates, paired):
     design = numbers([column for name in covariates for column in columns[name]]).reshape(-1, 40)
     subjects = np.array(r["subject"]) if paired else np.arange(40)
     result = Anova(test=test).run_test(
-        Cohort(numbers(r["x"]), np.array(r[labels]), subjects, design)
+        Cohort(numbers(r["x"]), classes(r[labels]), subjects, design)
     )
     wanted = numbers(r[expected])
     assert_allclose(
@@ -76,7 +77,7 @@ def test_penalised_paths(oracle, index, precision, tolerance):
     """R ran at 1e-13. glmnet's default precision, which is ours, is looser."""
     values, case, folds, r = oracle
     r = r["penalised"][index]
-    tuning = cross_validate(values, case, folds, r["mixing"], precision)
+    tuning = cross_validate(values, classes(case * 1), folds, r["mixing"], precision)
     path, steps = tuning.path, r["min"] + 5 if precision == TOLERANCE else None
     assert_allclose(path.penalties[:steps], r["penalties"][:steps], rtol=1e-7)
     assert_allclose(tuning.deviance[:steps], r["deviance"][:steps], atol=tolerance)

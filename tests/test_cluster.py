@@ -48,3 +48,13 @@ def test_a_worker_killed_midway_changes_nothing(cluster):
         assert not running.done()
         remote = running.result(timeout=120)
     assert_frame_equal(remote.simulation, biosift.simulate(**options).simulation, check_exact=True)
+
+
+def test_a_job_waits_for_workers_that_are_still_queued():
+    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 100}
+    with distributed.LocalCluster(n_workers=0, **local) as queued, ThreadPoolExecutor() as pool:
+        running = pool.submit(select, *frames(), folds=2, scheduler=queued.scheduler_address)
+        time.sleep(2)
+        assert not running.done()
+        queued.scale(1)
+        assert running.result(timeout=120).selected

@@ -176,3 +176,59 @@ import biosift
 print(biosift.select(biosift.example().study, "vip", response="class", folds=0).finding)
 """
     assert "vip selected" in python(code).stdout
+
+
+def run_command(*words, **options):
+    return subprocess.run([*COMMAND, *map(str, words)], capture_output=True, text=True, **options)
+
+
+@pytest.mark.parametrize(("lines", "megabytes"), [(1, 300), (12, 20)])
+def test_enormous_lines_are_refused_under_a_memory_cap(lines, megabytes, tmp_path):
+    with gzip.open(tmp_path / "dataMatrix.tsv.gz", "wb", compresslevel=1) as file:
+        for _ in range(lines):
+            file.writelines([b"10\t" * 333_333] * megabytes + [b"\n"])
+    words = ["select", "anova", tmp_path, "--threads", 1, "--out", tmp_path / "out"]
+    done = run_command(
+        *words, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (2**30,) * 2)
+    )
+    assert (done.returncode, "limit" in done.stderr) == (2, True)
+
+
+def test_a_reader_that_stops_early_is_no_fault(tmp_path):
+    reading, writing = os.pipe()
+    os.close(reading)
+    done = subprocess.run(
+        [*COMMAND, "example", "--out", tmp_path], stdout=writing, stderr=subprocess.PIPE
+    )
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
+@pytest.mark.parametrize("words", ["example --out LONG", "select panel LONG --out out"])
+def test_an_overlong_path_is_one_message(words, capsys):
+    assert main(words.replace("LONG", "x" * 300).split()) == 2
+    assert len(capsys.readouterr().err.splitlines()) == 1
+
+
+def test_an_interrupt_during_the_imports_leaves_no_traceback(tmp_path):
+    code = """
+import os, runpy, signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.addaudithook(lambda e, a: (e, *a[:1]) == ("import", "numpy") and os.kill(os.getpid(), 2))
+runpy.run_module("biosift", run_name="__main__")
+"""
+    done = python(code, "example", "--out", tmp_path)
+    assert (done.returncode, done.stderr) == (-signal.SIGINT, "")
+
+
+def test_kernels_run_when_the_caches_disk_is_full(tmp_path):
+    code = """
+from numba.core import caching
+def full(*arguments):
+    raise OSError(28, "No space left on device")
+caching.IndexDataCacheFile.save = full
+import biosift
+print(biosift.select(biosift.example().study, "vip", response="class", folds=0).finding)
+"""
+    done = python(code, env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)})
+    assert ("vip selected" in done.stdout, done.stderr) == (True, "")

@@ -8,9 +8,10 @@ from biosift import InputError
 from biosift.core.streams import Stream
 from biosift.evaluation import simulation
 from biosift.evaluation.scenarios import SpikeIn
+from biosift.evaluation.simulation_settings import Simulating
 from biosift.selectors.panel import Panel
 from biosift.stats.multiplicity import adjust
-from tests.studies import cohort, frames, read, select
+from tests.studies import codes, cohort, frames, read, select
 
 DATA = frames(shifts=(2, -1.5, 1))
 
@@ -40,7 +41,7 @@ def test_a_method_scores_the_same_in_a_comparison_as_alone():
     assert pair["accuracy_difference"] == pytest.approx(
         accuracy[pair.name] - accuracy[pair["minus"]]
     )
-    assert "optimistic" in result.cautions[0]
+    assert codes(result) == ["optimism"]
 
 
 @pytest.mark.parametrize(
@@ -81,7 +82,7 @@ def test_simulated_anova_has_the_exact_power_and_type_i_error():
 
 
 def test_kirpichs_design_has_its_blocks_and_correlations():
-    replicate = simulation.Simulating().scenario(4000, 205, 0.8).draw(Stream(0))
+    replicate = Simulating().scenario(4000, 205, 0.8).draw(Stream(0))
     sizes = {key: rows.sum() for key, rows in replicate.groups.items()}
     assert (sizes["power", 0.5], sizes["correlated_rate", 0.5], sizes["type_i_error", 0]) == (
         4,
@@ -95,7 +96,7 @@ def test_kirpichs_design_has_its_blocks_and_correlations():
     assert np.median(np.corrcoef(block)) == pytest.approx(0.8, abs=0.02)
     assert np.median(np.corrcoef(noise)) == pytest.approx(0, abs=0.02)
     assert (block.var(), noise.mean()) == pytest.approx((1, 1), abs=0.06)
-    assert simulation.Simulating().scenario(10, 2050, 0.4).block == 350
+    assert Simulating().scenario(10, 2050, 0.4).block == 350
 
 
 def test_results_do_not_depend_on_how_the_work_is_split(monkeypatch):
@@ -146,7 +147,7 @@ def test_spike_in_and_sweep_write_their_figures(tmp_path):
     assert spike.simulation.set_index("measure").at["sensitivity", "value"] == 1
     spike.write(tmp_path / "spike")
     assert (tmp_path / "spike" / "figures" / "specificity.png").exists()
-    sweep = biosift.simulate(None, "lasso", samples=20, features=30, mixings="0,1", replicates=3)
+    sweep = biosift.simulate(None, "lasso", samples=20, features=30, mixings="0, 1", replicates=3)
     assert set(
         sweep.simulation.query("method == 'elastic_net_mixing_0.0' and measure == 'power'")["value"]
     ) == {1}
@@ -190,3 +191,24 @@ def test_a_method_keeps_any_column_name_in_a_comparison(column):
 def test_a_slip_in_the_list_of_methods_is_named(methods, remedy):
     with pytest.raises(InputError, match=remedy):
         compare(methods)
+
+
+def test_a_plan_is_one_number_with_its_assumptions():
+    plan = biosift.simulate(design="sample-size", effect=1.5, shifted=10, replicates=10)
+    (size,) = plan.sample_size["samples_needed"]
+    assert plan.headline == f"You need {size:.0f} samples."
+    assert "panel finds 80%" in plan.finding
+    assert "assumes 10 true markers among 205 measured features" in plan.finding
+
+
+def test_a_plan_leads_with_a_method_that_can_be_believed():
+    methods = "anova:adjustment=none,anova"
+    plan = biosift.simulate(design="sample-size", methods=methods, effect=1.5, replicates=10)
+    assert (
+        plan.headline == f"You need {plan.sample_size.at['anova', 'samples_needed']:.0f} samples."
+    )
+
+
+def test_a_plan_says_why_no_study_is_enough():
+    options = {"methods": "panel:max-features=5", "shifted": 10, "replicates": 5}
+    assert "holds at most 5 features" in biosift.simulate(design="sample-size", **options).finding

@@ -122,14 +122,14 @@ def test_held_out_values_and_labels_change_nothing_that_is_learned(method, monke
     for made in (original, tampered):
         made.values[:2, [witness, 1, 2]] = np.nan
     tampered.values[:, others] = np.random.default_rng(1).lognormal(5, 2, (30, len(others)))
-    tampered.labels[folds == 0] ^= 1
+    tampered.outcome.codes[folds == 0] ^= 1
     before, after = (run_fold(recipe, c, folds, Stream(1), 0)[0] for c in (original, tampered))
     assert_array_equal(learned[0].rank, learned[1].rank)
     assert_array_equal(learned[0].prepared.cohort.values, learned[1].prepared.cohort.values)
-    for name, scores in before.items():
-        assert_array_equal(scores.features, after[name].features)
-        assert scores.scores[0] == after[name].scores[0]
-        assert not np.array_equal(scores.scores, after[name].scores)
+    for name, (features, scores) in before.items():
+        assert_array_equal(features, after[name][0])
+        assert scores[0, 0] == after[name][1][0, 0]
+        assert not np.array_equal(scores, after[name][1])
 
 
 def test_a_saved_model_scores_one_sample_as_it_does_a_batch(method, tmp_path):
@@ -157,8 +157,10 @@ def test_subjects_stay_together_in_every_split(method, monkeypatch):
         *range(6),
         *np.repeat(range(15, 24), 2),
     ]
-    splits, deal = [], resampling._strata
-    monkeypatch.setattr(resampling, "_strata", lambda c: splits.append(c.subjects) or deal(c))
+    splits, deal = [], resampling.subject_strata
+    monkeypatch.setattr(
+        resampling, "subject_strata", lambda o, who: splits.append(who) or deal(o, who)
+    )
     result = select(matrix, samples, method, subject="who", folds=3)
     assert (result.sample_metadata.groupby("who")["group_fold"].nunique() == 1).all()
     assert all(len(set(subjects)) < len(subjects) for subjects in splits)

@@ -8,7 +8,7 @@ import biosift
 from biosift import InputError
 from biosift.core.settings import Contrast
 from biosift.study.design import make_design
-from tests.studies import frames, select
+from tests.studies import codes, frames, select
 
 
 def design(levels, columns=None, **contrast):
@@ -28,19 +28,19 @@ def design(levels, columns=None, **contrast):
     ],
 )
 def test_the_control_is_named_like_one_or_comes_first(control, case):
-    assert design([case, control]).class_names == [control, case]
+    assert design([case, control]).outcome.names == [control, case]
 
 
 def test_contrasts_of_several_levels():
-    assert design(list("abc"), case="b").class_names == ["a+c", "b"]
-    assert design(list("abc"), control="B").class_names == ["b", "a+c"]
+    assert design(list("abc"), case="b").outcome.names == ["a+c", "b"]
+    assert design(list("abc"), control="B").outcome.names == ["b", "a+c"]
     chosen = design(list("abc"), case=["c"], control=["a"])
-    assert (chosen.class_names, len(chosen.members)) == (["a", "c"], 20)
-    assert design(["x,y", "z"], case="x,y").class_names == ["z", "x,y"]
+    assert (chosen.outcome.names, len(chosen.members)) == (["a", "c"], 20)
+    assert design(["x,y", "z"], case="x,y").outcome.names == ["z", "x,y"]
 
 
 def test_the_response_may_differ_in_letter_case_when_one_column_fits():
-    assert design(["a", "b"], response="Group").response == "group"
+    assert design(["a", "b"], response="Group").outcome.column == "group"
     with pytest.raises(InputError, match="no column 'Group'"):
         design(["a", "b"], {"GROUP": "x"}, response="Group")
 
@@ -158,13 +158,13 @@ def test_a_copy_of_the_class_in_the_matrix_draws_a_caution():
     matrix, samples = frames()
     assert select(matrix, samples, folds=0).cautions == []
     matrix.loc["Label"] = 1.0 * (samples["group"] == "ill")
-    assert "'Label' has just one value" in select(matrix, samples, folds=0).cautions[0]
+    assert codes(select(matrix, samples, folds=0)) == ["copy_of_class"]
 
 
 def test_screened_classes_are_in_counting_order():
     matrix, samples = frames()
     samples["group"] = ["day 10", "day 2", "day 1", "Day 3"] * 10
-    classes = select(matrix, samples, "anova").analysis.design.class_names
+    classes = select(matrix, samples, "anova").analysis.design.outcome.names
     assert classes == ["day 1", "day 2", "Day 3", "day 10"]
 
 

@@ -5,6 +5,7 @@ from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
+from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from biosift import BiosiftSelector, InputError
 from tests.studies import QUICK, frames, select
@@ -34,3 +35,13 @@ def test_an_empty_selection_can_be_padded_and_groups_are_subjects():
     assert BiosiftSelector(min_features=2).fit(matrix.T, samples["group"]).support_.sum() == 2
     with pytest.raises(InputError, match="has 4 subjects"):
         BiosiftSelector().fit(matrix.T, samples["group"], groups=np.arange(40) // 5)
+
+
+TOO_SMALL = {"check_fit2d_1feature": "It has three samples in a class, and selection needs five."}
+
+
+@parametrize_with_checks(
+    [BiosiftSelector(min_features=1)], expected_failed_checks=lambda _: TOO_SMALL
+)
+def test_scikit_learns_own_checks(estimator, check):
+    check(estimator)

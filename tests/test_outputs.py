@@ -3,6 +3,7 @@
 import errno
 import shutil
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pandas as pd
@@ -88,7 +89,9 @@ def test_outputs_can_be_the_next_runs_inputs(tmp_path):
     again = biosift.read_study(study, sample_metadata=tmp_path / "out/sampleMetadata.tsv")
     result = biosift.select(again, "anova", response="group", folds=2)
     assert result.cautions == []  # Earlier scores are no confounders.
-    assert {"group_fold", "group_fold_old"} < set(result.sample_metadata)
+    assert list(result.sample_metadata.filter(like="_fold")) == ["group_fold"]  # The same folds.
+    other = biosift.select(again, "anova", response="group", folds=2, seed=1)
+    assert {"group_fold", "group_fold_old"} < set(other.sample_metadata)
 
 
 def test_the_first_page_leads_with_held_out_figures(tmp_path):
@@ -170,3 +173,28 @@ def test_a_full_disk_leaves_the_earlier_result_whole(
     with pytest.raises(InputError, match="No space left on device"):
         results[0].write(tmp_path)
     assert contents(tmp_path) == before
+
+
+def test_runs_that_finish_together_leave_one_whole_result(tmp_path):
+    examples = [biosift.example(samples=10, features=5, seed=seed) for seed in range(4)]
+    for attempt in range(15):
+        out, wholes = tmp_path / str(attempt), []
+        with ThreadPoolExecutor(4) as pool:
+            list(pool.map(lambda example, out=out: example.write(out), examples))
+        together = contents(out)
+        for example in examples:
+            example.write(out)
+            wholes.append(contents(out))
+        assert together in wholes
+
+
+def test_each_report_names_its_inputs(tmp_path):
+    first, second = save(tmp_path / "first", *frames()), save(tmp_path / "second", *frames(1))
+    biosift.select(first, response="group", folds=0).write(tmp_path / "trained")
+    biosift.predict(second, tmp_path / "trained" / "model.json").write(tmp_path / "new")
+    assert (
+        "Signature of group: panel Data matrix: first/dataMatrix.tsv"
+        in pages(tmp_path / "trained")[0]
+    )
+    assert "Predictions of group: panel Data matrix: second/" in pages(tmp_path / "new")[0]
+    assert "Model: trained/model.json" in pages(tmp_path / "new")[0]

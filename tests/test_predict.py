@@ -8,7 +8,7 @@ from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 
 import biosift
 from biosift import InputError
-from tests.studies import frames, select
+from tests.studies import codes, frames, select
 
 RELEASED = Path(__file__).parent / "released"
 
@@ -51,18 +51,18 @@ def test_training_samples_never_count_as_held_out(model):
     row = result.performance.loc["panel"]
     assert (row["verdict"], np.isnan(row["heldout_auc"])) == ("unchecked", True)
     assert row["apparent_auc"] > 0.9
-    assert "40 samples trained this model" in result.cautions[0]
+    assert codes(result) == ["training_samples"]
 
 
 def test_training_samples_processed_anew_are_pointed_out(model):
     matrix, samples = frames()
-    assert "ids of the training samples" in predict(model, matrix.round(2), samples, "").cautions[0]
+    assert codes(predict(model, matrix.round(2), samples, "")) == ["training_ids"]
 
 
 def test_one_feature_in_other_units_is_pointed_out_and_not_validated(model):
     matrix, samples = frames(seed=1)
     matrix.loc["f00"] *= 1000
-    assert "1 of 2 features" in predict(model, matrix, samples).cautions[0]
+    assert codes(predict(model, matrix, samples)) == ["other_scale"]
     lasso = select(*frames(), "lasso", folds=0).model
     assert predict(lasso, matrix, samples).performance.at["lasso", "verdict"] == "not_validated"
 
@@ -73,7 +73,7 @@ def test_a_marker_that_is_zero_throughout_is_pointed_out():
     model = select(matrix, samples, folds=0).model
     new = np.exp(frames(seed=1, shifts=(3, -3, 3))[0])
     new.loc["f00"] = 0
-    assert "'f00' has a median of 0 here" in predict(model, new).cautions[0]
+    assert codes(predict(model, new)) == ["other_scale"]
 
 
 def test_labels_saved_as_decimals_are_the_same_classes():
@@ -101,7 +101,7 @@ def test_other_names_for_the_classes(model):
     renamed = pd.DataFrame({"status": samples["group"].map({"ill": "y", "healthy": "n"})})
     unjudged = predict(model, matrix, renamed, response="status")
     assert unjudged.performance is None
-    assert "'n', 'y' are neither" in " ".join(unjudged.cautions)
+    assert codes(unjudged) == ["other_classes"]
     with pytest.raises(InputError, match="No sample has the class 'yes'"):
         predict(model, matrix, renamed, response="status", case="yes")
     judged = predict(model, matrix, renamed, response="status", case="y", control="n")
@@ -130,14 +130,14 @@ def test_missing_values_take_the_training_fill_but_an_empty_sample_gets_no_predi
     result = predict(model, gappy)
     assert scores(result)[0] == pytest.approx(scores(predict(model, filled))[0])
     assert pd.isna(result.sample_metadata["group_panel_prediction"].iloc[1])
-    assert "'new_s001'" in result.cautions[0]
+    assert codes(result) == ["unscored"]
 
 
 @pytest.mark.parametrize("samples", [1, 40])
 @pytest.mark.parametrize("change", [np.log10, np.exp, lambda x: 3 * x])
 def test_another_scale_is_pointed_out(model, change, samples):
     matrix = frames(seed=1)[0].iloc[:, :samples]
-    assert "another scale" in predict(model, change(matrix)).cautions[0]
+    assert codes(predict(model, change(matrix))) == ["other_scale"]
     assert predict(model, matrix).cautions == []
 
 
@@ -250,7 +250,7 @@ def test_a_feature_that_only_uncounted_samples_have_is_absent(model):
 def test_blanks_do_not_hide_reprocessed_training_samples(model):
     matrix, samples = frames()
     result = predict(model, *with_blanks(1.01 * matrix.iloc[:, 14:26], samples[14:26]), prefix="")
-    assert "ids of the training samples" in " ".join(result.cautions)
+    assert "training_ids" in codes(result)
 
 
 def test_a_class_cannot_be_on_both_sides(model):
@@ -270,7 +270,7 @@ def test_replicates_of_training_subjects_are_not_held_out():
     row = predict(model, *both, prefix="", subset="run=2").performance.loc["vip"]
     assert (row["verdict"], row["heldout_cases"]) == ("unchecked", 0)
     assert row["apparent_auc"] > 0.9
-    assert "also had subjects named" in " ".join(predict(model, *again).cautions)
+    assert "training_subjects" in codes(predict(model, *again))
     assert predict(model, again[0], samples.assign(rat=range(40, 80))).cautions == []
 
 

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 import biosift
 from biosift import InputError
+from biosift.core.text import tidy
 from biosift.results.tsv import tsv
-from biosift.study.tables import tidy
 from tests.studies import frames, save, select
 
 AWKWARD = st.sampled_from([*"\"',;#\\ /.-\t\n", "NA", "001", "é", "β", "中", "1,5", "a", "b"])

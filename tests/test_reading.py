@@ -293,6 +293,5 @@ def test_an_r_name_that_fits_two_ids_is_not_guessed(tmp_path):
 
 
 def test_swapped_metadata_tables_are_refused(tmp_path):
-    study = read(tmp_path, sampleMetadata=FEATURES, variableMetadata=SAMPLES)
     with pytest.raises(InputError, match="swapped"):
-        biosift.select(study, response="group")
+        read(tmp_path, sampleMetadata=FEATURES, variableMetadata=SAMPLES)

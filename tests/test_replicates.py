@@ -8,7 +8,7 @@ import biosift
 from benchmarks.replicates import Layout
 from biosift.core.settings import Contrast
 from biosift.study.design import make_design
-from tests.studies import select
+from tests.studies import codes, select
 
 MICE = np.repeat(np.arange(20), 3)
 INJECTION = np.tile([1, 2, 3], 20)
@@ -83,7 +83,9 @@ def test_noise_in_replicates_is_not_validated(method):
     tables = injections(mouse=MICE % 10)
     result = select(*tables, method)
     assert result.performance["verdict"].tolist() == ["not_validated"]
-    assert "60 samples count as 20 subjects" in result.cautions[0]
+    assert [(c.code, c.short) for c in result.checks] == [
+        ("replicates", "60 samples count as 20 subjects.")
+    ]
     assert result.sample_metadata.groupby(MICE)["group_fold"].nunique().eq(1).all()
     assert select(*tables, method, subject="none").performance["verdict"].tolist() == ["validated"]
 
@@ -100,7 +102,7 @@ def test_a_weak_likeness_changes_the_folds_and_not_the_selection():
     found, plain = (
         biosift.select(study, "anova", response="class", subject=s) for s in ("", "none")
     )
-    assert "Only the validation uses these subjects" in found.cautions[0]
+    assert "replicates" in codes(found)
     assert found.variable_metadata["class_anova_p"].equals(plain.variable_metadata["class_anova_p"])
     folds = found.sample_metadata.groupby(["class", "code"])["class_fold"]
     assert folds.nunique().eq(1).all()
@@ -141,7 +143,7 @@ def test_a_covariate_is_a_factor_unless_it_tells_the_subjects_apart():
 def test_a_few_doubtful_subjects_leave_the_selection_unchecked():
     result = biosift.select(Layout(4, 3, 0.35).draw(0), "vip", response="class")
     assert result.performance["verdict"].tolist() == ["unchecked"]
-    assert "24 samples count as 8 subjects" in result.cautions[0]
+    assert "replicates" in codes(result)
 
 
 def test_pairs_are_recognised_however_much_the_people_differ():
@@ -171,4 +173,4 @@ def test_a_new_cohorts_replicates_count_once():
     )
     pd.testing.assert_frame_equal(found.performance, declared.performance)
     assert found.performance["heldout_auc_low"].item() < plain.performance["heldout_auc_low"].item()
-    assert "60 samples count as 20 subjects" in " ".join(found.cautions)
+    assert "replicates" in codes(found)

@@ -7,6 +7,7 @@ from scipy.stats import rankdata
 from biosift.stats.ranks import average_ranks, dense_ranks, quantiles
 from biosift.study import resampling
 from biosift.study.cohort import Cohort
+from tests.studies import classes
 
 
 @st.composite
@@ -17,7 +18,7 @@ def cohorts(draw):
     kinds = [(0, 1)] * paired + [(1,)] * draw(single) + [(0,)] * draw(single)
     rows = [(s, c) for s, kind in enumerate(kinds) for c in kind * draw(st.integers(1, 3))]
     subjects, labels = np.array(draw(st.permutations(rows))).T
-    return Cohort(np.empty((0, len(rows))), labels, subjects, np.empty((0, len(rows))))
+    return Cohort(np.empty((0, len(rows))), classes(labels), subjects, np.empty((0, len(rows))))
 
 
 def rng():
@@ -30,14 +31,14 @@ def alike_within_subjects(cohort, rows):
 
 
 def has_both_classes(cohort, members):
-    return set(cohort.labels[members]) == {0, 1}
+    return set(cohort.outcome.codes[members]) == {0, 1}
 
 
 @given(cohorts(), st.integers(2, 10))
 def test_folds_keep_subjects_together_and_hold_both_classes(cohort, wanted):
     folds = resampling.folds(cohort, rng(), wanted)
     assert alike_within_subjects(cohort, folds)
-    assert folds.max() + 1 == min(wanted, cohort.subjects_per_class.min())
+    assert folds.max() + 1 == min(wanted, cohort.fewest_subjects)
     assert all(has_both_classes(cohort, folds == fold) for fold in range(folds.max() + 1))
 
 
@@ -67,12 +68,14 @@ def test_half_splits_keep_subjects_together(cohort):
 
 @given(cohorts())
 def test_permutations_flip_whole_subjects_and_keep_the_classes_sizes(cohort):
-    permuted = resampling.permuted_labels(cohort, rng(), 20)
-    assert alike_within_subjects(cohort, permuted != cohort.labels)
-    assert (permuted != cohort.labels).any()
+    permuted = cohort.outcome.codes[cohort.permutations(rng(), 20)]
+    assert alike_within_subjects(cohort, permuted != cohort.outcome.codes)
+    assert (permuted != cohort.outcome.codes).any()
     for labels in permuted:
-        shuffled = Cohort(cohort.values, labels, cohort.subjects, cohort.covariates)
-        assert list(shuffled.subjects_per_class) == list(cohort.subjects_per_class)
+        sizes = (
+            own.subjects_per_stratum(cohort.subjects) for own in (classes(labels), cohort.outcome)
+        )
+        assert np.array_equal(*sizes)
 
 
 @given(st.integers(0, 1000), st.integers(1, 30))

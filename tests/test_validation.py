@@ -10,11 +10,13 @@ from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 
 import biosift
 from benchmarks import calibration
-from biosift.evaluation.heldout import FoldScores, HeldOut
+from biosift.evaluation.scoring import Performance
+from biosift.outcomes.base import Scores
+from biosift.outcomes.two_class_scores import SENSITIVITY
 from biosift.results.manuscript import selector_text
 from biosift.stats.intervals import fold_difference, share_interval
 from biosift.stats.stability import lustgarten, nogueira, tradeoff
-from tests.studies import frames, select
+from tests.studies import classes, codes, frames, select
 
 
 def test_the_figures_follow_from_the_written_scores():
@@ -33,42 +35,40 @@ def test_the_figures_follow_from_the_written_scores():
     assert (row["case"], row["control"]) == ("ill", "healthy")
 
 
-def held_out(*fold_scores):
+def held_out(*fold_scores, replicates=1):
     """Folds of two controls, then two cases."""
-    folds = [
-        FoldScores(np.arange(0)) if s is None else FoldScores(np.arange(1), s, s > 0, s)
-        for s in (s if s is None else np.array(s, float) for s in fold_scores)
-    ]
-    size = 4 * len(folds)
-    return HeldOut(folds, np.arange(size) // 4, np.arange(size) % 4 > 1, np.arange(size), 10)
+    raw = np.array([[np.nan] * 4 if s is None else s for s in fold_scores], float).ravel()
+    place = np.arange(len(raw))
+    truth, calls = (place % 4 > 1) * 1, np.where(np.isnan(raw), np.nan, raw > 0)
+    scores = Scores(truth, raw, raw, calls, place // 4, place // replicates)
+    return Performance(classes(truth), 1, scores, True, [np.arange(1)] * len(fold_scores), 10)
 
 
 def test_an_empty_fold_scores_a_half_and_no_auc_is_flipped():
-    figures = held_out([-2, -1, 1, 2], None).figures()
-    assert [figures[n] for n in ("heldout_auc", "heldout_sensitivity", "empty_folds")] == [
+    half = held_out([-2, -1, 1, 2], None)
+    assert (half.primary.value, half.figures[SENSITIVITY].value, half.empty_folds) == (
         0.75,
         0.75,
         1,
-    ]
+    )
     backward = held_out(*[[2, 1, -1, -2]] * 10)
-    assert (backward.auc, backward.beats_chance) == (0, False)
+    assert (backward.primary.value, backward.verdict) == (0, "not_validated")
 
 
 def test_pairs_are_compared_within_a_fold_only():
-    assert held_out([0, 1, 2, 3], [10, 11, 12, 13]).auc == 1
+    assert held_out([0, 1, 2, 3], [10, 11, 12, 13]).primary.value == 1
 
 
 def test_replicates_do_not_narrow_the_interval():
-    single = held_out(*[[-2, -1, 1, 2]] * 4)
-    twins = replace(single, subjects=np.arange(16) // 2)
-    assert (single.beats_chance, twins.beats_chance) == (True, False)
+    verdicts = [held_out(*[[-2, -1, 1, 2]] * 4, replicates=n).verdict for n in (1, 2)]
+    assert verdicts == ["validated", "not_validated"]
 
 
 def test_enough_permutations_decide_the_verdict():
     good = held_out(*[[-2, -1, 1, 2]] * 10)
-    assert not replace(good, permuted_aucs=np.array([1.0] + [0.5] * 18)).beats_chance
-    assert replace(good, permuted_aucs=np.full(19, 0.5)).beats_chance
-    assert replace(good, permuted_aucs=np.full(3, 0.5)).beats_chance
+    assert replace(good, permuted=[1.0] + [0.5] * 18).verdict == "not_validated"
+    assert replace(good, permuted=[0.5] * 19).verdict == "validated"
+    assert replace(good, permuted=[0.5] * 3).verdict == "validated"
     tiny = frames(controls=6, cases=6, shifts=(12,))
     assert "even a perfect result can be chance" in select(*tiny).finding
     assert "is validated" in select(*tiny, permutations=39).finding
@@ -99,7 +99,7 @@ def test_intervals_equal_their_references():
         binomtest(16, 20).proportion_ci(method="wilson")
     )
     margin = 4.302653 * np.sqrt(0.01 * (1 / 3 + 1 / 2))
-    assert fold_difference(np.array([0, 0.1, 0.2])) == pytest.approx(
+    assert fold_difference(np.array([0, 0.1, 0.2])).numbers == pytest.approx(
         (0.1, 0.1 - margin, 0.1 + margin)
     )
 
@@ -128,7 +128,7 @@ def test_confounders_are_reported_unasked(confounder):
     result = biosift.select(biosift.example(confounder=confounder).study, response="class", folds=0)
     flagged = set(result.confounders.query("confounded == 1").index) - {"injectionOrder"}
     assert flagged == {confounder} - {"none"}
-    assert ("confounded with the class" in " ".join(result.cautions)) == bool(flagged)
+    assert ("confounder" in codes(result)) == bool(flagged)
     assert "subject" not in result.confounders.index
 
 
@@ -139,7 +139,7 @@ def test_a_signature_that_only_mirrors_a_covariate_adds_nothing():
     assert list(table.index) == ["lasso", "covariates", "lasso_with_covariates"]
     assert list(table["verdict"]) == ["validated", "validated", "not_validated"]
     assert table.at["lasso_with_covariates", "auc_gain_over_covariates_low"] < 0
-    assert "does not clearly add" in result.cautions[1]
+    assert codes(result) == ["explained_by_covariates", "confounder"]
 
 
 def test_noise_does_not_add_to_a_covariate_that_is_balanced_between_the_classes():
@@ -149,6 +149,10 @@ def test_noise_does_not_add_to_a_covariate_that_is_balanced_between_the_classes(
     assert table.at["covariates", "heldout_auc"] < 0.35
     assert table.at["vip_with_covariates", "auc_gain_over_covariates_low"] < 0
     assert set(table["verdict"]) == {"not_validated"}
+    assert (
+        "not clearly add to chance"
+        in select(matrix, samples, "vip", covariates="batch").cautions[0]
+    )
 
 
 def test_the_finding_says_when_a_covariate_may_explain_the_signature():
@@ -180,12 +184,12 @@ def test_a_small_noisy_class_does_not_fill_the_panel():
 
 
 def test_anova_says_when_its_assumptions_fail():
-    assert "--test welch" in cautions(*noisier_cases(0), "anova", fdr=0.5)
+    assert "uneven_variance" in cautions(*noisier_cases(0), "anova", fdr=0.5)
     assert cautions(*noisier_cases(0), "anova", fdr=1, test="welch") == ""
     assert cautions(*frames(features=100, controls=40, cases=10), "anova") == ""
     matrix, samples = frames(controls=50, cases=10, shifts=())
     matrix.iloc[0, -3:] = 0
-    assert "strongly skewed" in cautions(matrix, samples, "anova")
+    assert "skew" in cautions(matrix, samples, "anova")
 
 
 def pairs_and_dropouts(dropouts):
@@ -200,13 +204,13 @@ def test_dropouts_neither_turn_a_pairs_direction_nor_hide_markers_unnoticed():
     result = select(*pairs_and_dropouts(5), "anova", test="paired-t", subject="who", folds=0)
     assert result.signature.at["f00", "difference"] < 0
     assert result.signature.at["f00", "direction"] == "up"
-    assert "--test paired-t" in cautions(*pairs_and_dropouts(5), "anova", subject="who")
+    assert "dropouts" in cautions(*pairs_and_dropouts(5), "anova", subject="who")
     assert cautions(*pairs_and_dropouts(0), "anova", subject="who") == ""
 
 
 def test_an_auc_within_subjects_is_pointed_out():
-    (caution,) = select(*pairs_and_dropouts(0), subject="who").cautions
-    assert "75% of the AUC's comparisons are within one subject" in caution
+    (check,) = select(*pairs_and_dropouts(0), subject="who").checks
+    assert (check.code, check.short[:3]) == ("within_subjects", "75%")
 
 
 def test_the_effect_counts_a_subject_once():
@@ -232,7 +236,9 @@ def test_batches_that_are_numbered_count_as_categories():
     matrix, samples = frames(controls=60, cases=60, shifts=())
     samples["batch"] = [1, 3] * 25 + [2] * 60 + [1, 3] * 5
     matrix.iloc[:10] += 3.0 * (samples["batch"] == 2)
-    assert "batch (2 in 17% of healthy, 83% of ill)" in select(matrix, samples, folds=0).cautions[0]
+    assert cautions(matrix, samples) == "confounder"
+    summary = select(matrix, samples, folds=0).confounders.at["batch", "summary"]
+    assert summary == "2 in 17% of healthy, 83% of ill"
     adjusted = select(matrix, samples, "anova", covariates="batch", folds=0)
     assert adjusted.selected == []
     assert "'batch' was read as 3 categories" in " ".join(adjusted.notes)
@@ -241,15 +247,15 @@ def test_batches_that_are_numbered_count_as_categories():
 def test_a_column_like_the_subjects_is_pointed_out_though_its_samples_are_unlike():
     matrix, samples = frames()
     samples["patient"] = np.arange(40) // 2
-    (caution,) = select(matrix, samples, folds=0).cautions
-    assert "--subject" in caution
+    (check,) = select(matrix, samples, folds=0).checks
+    assert (check.code, check.option) == ("nested_column", "subject")
     assert select(matrix, samples, folds=0, subject="patient").cautions == []
 
 
 def test_a_marker_that_imputation_hides_is_pointed_out():
     matrix, samples = frames(shifts=())
     matrix.iloc[4, :20] = np.nan
-    assert "('f04')" in select(matrix, samples, folds=0).cautions[0]
+    assert cautions(matrix, samples) == "hidden_by_gaps"
     found = select(matrix, samples, folds=0, impute="half-minimum")
     assert (found.selected, found.cautions) == (["f04"], [])
 
@@ -277,7 +283,7 @@ def test_compare_gives_the_cautions_of_every_method():
     matrix, samples = frames(shifts=(6, 6))
     study = biosift.study_from_frames(np.exp(2 * matrix), samples)
     result = biosift.compare(study, "panel,anova:fdr=0.5", response="group", folds=0)
-    assert any("strongly skewed" in caution for caution in result.cautions)
+    assert "skew" in codes(result)
 
 
 def test_a_covariate_with_one_value_is_left_out():
@@ -288,23 +294,22 @@ def test_a_covariate_with_one_value_is_left_out():
 
 
 def cautions(matrix, samples, method="panel", **options):
-    return " ".join(select(matrix, samples, method, folds=0, **options).cautions)
+    return " ".join(codes(select(matrix, samples, method, folds=0, **options)))
 
 
 @pytest.mark.parametrize(
     ("name", "values", "caution"),
     [
-        ("rat", np.repeat(range(20), 2), "the column rat has 20 values, each within one class"),
-        ("rat", np.repeat([1, 3, 5, 7, 2, 4, 6, 8], [4, 6] * 4), "the column rat has 8 values"),
-        ("age", [*range(20, 30), *range(22, 32), *range(50, 60), *range(53, 63)], "confounded"),
-        ("batch", np.repeat(list("ABCDEFGH"), 5), r"batch \(.*\) is confounded"),
+        ("rat", np.repeat(range(20), 2), "nested_column"),
+        ("rat", np.repeat([1, 3, 5, 7, 2, 4, 6, 8], [4, 6] * 4), "nested_column"),
+        ("sample_id", np.repeat([1, 2, 3, 4, 5, 6, 7, 8], [4, 6] * 4), "nested_column"),
+        ("age", [*range(20, 30), *range(22, 32), *range(50, 60), *range(53, 63)], "confounder"),
+        ("batch", np.repeat(list("ABCDEFGH"), 5), "confounder"),
     ],
 )
 def test_a_column_nested_in_the_class_draws_the_fitting_caution(name, values, caution):
     matrix, samples = frames()
-    text = cautions(matrix, samples.assign(**{name: values}))
-    assert re.search(caution, text)
-    assert ("--subject" in text) == (name == "rat")
+    assert cautions(matrix, samples.assign(**{name: values})) == caution
 
 
 def test_scores_from_a_run_on_another_response_are_no_confounders():
@@ -319,13 +324,13 @@ def test_a_selected_feature_that_one_class_often_lacks_draws_a_caution():
     matrix.iloc[0, ::2] = np.nan
     assert cautions(matrix, samples, "anova") == ""
     matrix.iloc[1, 40::2] = np.nan
-    assert "values of 'f01' are missing more often" in cautions(matrix, samples, "anova")
+    assert cautions(matrix, samples, "anova") == "uneven_gaps"
     matrix.iloc[2, 40:] = np.nan
-    assert "cannot see 1 feature" in cautions(matrix, samples, "anova", impute="half-minimum")
+    assert "hidden_by_gaps" in cautions(matrix, samples, "anova", impute="half-minimum")
 
 
 def test_an_f_test_on_skewed_values_draws_a_caution():
     matrix, samples = frames()
-    assert "strongly skewed" in cautions(3**matrix, samples, "anova", fdr=0.2)
+    assert "skew" in cautions(3**matrix, samples, "anova", fdr=0.2)
     assert cautions(3**matrix, samples, "anova", log="log2") == ""
     assert cautions(3**matrix, samples, "anova", test="mann-whitney") == ""

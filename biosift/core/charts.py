@@ -6,6 +6,8 @@ from typing import Any, Literal
 
 import numpy as np
 
+from biosift.core.arrays import Bools, Floats
+
 Numbers = Sequence[float] | np.ndarray[Any, Any]
 
 
@@ -49,3 +51,16 @@ class Chart:
     y_mark: float | None = None
     diagonal: bool = False
     always_legend: bool = False
+
+
+@dataclass(frozen=True)
+class Box:
+    """values and measured: (samples,). An imputed value is drawn hollow, and is not in the box.
+
+    five: (groups, 5) the whiskers' ends with the quartiles between; NaN without a measured value.
+    """
+
+    feature: str
+    values: Floats
+    measured: Bools
+    five: Floats

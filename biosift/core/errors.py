@@ -4,7 +4,11 @@ from collections.abc import Iterable
 
 
 class InputError(ValueError):
-    """A fault in the user's tables, model file or options. The message names the remedy."""
+    """A fault in the user's tables, model file or options."""
+
+    def __init__(self, cause: str, remedy: str = "") -> None:
+        super().__init__(f"{cause} {remedy}".strip())
+        self.cause, self.remedy = cause, remedy
 
 
 def listing(names: Iterable[object], most: int = 8) -> str:
@@ -23,3 +27,8 @@ def quote(name: object) -> str:
 def counted(count: int, noun: str) -> str:
     """Write '1 feature' or '2 features'."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def joined(items: Iterable[str]) -> str:
+    *first, last = items
+    return f"{', '.join(first)} and {last}" if first else last

@@ -7,12 +7,13 @@ there; after changing this file, delete the caches.
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from llvmlite import ir
-from numba.extending import intrinsic
+from numba.extending import intrinsic, overload
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -29,7 +30,14 @@ def kernel(function: Function) -> Function:
     compiled = numba.njit(nogil=True, **_FLAGS)(function)
     with suppress(RuntimeError):  # No folder is writable: compile in every run.
         compiled.enable_caching()
+        cache = compiled._cache
+        cache.save_overload = partial(_unless_the_disk_is_full, cache.save_overload)
     return cast(Function, compiled)
+
+
+def _unless_the_disk_is_full(save: Callable[..., None], *arguments: Any) -> None:
+    with suppress(OSError):
+        save(*arguments)
 
 
 def step(function: Function) -> Function:
@@ -67,3 +75,16 @@ def splat(builder: Any, value: Any, lanes: int) -> Any:
     """In an instruction: a float64 repeated in every lane."""
     first = builder.insert_element(ir.VectorType(value.type, lanes)(None), value, ir.IntType(32)(0))
     return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), lanes)(None))
+
+
+def method_step(name: str) -> Callable[..., Any]:
+    """Lets a kernel call the method `name` of whichever named tuple it is handed."""
+
+    def call(*arguments: Any) -> Any:
+        raise TypeError("Only kernels call this.")
+
+    def implementation(*arguments: Any) -> Any:
+        return getattr(arguments[0].instance_class, name)
+
+    overload(call, jit_options={"forceinline": True, **_FLAGS}, strict=False)(implementation)
+    return call

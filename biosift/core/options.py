@@ -5,26 +5,30 @@ subclass, which converts and checks the values.
 """
 
 import dataclasses
+import re
 import typing
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, Self
 
 from biosift.core.errors import InputError, listing, quote
+from biosift.core.naming import FLAGS, named
 
+_GROUPED = re.compile(r"(?<![\d.])([1-9]\d{0,2}),(?=(\d{3})(?!\d))")
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
 @dataclass(frozen=True)
 class Option:
-    """One setting. `name`, `kind` and `many` come from the field that declares it."""
+    """One setting. `name`, `kind` and `many` come from its field. `choices` has their labels."""
 
     default: Any
     label: str
     help: str = ""
     bounds: tuple[float, float] | None = None
-    choices: Mapping[str, str] | None = None  # value: label
+    choices: Mapping[str, str] | None = dataclasses.field(default=None, hash=False)
     repeated: bool = False  # one value per flag, because a value may hold commas
     keeps_repeats: bool = False
     name: str = ""
@@ -33,19 +37,45 @@ class Option:
 
     @property
     def flag(self) -> str:
-        return "--" + self.name.replace("_", "-")
+        return FLAGS.option(self.name)
 
     def convert(self, given: object) -> Any:
         """Turn typed text or a Python value into the option's type, or refuse it."""
         if not self.many:
             return self._convert_one(given)
         if isinstance(given, str):
-            given = [given] if self.repeated else given.split(",")
+            given = [given] if self.repeated else self._split(given)
         items = given if isinstance(given, Iterable) else [given]
         values = [self._convert_one(item) for item in items if str(item).strip()]
         if self.default and not values:
-            raise InputError(f"{self.flag} needs at least one value.")
+            raise InputError(f"{named(self.name)} needs at least one value.")
         return tuple(values if self.keeps_repeats else dict.fromkeys(values))
+
+    def _split(self, text: str) -> list[str]:
+        if self._is_ambiguous(text):
+            raise InputError(
+                f"{named(self.name)} is {quote(text)}, which could be one number or several.",
+                "Write decimal points, no thousands separator, and a space after a list's commas.",
+            )
+        return text.split(",")
+
+    def _is_ambiguous(self, text: str) -> bool:
+        """Whether a comma could group thousands or, among bare whole numbers, mark decimals."""
+        if not self.bounds:
+            return False
+        if (
+            self.many
+            and self.kind is float
+            and re.fullmatch(r"\d+,\d+", text.replace(", ", " ").split(" ")[0])
+        ):
+            return True
+        items = [item.strip() for item in text.split(",")]
+        rises = (
+            len(items) > 2
+            and all(map(str.isdecimal, items))
+            and all(int(a) < int(b) for a, b in pairwise(items))
+        )
+        return not rises and any(int(a + b) <= self.bounds[1] for a, b in _GROUPED.findall(text))
 
     def _convert_one(self, given: object) -> Any:
         text = str(given).strip()
@@ -62,14 +92,17 @@ class Option:
             return text
         else:
             low, high = self.bounds
+            if _GROUPED.search(text):
+                self._split(text)
             with suppress(ValueError):
                 if low <= (number := self.kind(text.replace(",", "."))) <= high:
                     return number
             allowed = f"a {'whole ' if self.kind is int else ''}number from {low} to {high}"
-        raise InputError(f"{self.flag} must be {allowed}; got {quote(text)}.")
+        raise InputError(f"{named(self.name)} must be {allowed}; got {quote(text)}.")
 
     def as_text(self, value: Any) -> str:
-        return ",".join(map(str, value)) if self.many else str(value)
+        text = ",".join(map(str, value)) if self.many else str(value)
+        return text.replace(",", ", ") if self._is_ambiguous(text) else text
 
 
 def option(default: Any, label: str, help: str = "", **constraints: Any) -> Any:
@@ -129,5 +162,5 @@ def refuse_unknown(given: Mapping[str, Any], *known: type[Settings]) -> None:
     if given:
         names = [declared.name for group in known for declared in group.options()]
         raise InputError(
-            f"Unknown option {listing(given)}. The options are {listing(names, most=40)}."
+            f"Unknown option {listing(given)}.", f"The options are {listing(names, most=40)}."
         )

@@ -14,6 +14,7 @@ from threadpoolctl import threadpool_limits
 
 from biosift.core import progress
 from biosift.core.errors import InputError, quote
+from biosift.core.naming import named
 from biosift.core.settings import Resources
 
 Item = TypeVar("Item")
@@ -146,10 +147,14 @@ def _connect(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError:
-        raise InputError("--scheduler needs Dask. Install biosift with its 'dask' extra.") from None
+        raise InputError(
+            f"{named('scheduler')} needs Dask.", "Install biosift with its 'dask' extra."
+        ) from None
     try:
-        return Client(address, timeout=10)
+        client = Client(address, timeout=10)
     except (OSError, ValueError) as error:
         raise InputError(
-            f"No Dask scheduler answers at {quote(address)}. Check --scheduler."
+            f"No Dask scheduler answers at {quote(address)}.", f"Check {named('scheduler')}."
         ) from error
+    client.wait_for_workers(1)  # They may still be in a queue.
+    return client

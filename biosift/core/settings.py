@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from biosift.core.errors import InputError
+from biosift.core.naming import named
 from biosift.core.options import Settings, option
 
 NO_SUBJECTS = "none"
@@ -85,9 +86,13 @@ class Checking(Settings):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.folds == 1:
-            raise InputError("--folds must be 0 (no validation) or from 2 to 100; got '1'.")
+            raise InputError(
+                f"{named('folds')} must be 0 (no validation) or from 2 to 100; got '1'."
+            )
         if self.permutations and not self.folds:
-            raise InputError("--permutations repeats the validation, so --folds cannot be 0.")
+            raise InputError(
+                f"{named('permutations')} repeats the validation, so {named('folds')} cannot be 0."
+            )
 
 
 @dataclass(frozen=True, kw_only=True)

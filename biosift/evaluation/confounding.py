@@ -6,6 +6,7 @@ import numpy as np
 
 from biosift.core.arrays import Floats, Ints, ratio
 from biosift.core.streams import Stream
+from biosift.core.text import as_numbers
 from biosift.stats.ranks import average_ranks, medians
 from biosift.study.columns import (
     codes,
@@ -15,8 +16,7 @@ from biosift.study.columns import (
     other_columns,
 )
 from biosift.study.design import Design
-from biosift.study.resampling import permuted_labels
-from biosift.study.tables import as_numbers
+from biosift.study.files.header import names_ids
 
 PERMUTATIONS = 1999
 STRONG_P = 0.01
@@ -42,17 +42,13 @@ class Association:
 
 def associations(design: Design, stream: Stream) -> list[Association]:
     """Every usable column, strongest first. Permutations follow the subject design."""
-    cohort = design.cohort
-    rng = (stream / "confounding").generator()
-    if design.is_screen:
-        shuffled = rng.permuted(np.tile(cohort.labels, (PERMUTATIONS, 1)), axis=1)
-    else:
-        shuffled = permuted_labels(cohort, rng, PERMUTATIONS)
-    labels = np.vstack([cohort.labels, shuffled])
-    members = [(labels == label).astype(np.float32) for label in range(len(design.classes))]
+    outcome = design.outcome
+    donors = design.cohort.permutations((stream / "confounding").generator(), PERMUTATIONS)
+    labels = np.vstack([outcome.strata, outcome.strata[donors]])
+    members = [(labels == label).astype(np.float32) for label in range(len(outcome.names))]
     found = [
         _associate(design, members, name, design.column(position))
-        for position, name in other_columns(design.study, design.response)
+        for position, name in other_columns(design.study, outcome.column)
         if name != design.subjects.column
     ]
     return sorted(filter(None, found), key=lambda a: (-a.strength, a.column))
@@ -62,7 +58,7 @@ def _associate(
     design: Design, members: list[Floats], name: str, cells: list[str]
 ) -> Association | None:
     """None for a column that is nearly empty, constant, an identifier or a free text."""
-    categories, numbers, labels = codes(cells), as_numbers(cells), design.cohort.labels
+    categories, numbers, labels = codes(cells), as_numbers(cells), design.outcome.strata
     known, levels = categories >= 0, categories.max() + 1
     if known.sum() < _LEAST_VALUES or levels < 2 or np.ptp(labels[known]) == 0:
         return None
@@ -86,7 +82,7 @@ def _associate(
     replicates = tested(REPLICATES, summary, _cramers_v(members, categories))
     # A measurement that separates the classes, such as age, is nested too, but unevenly.
     is_even = np.ptp(np.bincount(categories[known])) == 0
-    if numbers is None or is_even or names_subjects(name):
+    if numbers is None or is_even or names_subjects(name) or names_ids(name):
         return replicates
     return replicates if replicates.is_strong and not (plain and plain.is_strong) else plain
 
@@ -111,17 +107,19 @@ def _cramers_v(members: list[Floats], categories: Ints) -> Floats:
 
 def _medians(design: Design, numbers: Floats) -> str:
     parts = (
-        f"{medians(numbers[None, design.cohort.labels == label])[0]:.4g} in {name}"
-        for label, name in enumerate(design.class_names)
+        f"{medians(numbers[None, design.outcome.strata == label])[0]:.4g} in {name}"
+        for label, name in enumerate(design.outcome.names)
     )
     return f"median {', '.join(parts)}"
 
 
 def _commonest(design: Design, cells: list[str], categories: Ints) -> str:
     """The category whose share differs most between the classes."""
-    classes = [categories[design.cohort.labels == c] for c in range(len(design.classes))]
+    classes = [categories[design.outcome.strata == c] for c in range(len(design.outcome.names))]
     counts = np.array([np.bincount(c[c >= 0], minlength=categories.max() + 1) for c in classes])
     shares = ratio(counts, counts.sum(axis=1, keepdims=True))
     telling = int(np.ptp(shares, axis=0).round(9).argmax())
-    parts = (f"{s:.0%} of {n}" for s, n in zip(shares[:, telling], design.class_names, strict=True))
+    parts = (
+        f"{s:.0%} of {n}" for s, n in zip(shares[:, telling], design.outcome.names, strict=True)
+    )
     return f"{cells[int(np.argmax(categories == telling))]} in {', '.join(parts)}"

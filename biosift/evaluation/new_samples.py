@@ -2,21 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, compress
 
 import numpy as np
 
 from biosift.core.arrays import Bools, Ints
-from biosift.core.errors import InputError, counted, listing, quote
+from biosift.core.errors import counted, listing, quote
 from biosift.core.options import option
 from biosift.core.settings import Labelling
-from biosift.outcomes.levels import loosely
+from biosift.outcomes.base import UNLABELLED
+from biosift.outcomes.levels import read_known_outcome
 from biosift.pipeline.model import Model
 from biosift.study.columns import subject_codes
 from biosift.study.samples import in_subset, names_a_pool_or_blank, pools_and_blanks, sample_levels
 from biosift.study.subjects import Subjects, declared_subjects, declares_none, recognised_subjects
-from biosift.study.tables import Study, tidy
-
-UNLABELLED = -1
+from biosift.study.tables import Study
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,7 +42,7 @@ class Predicting(Labelling):
 class NewSamples:
     """(samples,) each. wanted: in the subset. specimens: those, less pools and blanks.
 
-    labels: 1 for case, 0 for control, or UNLABELLED.
+    labels: the outcome's codes, or UNLABELLED. other_classes: those that the model does not know.
     """
 
     wanted: Bools
@@ -50,23 +50,21 @@ class NewSamples:
     labels: Ints
     subjects: Subjects
     notes: Sequence[str]
-    warnings: Sequence[str]
+    other_classes: Sequence[str]
 
 
 def sort_samples(study: Study, model: Model, settings: Predicting) -> NewSamples:
     response = study.samples.locate(model.response)
     if settings.response:
-        response = study.samples.require(settings.response, "--response")
+        response = study.samples.require(settings.response, "response")
     wanted = in_subset(study, settings.subset)
-    notes, warnings = [], list[str]()
+    notes, others = [], list[str]()
     if response is None:
         labels = np.full(len(wanted), UNLABELLED)
         notes.append(f"No column {quote(model.response)}, so no performance figures.")
     else:
-        labels, warnings = _labels(study, model, settings, response)
+        labels, others = _labels(study, model, settings, response)
     subjects = _subjects(study, model, settings, response, labels)
-    if subjects.assumption:
-        warnings.append(subjects.assumption)
     if subjects.column:
         notes.append(f"Samples that share a value of {quote(subjects.column)} are one subject.")
     elif (column := settings.subject or model.subject) and not declares_none(study, column):
@@ -81,7 +79,7 @@ def sort_samples(study: Study, model: Model, settings: Predicting) -> NewSamples
     ):
         if names:
             notes.append(f"{fate}: {counted(len(names), 'sample')} ({listing(names)}).")
-    return NewSamples(wanted, specimens, labels, subjects, notes, warnings)
+    return NewSamples(wanted, specimens, labels, subjects, notes, others)
 
 
 def _subjects(
@@ -110,30 +108,9 @@ def _subjects(
 def _labels(
     study: Study, model: Model, settings: Predicting, response: int
 ) -> tuple[Ints, list[str]]:
-    case, control = settings.case or tuple(model.case), settings.control or tuple(model.control)
-    if both := set(map(tidy, case)) & set(map(tidy, control)):
-        raise InputError(
-            f"The class {listing(sorted(both))} would be both the case and the control. Name "
-            "each side, with --case and --control."
-        )
-    pools = tuple(filter(names_a_pool_or_blank, [*case, *control]))  # A model may be of those.
+    """Also the classes that the model does not know."""
+    known = settings.case or model.case, settings.control or model.control
+    pools = tuple(filter(names_a_pool_or_blank, chain(*known)))  # A model may be of those.
     levels = sample_levels(study, response, replace(settings, case=settings.case + pools))[0]
-    present = {loosely(level) for level in levels if level}
-    for flag, names in (("--case", settings.case), ("--control", settings.control)):
-        if unknown := [name for name in names if loosely(tidy(name)) not in present]:
-            raise InputError(
-                f"No sample has the class {listing(unknown)}, which {flag} names. sampleMetadata "
-                f"has {listing(sorted(set(filter(None, levels))))}."
-            )
-    labels, warnings = np.full(len(levels), UNLABELLED), []
-    for spelling in (loosely, str):  # An exact spelling comes last, and so wins.
-        for label, names in ((0, control), (1, case)):
-            spelt = {spelling(tidy(name)) for name in names}
-            labels[[level is not None and spelling(level) in spelt for level in levels]] = label
-    if others := sorted({v for v, label in zip(levels, labels, strict=True) if v and label < 0}):
-        warnings.append(
-            f"The classes {listing(others)} are neither the case ({listing(case)}) nor the "
-            f"control ({listing(control)}), so they are scored but not judged. Use --case and "
-            "--control if they are other names for those."
-        )
-    return labels, warnings
+    codes = read_known_outcome(model.outcome, levels, settings).codes
+    return codes, sorted(set(filter(None, compress(levels, codes == UNLABELLED))))

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from biosift.core.arrays import Bools, Floats, Ints
+from biosift.core.arrays import Bools, Floats
 from biosift.core.errors import InputError
+from biosift.core.naming import named
 from biosift.core.streams import Stream
 from biosift.selectors.anova import Anova
 from biosift.stats.multiplicity import adjust
@@ -52,7 +53,9 @@ class Kirpich:
         if len(self.effects) * self.block > self.features:
             raise InputError(
                 f"{len(self.effects)} blocks of {self.block} do not fit in {self.features} "
-                "features. Raise --features, or lower --block-share or --shifted."
+                "features.",
+                f"Raise {named('features')}, or lower {named('block_share')} or "
+                f"{named('shifted')}.",
             )
 
     @property
@@ -84,7 +87,7 @@ class Kirpich:
 
 @dataclass(frozen=True)
 class SpikeIn:
-    """A prepared cohort without its significant features. `log_base` is 0 for raw values."""
+    """A study without its significant features. `log_base` is 0 for raw values."""
 
     cohort: Cohort
     p: Floats
@@ -96,8 +99,9 @@ class SpikeIn:
         quiet = np.flatnonzero(adjust(p) > SPIKE_FDR)
         if len(quiet) < 2:
             raise InputError(
-                "The spike-in needs at least two features that do not differ between the classes, "
-                f"and dataMatrix has {len(quiet)}. Give the unfiltered matrix."
+                "The spike-in needs at least two features that do not differ between the "
+                f"classes, and dataMatrix has {len(quiet)}.",
+                "Give the unfiltered matrix.",
             )
         return cls(cohort.features(quiet), p[quiet], log_base)
 
@@ -121,13 +125,10 @@ class SpikeIn:
 
     def _scaled(self, target: int) -> Cohort:
         """One row for each factor: the target with its cases scaled by it."""
-        copies: Ints = np.full(len(_FACTORS), target)
         factors = np.where(self.cohort.case, _FACTORS[:, None], 1)
-        row, measured = self.cohort.values[target], self.cohort.measured
+        row = self.cohort.values[target]
         values = row + np.emath.logn(self.log_base, factors) if self.log_base else row * factors
-        return replace(
-            self.cohort, values=values, measured=None if measured is None else measured[copies]
-        )
+        return replace(self.cohort, values=values)
 
 
 def _mann_whitney(cohort: Cohort) -> Floats:

@@ -1,4 +1,4 @@
-"""Power and false selections of any selectors, over many replicates of a scenario."""
+"""Power and false selections of any recipes, over many replicates of a scenario."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -11,127 +11,50 @@ import pandas as pd
 
 from biosift.core.arrays import Floats
 from biosift.core.errors import InputError, quote
-from biosift.core.options import Settings, option
+from biosift.core.naming import named
 from biosift.core.parallel import spread
+from biosift.core.settings import Preprocessing
 from biosift.core.streams import Stream
 from biosift.evaluation.scenarios import Kirpich, Measure, SpikeIn
+from biosift.evaluation.simulation_settings import Simulating
+from biosift.pipeline.recipe import Recipe
 from biosift.selectors.base import Selector
-from biosift.selectors.lists import relabel
+from biosift.selectors.lists import labelled, parse_method, relabel
 from biosift.stats.intervals import share_interval
 from biosift.study.cohort import Cohort
+from biosift.study.design import Design
 
-DESIGNS = {
-    "kirpich": "Power and false selections on simulated studies",
-    "sample-size": "The smallest study that reaches a wanted power",
-    "spike-in": "A hidden marker added to your own study",
-}
 SCALES = {"auto": 0, "raw": 0, "log10": 10, "log2": 2}
-_MOST_CELLS = 50_000_000
 _MOST_SELECTIONS = 2_000_000
 _WORTH_PROCESSES = 1000  # Selections. Fewer do not repay starting the workers.
 
 Scenario = Kirpich | SpikeIn
 
 
-@dataclass(frozen=True, kw_only=True)
-class Simulating(Settings):
-    design: str = option("kirpich", "Question", choices=DESIGNS)
-    replicates: int = option(
-        100,
-        "Replicates",
-        "Studies simulated for each scenario. More narrow the intervals.",
-        bounds=(2, 100_000),
-    )
-    samples: tuple[int, ...] = option(
-        (10, 20, 30, 50, 100), "Sample sizes", "Comma-separated totals of two equal groups.",
-        bounds=(4, 20_000),
-    )  # fmt: skip
-    features: tuple[int, ...] = option(
-        (205,),
-        "Numbers of features",
-        "Measured on each sample. One number, or several with commas.",
-        bounds=(1, 1_000_000),
-    )
-    correlations: tuple[float, ...] = option(
-        (0.4,),
-        "Correlations",
-        "Within a block of markers and their bystanders. One number, or several with commas.",
-        bounds=(0, 0.999),
-    )
-    effects: tuple[float, ...] = option(
-        (0.2, 0.5, 0.8),
-        "Effect sizes",
-        "The markers' shifts in standard deviations, comma-separated. Each gets a block.",
-        bounds=(0, 100),
-        keeps_repeats=True,
-    )
-    mixings: tuple[float, ...] = option(
-        (), "Elastic-net mixings to sweep", "Comma-separated, from 0 to 1.", bounds=(0, 1)
-    )
-    shifted: int = option(
-        4, "Shifted features per block", "These are the true markers.", bounds=(1, 100_000)
-    )
-    block_share: float = option(
-        0.1707, "Size of a block", "As a share of the features: 35 of 205.", bounds=(0, 1)
-    )
-    mean_shape: float = option(
-        50.0, "Shape of the means", "Feature means follow a gamma of mean 1.", bounds=(0.01, 10**6)
-    )
-    effect: float = option(
-        0.8, "Effect size to detect", "Of the markers, in standard deviations.", bounds=(0.01, 100)
-    )
-    power: float = option(
-        0.8,
-        "Wanted power",
-        "The share of the true markers that a planned study should find.",
-        bounds=(0.01, 0.99),
-    )
-    max_samples: int = option(
-        1000, "Largest study to try", "When planning a sample size.", bounds=(10, 20_000)
-    )
-    scale: str = option(
-        "auto",
-        "Scale of the intensities",
-        "Of a study to spike. Auto takes values up to 15 for log10, up to 50 for log2, else raw.",
-        choices={"auto": "Auto", "raw": "Raw", "log10": "log10", "log2": "log2"},
-    )
-
-    def scenario(self, samples: int, features: int, correlation: float) -> Kirpich:
-        if samples * features > _MOST_CELLS:
+def simulate_grid(settings: Simulating, recipes: Mapping[str, Recipe], seed: int) -> pd.DataFrame:
+    for label, recipe in recipes.items():
+        if min(settings.samples) < (least := 2 * recipe.selector.least_subjects):
             raise InputError(
-                f"A simulated study may have {_MOST_CELLS:,} cells; {samples:,} samples of "
-                f"{features:,} features are more. Lower one of them."
-            )
-        effects = (self.effect,) if self.design == "sample-size" else self.effects
-        shape = (effects, self.shifted, self.block_share, self.mean_shape)
-        return Kirpich(samples, features, correlation, *shape)
-
-
-def simulate_grid(
-    settings: Simulating, selectors: Mapping[str, Selector], seed: int
-) -> pd.DataFrame:
-    for label, selector in selectors.items():
-        if min(settings.samples) < 2 * selector.least_subjects:
-            raise InputError(
-                f"The method {quote(label)} needs {2 * selector.least_subjects} samples or more, "
-                f"and --samples has {min(settings.samples)}. Raise it."
+                f"The method {quote(label)} needs {least} samples or more, "
+                f"and {named('samples')} has {min(settings.samples)}.",
+                "Raise it.",
             )
     grid = product(
         sorted(settings.features), sorted(settings.correlations), sorted(settings.samples)
     )
     scenarios = [settings.scenario(samples, features, rho) for features, rho, samples in grid]
-    return _summarise(scenarios, selectors, settings.replicates, seed)
+    return _summarise(scenarios, recipes, settings.replicates, seed)
 
 
 def plan_sample_size(
-    settings: Simulating, selectors: Mapping[str, Selector], seed: int
+    settings: Simulating, recipes: Mapping[str, Recipe], seed: int
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Every study size that was tried, and for each method the smallest that was enough."""
     settings.scenario(settings.max_samples, max(settings.features), 0)  # Refuses an absurd one.
     tried: list[pd.DataFrame] = []
     plans = []
-    for features, rho, label in product(settings.features, settings.correlations, selectors):
-        tables, enough = _search(settings, features, rho, {label: selectors[label]}, seed)
+    for features, rho, label in product(settings.features, settings.correlations, recipes):
+        tables, enough = _search(settings, features, rho, {label: recipes[label]}, seed)
         last = tables[enough or max(tables)]
         reached = _measure(last, "power")
         tried.extend(tables.values())
@@ -153,12 +76,14 @@ def plan_sample_size(
 
 
 def _search(
-    settings: Simulating, features: int, rho: float, method: Mapping[str, Selector], seed: int
+    settings: Simulating, features: int, rho: float, method: Mapping[str, Recipe], seed: int
 ) -> tuple[dict[int, pd.DataFrame], int]:
     """Double the group size until it is enough, then bisect. It is 0 if none was enough."""
-    (selector,) = method.values()
+    (recipe,) = method.values()
     tables: dict[int, pd.DataFrame] = {}
-    size, most = selector.least_subjects, settings.max_samples // 2
+    size, most = recipe.selector.least_subjects, settings.max_samples // 2
+    if recipe.selector.most_features < settings.power * settings.shifted:
+        most = size  # No study is large enough.
     short, enough = size - 1, 0
     while size > short:
         scenario = settings.scenario(2 * size, features, rho)
@@ -177,20 +102,20 @@ def _measure(table: pd.DataFrame, name: str) -> "pd.Series[Any]":
 
 
 def simulate_spikes(
-    cohort: Cohort, settings: Simulating, selectors: Mapping[str, Selector], seed: int
+    cohort: Cohort, settings: Simulating, recipes: Mapping[str, Recipe], seed: int
 ) -> tuple[pd.DataFrame, list[str]]:
-    """`cohort` is prepared."""
-    scale, largest = settings.scale, np.abs(cohort.values).max(initial=0)
-    if scale == "auto":
+    scale, largest = settings.scale, np.fmax.reduce(np.abs(cohort.values), axis=None)
+    if any(recipe.preprocessing.log != "none" for recipe in recipes.values()):
+        scale = "raw"
+    elif scale == "auto":
         scale = "log10" if largest <= 15 else "log2" if largest <= 50 else "raw"
-    scenario = SpikeIn.of(cohort, cohort.log_base or SCALES[scale])
+    scenario = SpikeIn.of(cohort, SCALES[scale])
     notes = [
         f"Removed {len(cohort.values) - len(scenario.p):,} features that Mann-Whitney finds at "
         f"FDR 0.05; {len(scenario.p):,} are left.",
-        f"The values were spiked as {f'log{scenario.log_base}' if scenario.log_base else 'raw'} "
-        "intensities. Set --scale if that is wrong.",
+        f"The values were spiked as {scale} intensities. Set {named('scale')} if that is wrong.",
     ]
-    table = _summarise([scenario], selectors, settings.replicates, seed)
+    table = _summarise([scenario], recipes, settings.replicates, seed)
     errors = table["measure"] == "type_i_error"
     table.loc[errors, ["value", "low", "high"]] = (
         1 - table.loc[errors, ["value", "high", "low"]].to_numpy()
@@ -200,20 +125,24 @@ def simulate_spikes(
 
 
 def _summarise(
-    scenarios: Sequence[Scenario], selectors: Mapping[str, Selector], replicates: int, seed: int
+    scenarios: Sequence[Scenario], recipes: Mapping[str, Recipe], replicates: int, seed: int
 ) -> pd.DataFrame:
-    selections = len(scenarios) * replicates * len(selectors)
+    selections = len(scenarios) * replicates * len(recipes)
     if selections > _MOST_SELECTIONS:
         raise InputError(
             f"This simulation needs {selections:,} selections, and the limit is "
-            f"{_MOST_SELECTIONS:,}. Lower --replicates or shrink the grid."
+            f"{_MOST_SELECTIONS:,}.",
+            f"Lower {named('replicates')} or shrink the grid.",
         )
     probe = scenarios[0].draw(Stream(seed)).cohort
-    for selector in selectors.values():
+    for selector in (recipe.selector for recipe in recipes.values()):
         if set(selector.annotation_columns) - set(probe.annotations):
-            raise InputError("A simulated study has no variableMetadata. Remove group-column.")
+            raise InputError(
+                "A simulated study has no variableMetadata.",
+                f"Leave {named('group_column')} empty.",
+            )
         selector.check(probe)
-    run = partial(_run_replicate, selectors, Stream(seed) / "replicate")
+    run = partial(_run_replicate, recipes, Stream(seed) / "replicate")
     tasks = list(product(scenarios, range(replicates)))
     results = spread(run, tasks, "Simulating", processes=selections >= _WORTH_PROCESSES)
     rows = []
@@ -228,19 +157,18 @@ def _summarise(
 
 
 def _run_replicate(
-    selectors: Mapping[str, Selector], stream: Stream, task: tuple[Scenario, int]
+    recipes: Mapping[str, Recipe], stream: Stream, task: tuple[Scenario, int]
 ) -> dict[tuple[str, Measure], float]:
     """Every method meets the same data. One with several models also has their union."""
     scenario, index = task
     replicate = scenario.draw(stream / index)
     results: dict[tuple[str, Measure], float] = {}
-    for label, selector in selectors.items():
-        selection = selector.select(replicate.cohort, stream / index / selector.name)
-        masks = {label: selection.mask}
-        if len(selection.signatures) > 1:
-            everything = np.arange(len(selection.rank))
-            for model, signature in selection.signatures.items():
-                masks[relabel(model, selector, label)] = np.isin(everything, signature.features)
+    for label, recipe in recipes.items():
+        fitted = recipe.fit(replicate.cohort, stream / index)
+        masks, signatures = {label: fitted.mask}, fitted.selection.signatures
+        for model, signature in signatures.items() if len(signatures) > 1 else ():
+            mask = np.isin(np.arange(len(fitted.mask)), fitted.rows(signature))
+            masks[relabel(model, recipe.selector, label)] = mask
         for name, mask in masks.items():
             results |= {(name, key): value for key, value in replicate.measures(mask).items()}
     return results
@@ -260,3 +188,46 @@ def _estimate(shares: Floats) -> dict[str, float]:
         mean, mean * (1 - mean) / variance if variance > 1e-20 else len(shares)
     )
     return {"value": mean, "low": low, "high": high, "replicates": len(shares)}
+
+
+@dataclass(frozen=True)
+class Simulation:
+    """asked: the labels of the methods that were listed. mixings: of the elastic nets swept."""
+
+    settings: Simulating
+    recipes: Mapping[str, Recipe]
+    asked: Sequence[str]
+    mixings: Mapping[str, float]
+    table: pd.DataFrame
+    sample_size: pd.DataFrame | None
+    notes: Sequence[str]
+
+
+def run_simulation(
+    settings: Simulating,
+    asked: Sequence[Selector],
+    preprocessing: Preprocessing,
+    design: Design | None,
+    seed: int,
+) -> Simulation:
+    sweep = {parse_method(f"elastic-net:mixing={mixing}"): mixing for mixing in settings.mixings}
+    selectors, sizes, notes = labelled([*asked, *sweep]), None, list[str]()
+    recipes = {label: Recipe(preprocessing, selector) for label, selector in selectors.items()}
+    if design:
+        table, notes = simulate_spikes(design.cohort, settings, recipes, seed)
+        notes = [
+            f"{design.outcome.phrases.description}.",
+            *design.study.notes,
+            *design.notes,
+            *notes,
+        ]
+        notes += [own.text for own in design.subjects.cautions() if not design.subjects.is_doubtful]
+    elif settings.design == "sample-size":
+        table, sizes = plan_sample_size(settings, recipes, seed)
+    else:
+        table = simulate_grid(settings, recipes, seed)
+    labels = [label for label, selector in selectors.items() if selector in asked]
+    mixings = {label: sweep[own] for label, own in selectors.items() if own in sweep}
+    return Simulation(
+        settings, recipes, labels, mixings, table.reset_index(drop=True), sizes, notes
+    )

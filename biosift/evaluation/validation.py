@@ -1,28 +1,31 @@
 """The whole recipe, repeated in outer folds and scored on the samples that it never saw."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from time import perf_counter
+from typing import NamedTuple
 
 import numpy as np
 
 from biosift.core.arrays import Floats, Ints
+from biosift.core.estimates import Estimate
 from biosift.core.parallel import spread
 from biosift.core.settings import Checking
 from biosift.core.streams import Stream
-from biosift.evaluation.heldout import FoldScores, HeldOut
+from biosift.evaluation.scoring import Performance
 from biosift.models.base import Predictor
 from biosift.models.linear import Squash
+from biosift.outcomes.base import Scores
 from biosift.pipeline.recipe import Recipe
 from biosift.selectors.base import NO_FEATURES
 from biosift.stats.intervals import fold_difference
+from biosift.stats.ranks import places
 from biosift.stats.stability import frequencies
 from biosift.study import resampling
 from biosift.study.cohort import Cohort
 
 COVARIATES = "covariates"
-LEAST_SUBJECTS = 5
 _FULL_WEIGHT_FEATURES = 5  # A larger signature shares this much prior weight, beside covariates.
 
 
@@ -30,68 +33,87 @@ def with_covariates(model: str) -> str:
     return f"{model}_with_{COVARIATES}"
 
 
+class Fold(NamedTuple):
+    """By model: what it selected, and the held-out samples' shown, centred and called scores."""
+
+    models: dict[str, tuple[Ints, Floats]]
+    seconds: float
+    unsettled: set[str]
+
+
 @dataclass(frozen=True)
 class Validation:
-    """folds: (samples,) from 0. models: by name, the covariate models included."""
+    """folds: (samples,) from 0. models: by name, the covariate models included; without sizes."""
 
     folds: Ints
-    models: Mapping[str, HeldOut]
+    models: Mapping[str, Performance]
     frequency: Floats  # (features,) the share of folds in which any model selected it.
     seconds: float  # The median time of one selection.
+    unsettled: set[str]
 
-    def gain(self, model: str) -> tuple[float, float, float]:
-        """A model's AUC less that of the covariates alone, or of chance, with its interval.
+    def gain(self, model: str) -> Estimate:
+        """A model's primary metric less that of the covariates alone, or of chance.
 
         A covariate that is balanced between the classes scores far below chance: what a fold
         takes away, it leaves tilted the other way.
         """
         alone = self.models[COVARIATES]
-        baseline = alone.fold_aucs if alone.auc > 0.5 else 0.5
-        return fold_difference(self.models[model].fold_aucs - baseline)
+        metric, chance = alone.outcome.primary, alone.outcome.primary.chance or 0
+        baseline = alone.by_fold[metric] if alone.primary.value > chance else chance
+        return fold_difference(self.models[model].by_fold[metric] - baseline)
 
 
-def validate(recipe: Recipe, cohort: Cohort, checking: Checking, stream: Stream) -> Validation:
-    """The folds depend on the seed and the samples alone, so every recipe meets the same ones."""
-    validation = _cross_validate(recipe, cohort, checking.folds, stream)
-    if not checking.permutations:
-        return validation
-    permute = partial(_permuted_aucs, recipe, cohort, checking.folds, stream / "permutation")
+def validate(
+    recipe: Recipe, cohort: Cohort, checking: Checking, stream: Stream, groups: Ints | None = None
+) -> Validation:
+    """The folds depend on the seed and the samples alone, so every recipe meets the same ones.
+
+    `groups` stay together in place of the subjects, which the selector still sees.
+    """
+    groups = cohort.subjects if groups is None else groups
+    run = partial(_cross_validate, recipe, groups, checking.folds)
+    permute = partial(_permuted, run, cohort, groups, stream / "permutation")
+    validation = run(cohort, stream)
     nulls = spread(permute, range(checking.permutations), "Permuting labels")
     models = {
-        name: replace(model, permuted_aucs=np.array([null[name] for null in nulls]))
+        name: replace(model, permuted=[null[name] for null in nulls])
         for name, model in validation.models.items()
     }
     return replace(validation, models=models)
 
 
-def _cross_validate(recipe: Recipe, cohort: Cohort, wanted: int, stream: Stream) -> Validation:
-    folds = resampling.folds(cohort, (stream / "folds").generator(), wanted)
+def _cross_validate(
+    recipe: Recipe, groups: Ints, wanted: int, cohort: Cohort, stream: Stream
+) -> Validation:
+    grouped, features, outcome = (
+        replace(cohort, subjects=groups),
+        len(cohort.values),
+        cohort.outcome,
+    )
+    folds = resampling.folds(grouped, (stream / "folds").generator(), wanted)
     run = partial(run_fold, recipe, cohort, folds, stream / "fold")
     title = f"Validating {recipe.selector.name}"
-    scores, seconds = zip(*spread(run, range(folds.max() + 1), title), strict=True)
-    features = len(cohort.values)
-    models = {
-        name: HeldOut(
-            [fold[name] for fold in scores], folds, cohort.case, cohort.subjects, features
-        )
-        for name in scores[0]
-    }
-    unions = [np.unique(np.concatenate([s.features for s in fold.values()])) for fold in scores]
-    return Validation(folds, models, frequencies(unions, features), float(np.median(seconds)))
+    results, seconds, unsettled = zip(*spread(run, range(folds.max() + 1), title), strict=True)
+    models, place = {}, places(folds) - 1
+    for name in results[0]:
+        selections, columns = zip(*(fold[name] for fold in results), strict=True)
+        shown, centred, calls = np.hstack(columns)[:, place]
+        scores = Scores(outcome.codes, shown, centred, calls, folds, groups)
+        models[name] = Performance(outcome, None, scores, True, selections, features)
+    unions = [np.unique(np.concatenate([rows for rows, _ in fold.values()])) for fold in results]
+    frequency = frequencies(unions, features)
+    return Validation(folds, models, frequency, float(np.median(seconds)), set().union(*unsettled))
 
 
-def _permuted_aucs(
-    recipe: Recipe, cohort: Cohort, folds: int, stream: Stream, index: int
+def _permuted(
+    run: Callable[..., Validation], cohort: Cohort, groups: Ints, stream: Stream, index: int
 ) -> dict[str, float]:
-    labels = resampling.permuted_labels(cohort, (stream / index).generator(), 1)[0]
-    shuffled = replace(cohort, labels=labels.astype(np.int64))
-    models = _cross_validate(recipe, shuffled, folds, stream / index).models
-    return {name: model.auc for name, model in models.items()}
+    outcome = replace(cohort, subjects=groups).shuffled((stream / index).generator()).outcome
+    models = run(replace(cohort, outcome=outcome), stream / index).models
+    return {name: model.primary.value for name, model in models.items()}
 
 
-def run_fold(
-    recipe: Recipe, cohort: Cohort, folds: Ints, stream: Stream, fold: int
-) -> tuple[dict[str, FoldScores], float]:
+def run_fold(recipe: Recipe, cohort: Cohort, folds: Ints, stream: Stream, fold: int) -> Fold:
     """Learn from the other folds. Held-out labels are never read, and values only scored."""
     held = folds == fold
     start = perf_counter()
@@ -101,36 +123,34 @@ def run_fold(
     new_covariates = cohort.covariates[:, held]
     alone, adjusted = {}, {}
     if len(new_covariates):
-        none = np.empty((0, len(training.case))), np.empty((0, held.sum()))
-        adjusted[COVARIATES] = _beside_covariates(NO_FEATURES, *none, training, new_covariates)
+        none = np.empty((0, training.size)), np.empty((0, held.sum()))
+        adjusted[COVARIATES] = NO_FEATURES, _beside_covariates(*none, training, new_covariates)
     for name, signature in fitted.selection.signatures.items():
         rows, seen = fitted.rows(signature), training.features(signature.features).values
         new = fitted.inputs(signature, new_values)
-        alone[name] = _score(rows, signature.predictor, seen, new)
+        alone[name] = rows, _score(signature.predictor, seen, new)
         if len(new_covariates):
-            both = _beside_covariates(rows, seen, new, training, new_covariates)
-            adjusted[with_covariates(name)] = both
-    return alone | adjusted, seconds
+            both = _beside_covariates(seen, new, training, new_covariates)
+            adjusted[with_covariates(name)] = rows, both
+    return Fold(alone | adjusted, seconds, fitted.unsettled)
 
 
-def _score(rows: Ints, predictor: Predictor | None, seen: Floats, new: Floats) -> FoldScores:
+def _score(predictor: Predictor | None, seen: Floats, new: Floats) -> Floats:
+    """Less the training samples' mean, raw scores are comparable between folds."""
     if predictor is None:
-        return FoldScores(rows)
+        return np.full((3, new.shape[1]), np.nan)
     raw = predictor.raw_score(new)
-    scores = predictor.link(raw)
-    prior = predictor.raw_score(seen).mean()
-    return FoldScores(rows, scores, scores > predictor.cutoff, raw - prior)
+    shown = predictor.link(raw)
+    return np.array([shown, raw - predictor.raw_score(seen).mean(), shown > predictor.cutoff])
 
 
-def _beside_covariates(
-    rows: Ints, seen: Floats, new: Floats, training: Cohort, new_covariates: Floats
-) -> FoldScores:
-    """Ridge logistic regression on the covariates and these features, whatever chose them."""
-    from biosift.models.logistic import fit_ridge
+def _beside_covariates(seen: Floats, new: Floats, training: Cohort, covariates: Floats) -> Floats:
+    """A ridge model of the covariates and these features, whatever chose them."""
+    from biosift.models.path import fit_ridge
 
     squash = Squash.learn(seen)
-    emphasis = np.ones(len(rows) + len(new_covariates))
-    emphasis[: len(rows)] = np.sqrt(_FULL_WEIGHT_FEATURES / max(len(rows), _FULL_WEIGHT_FEATURES))
+    emphasis = np.ones(len(seen) + len(covariates))
+    emphasis[: len(seen)] = np.sqrt(_FULL_WEIGHT_FEATURES / max(len(seen), _FULL_WEIGHT_FEATURES))
     seen = np.vstack([squash.apply(seen), training.covariates])
-    model = fit_ridge(seen, training.case, emphasis)
-    return _score(rows, model, seen, np.vstack([squash.apply(new), new_covariates]))
+    model = fit_ridge(seen, training.outcome.loss, emphasis)
+    return _score(model, seen, np.vstack([squash.apply(new), covariates]))

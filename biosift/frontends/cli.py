@@ -31,7 +31,7 @@ class _Joined(argparse.Action):
     """--covariates age --covariates bmi is --covariates age,bmi."""
 
     def __call__(self, _: Any, given: Any, value: Any, flag: str | None = None) -> None:
-        setattr(given, self.dest, ",".join(filter(None, [getattr(given, self.dest), value])))
+        setattr(given, self.dest, ", ".join(filter(None, [getattr(given, self.dest), value])))
 
 
 class _Once(argparse.Action):

@@ -7,14 +7,15 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
+from sklearn.utils import ClassifierTags
+from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from biosift.api import take_options
 from biosift.core.arrays import Bools
 from biosift.core.parallel import using
 from biosift.core.settings import Checking
-from biosift.evaluation.analysis import analyse, checked_design
-from biosift.pipeline.recipe import Recipe
+from biosift.evaluation.analysis import analyse
 from biosift.study.files.frames import study_from_frames
 
 
@@ -37,8 +38,10 @@ class BiosiftSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         """X: (samples, features). `groups` gives each sample's subject."""
-        samples = _ids(X.index if isinstance(X, pd.DataFrame) else None, len(y))
-        X, y = validate_data(self, X, y, ensure_all_finite="allow-nan", dtype=float)
+        index = X.index if isinstance(X, pd.DataFrame) else None
+        X, y = validate_data(self, X, y, ensure_all_finite="allow-nan", ensure_min_samples=2)
+        check_classification_targets(y)
+        samples = _ids(index, len(y))
         features = _ids(getattr(self, "feature_names_in_", None), X.shape[1])
         metadata = pd.DataFrame({"y": y}, samples)
         design_options = {"response": "y"}
@@ -50,9 +53,11 @@ class BiosiftSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         contrast, selector, preprocessing, _, _, seeded = settings
         study = study_from_frames(pd.DataFrame(X.T, features, samples), metadata)
         with using(resources):
-            design = checked_design(study, contrast, preprocessing, [selector], may_screen=True)
-            recipe = Recipe(preprocessing, selector)
-            fitted = analyse(design, recipe, Checking(folds=0), seeded.seed).fitted
+            unchecked = Checking(folds=0)
+            (analysis,) = analyse(
+                study, contrast, preprocessing, [selector], unchecked, seeded.seed
+            )
+        fitted = analysis.fitted
         in_order = np.argsort(study.feature_rows)
         self.ranking_ = fitted.rank[in_order]
         self.support_ = fitted.mask[in_order] | (self.ranking_ <= self.min_features)
@@ -65,6 +70,7 @@ class BiosiftSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.target_tags.required = True
+        tags.classifier_tags = ClassifierTags(multi_class=False)
         return tags
 
 

@@ -75,10 +75,11 @@ def _fields(group: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
 
 def _method_text(entry: Mapping[str, Any]) -> str:
     from biosift.selectors import selector_class
-    from biosift.selectors.lists import method_text
 
     given = dict(_fields(entry))
-    return method_text(selector_class(given.pop("method"))(**given))
+    from biosift.selectors.lists import spell_method
+
+    return spell_method(selector_class(given.pop("method"))(**given))
 
 
 def _named_columns(positions: Mapping[str, list[int | None]], study: "Study") -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -9,10 +10,13 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 from biosift.core import progress
 from biosift.core.errors import InputError
+from biosift.core.naming import named
 
 if TYPE_CHECKING:
+    from biosift.results.base import Result
     from biosift.study.tables import Study
 
+OUT_OF_MEMORY = 3  # An exit status of its own, so that a scheduler can try again with more.
 _ARGUMENTS: tuple[str, ...] = ("method", "model", "mapping")
 _STUDY_FILES = ("folder", "data_matrix", "sample_metadata", "variable_metadata")
 _FIRST_OUTPUTS = {
@@ -29,8 +33,8 @@ def run(
     out: str | Path,
     given: Mapping[str, Any],
     late_options: Callable[["Study"], Mapping[str, Any]] = lambda study: {},
-) -> str:
-    """Returns what to tell the user. `given` holds paths and options; None is the default.
+) -> "Result":
+    """Run a job and write its outputs. `given` holds paths and options; None is the default.
 
     `late_options` gives those that cannot be known before the tables are read.
     """
@@ -45,6 +49,8 @@ def run(
     files = {name: options.pop(name) for name in _ARGUMENTS if name in options}
     # A mistyped option or folder is refused before the tables are read.
     resources = api.take_options(job, options, files.get("method", ""))[1]
+    if signal.getsignal(signal.SIGINT) is signal.SIG_DFL:  # The long imports are over.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
     if paths or job not in ("example", "simulate"):
         with using(Resources(threads=resources.threads)):
             files["study"] = read_study(**paths)
@@ -53,24 +59,28 @@ def run(
     check_folder(Path(out), job, _FIRST_OUTPUTS[job], inputs)
     with progress.shown(sys.stderr.isatty()):
         result = getattr(api, job)(**files, **options)
-    moved = [Path(out, folder) for folder in result.write(out)]
-    remarks = [f"Earlier files of the same names are now in {folder}" for folder in moved]
-    return "\n\n".join([result.finding, *result.cautions, *remarks])
+    for folder in result.write(out):
+        print(f"Earlier files of the same names are now in {Path(out, folder)}", file=sys.stderr)
+    return result
 
 
-def guarded(job: Callable[[], None]) -> int:
+def guarded(job: Callable[[], None], word: Callable[[InputError], str] = "Error: {}".format) -> int:
     """The exit status. A fault in the input is one message, without a traceback."""
     try:
         job()
+        sys.stdout.flush()
     except InputError as error:
-        print(f"Error: {error}", file=sys.stderr)
+        print(word(error), file=sys.stderr)
         return 2
     except MemoryError:
-        print("Error: Out of memory. Filter the features, or lower --threads.", file=sys.stderr)
-        return 1
+        remedy = f"Filter the features, or lower {named('threads')}."
+        print(word(InputError("Out of memory.", remedy)), file=sys.stderr)
+        return OUT_OF_MEMORY
     except KeyboardInterrupt:
         print("Interrupted.", file=sys.stderr)
         return 130
+    except BrokenPipeError:  # The reader has seen enough, as `head` does.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
 
 

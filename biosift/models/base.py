@@ -81,3 +81,8 @@ def hit_worth(case: Bools, counts: Ints) -> Ints:
 def mean_accuracy(fits: Fits, case: Bools, counts: Ints) -> float:
     """Balanced accuracy on the test sets, averaged over the resamples."""
     return float(np.mean(fits.hits() / np.maximum(hit_worth(case, counts).sum(axis=1), 1)))
+
+
+def everyone(samples: int) -> Ints:
+    """The one resample that holds each sample once."""
+    return np.ones((1, samples), dtype=np.int64)

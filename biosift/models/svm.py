@@ -10,6 +10,7 @@ from collections.abc import Callable
 import numpy as np
 
 from biosift.core.arrays import Bools, Floats, Ints, blocks
+from biosift.core.cautions import give_up
 from biosift.core.jit import dot, kernel
 from biosift.core.parallel import in_threads
 from biosift.models.linear_fits import LinearFits
@@ -150,6 +151,8 @@ def _dual(problem: _Wide | _Tall, signs: Floats, costs: Floats) -> Floats:
         room += length * room_step
         prices += length * price_step
         intercept += length * shift
+    else:
+        give_up("the SVM")
     return signs * room[0]
 
 

@@ -3,20 +3,21 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from biosift.core.arrays import Ints
 from biosift.core.errors import InputError, listing, quote
-from biosift.core.settings import Contrast
-from biosift.study.tables import as_numbers, tidy
+from biosift.core.naming import named
+from biosift.core.settings import Contrast, Labelling
+from biosift.core.text import as_numbers, tidy
+from biosift.outcomes.base import MORE_CLASSES, UNLABELLED, Kinds, Outcome
+from biosift.outcomes.classes import Classes
 
 MOST_NUMERIC_LEVELS = 6
 MOST_LEVELS = 50
 _CONTROL = re.compile(r"(controls?|ctrl|healthy|normal|wt|placebo)", re.IGNORECASE)
-
-
-def class_name(levels: Sequence[str]) -> str:
-    return "+".join(levels)
 
 
 def loosely(level: str) -> str:
@@ -24,7 +25,41 @@ def loosely(level: str) -> str:
     return re.sub(r"^(-?[0-9]+)[.,]0+$", r"\1", level.casefold())
 
 
-def choose_classes(
+def read_outcome(
+    column: str, cells: Sequence[str | None], aside: Counter[str], contrast: Contrast, kinds: Kinds
+) -> tuple[Outcome, Ints]:
+    """The outcome, of one of these kinds, and the cells that it covers. None takes no part."""
+    counts = Counter(filter(None, cells))
+    levels = _choose_classes(column, counts, aside, contrast, MORE_CLASSES in kinds)
+    code_of = {level: code for code, group in enumerate(levels) for level in group}
+    codes = np.array([code_of[cell] for cell in cells if cell in code_of])
+    return Classes(column, codes, levels), np.flatnonzero([cell in code_of for cell in cells])
+
+
+def read_known_outcome(known: Classes, cells: Sequence[str | None], given: Labelling) -> Classes:
+    """A model's classes in a new cohort, which may spell them as `given`. Others are UNLABELLED."""
+    control, case = given.control or known.levels[0], given.case or known.levels[1]
+    if both := set(map(tidy, case)) & set(map(tidy, control)):
+        raise InputError(
+            f"The class {listing(sorted(both))} would be both the case and the control.",
+            f"Name each side, with {named('case')} and {named('control')}.",
+        )
+    present = set(filter(None, cells))
+    for side, names in (("case", given.case), ("control", given.control)):
+        if unknown := [n for n in names if loosely(tidy(n)) not in set(map(loosely, present))]:
+            raise InputError(
+                f"No sample has the class {listing(unknown)}, which {named(side)} names.",
+                f"sampleMetadata has {listing(sorted(present))}.",
+            )
+    codes = np.full(len(cells), UNLABELLED)
+    for spelling in (loosely, str):  # An exact spelling comes last, and so wins.
+        for code, names in enumerate((control, case)):
+            spelt = {spelling(tidy(name)) for name in names}
+            codes[[cell is not None and spelling(cell) in spelt for cell in cells]] = code
+    return replace(known, codes=codes)
+
+
+def _choose_classes(
     response: str, counts: Counter[str], aside: Counter[str], contrast: Contrast, many_classes: bool
 ) -> list[tuple[str, ...]]:
     levels = sorted(counts, key=lambda level: (level.casefold(), level))
@@ -35,40 +70,44 @@ def choose_classes(
     if len(levels) < 2:
         raise InputError(
             f"{subject} has {'only one class (' + summary + ')' if levels else 'no class'} apart "
-            "from pools and blanks. Choose a column with two classes."
+            "from pools and blanks.",
+            "Choose a column with two classes.",
         )
 
-    def resolve(wanted: Sequence[str], flag: str) -> tuple[str, ...]:
+    def resolve(wanted: Sequence[str], option: str) -> tuple[str, ...]:
         found = set()
         for name in map(tidy, wanted):
             fits = [name] if name in counts else [v for v in levels if loosely(v) == loosely(name)]
             if len(fits) != 1:
                 raise InputError(
-                    f"{subject} has no class {quote(name)}, which {flag} names. It has {summary}."
+                    f"{subject} has no class {quote(name)}, which {named(option)} names.",
+                    f"It has {summary}.",
                 )
             found.update(fits)
         return tuple(level for level in levels if level in found)
 
-    case, control = resolve(contrast.case, "--case"), resolve(contrast.control, "--control")
+    case, control = resolve(contrast.case, "case"), resolve(contrast.control, "control")
     if case or control:
         rest = tuple(level for level in levels if level not in case + control)
         if set(case) & set(control) or not ((case and control) or rest):
             raise InputError(
-                f"--case and --control each need classes of their own. {subject} has {summary}."
+                f"{named('case')} and {named('control')} each need classes of their own.",
+                f"{subject} has {summary}.",
             )
         spelt = set(map(loosely, case + control))
         if not (case and control) and (strays := [v for v in rest if loosely(v) in spelt]):
             raise InputError(
                 f"{subject} also has {listing(strays)}, which differs only in letter case or "
-                "decimals. Correct it, or name both sides with --case and --control."
+                "decimals.",
+                f"Correct it, or name both sides with {named('case')} and {named('control')}.",
             )
         return [control or rest, case or rest]
     if len(levels) == 2:
         return [(level,) for level in sorted(levels, key=_unlike_a_control)]
     if numbers is not None and len(levels) > MOST_NUMERIC_LEVELS:
         raise InputError(
-            f"{subject} is numeric, with {len(levels)} values from {levels[0]} to {levels[-1]}. "
-            "Add a column that sorts the samples into two classes, and choose that one."
+            f"{subject} is numeric, with {len(levels)} values from {levels[0]} to {levels[-1]}.",
+            "Add a column that sorts the samples into two classes, and choose that one.",
         )
     twins = [
         v for v in levels if sum(v.casefold() == other.casefold() for other in levels[:200]) > 1
@@ -78,8 +117,9 @@ def choose_classes(
         return [(level,) for level in in_order]
     typo = f" {listing(twins)} differ only in letter case; correct them if they are one class."
     raise InputError(
-        f"{subject} has {len(levels)} classes ({summary}). Choose those to compare with --case "
-        f"and --control.{typo if twins else ''}"
+        f"{subject} has {len(levels)} classes ({summary}).",
+        f"Choose those to compare with {named('case')} and "
+        f"{named('control')}.{typo if twins else ''}",
     )
 
 

@@ -13,11 +13,14 @@ from msgspec import Meta, Struct
 from biosift import __version__
 from biosift.core.arrays import Bools, Floats
 from biosift.core.errors import InputError, quote
+from biosift.core.naming import output
 from biosift.core.settings import Preprocessing
 from biosift.models.base import Predictor
 from biosift.models.linear import Linear, Squash
+from biosift.outcomes.classes import Classes
+from biosift.pipeline.preparation import Preparation
 from biosift.pipeline.recipe import Fitted
-from biosift.selectors.base import Signature
+from biosift.selectors.base import NO_FEATURES, Signature
 from biosift.stats.ranks import quantiles
 from biosift.study.design import Design
 from biosift.study.tables import LARGEST_VALUE
@@ -137,7 +140,7 @@ class SavedForest(_Saved, frozen=True, tag="forest"):
         )
 
 
-class Preparation(Struct, frozen=True):
+class SavedPreparation(Struct, frozen=True):
     log: Literal["none", "log10", "log2"]
     impute: Literal["median", "half-minimum"]
 
@@ -159,7 +162,7 @@ class Model(_Version, frozen=True):
     response: str
     case: list[str]
     control: list[str]
-    preparation: Preparation
+    preparation: SavedPreparation
     features: list[Feature]
     models: list[SavedLinear | SavedForest]
     subject: str = ""
@@ -179,8 +182,12 @@ class Model(_Version, frozen=True):
             raise ValueError("Expected no negative fill before a logarithm")
 
     @property
-    def preprocessing(self) -> Preprocessing:
-        return Preprocessing(log=self.preparation.log, impute=self.preparation.impute)
+    def outcome(self) -> Classes:
+        return Classes(self.response, NO_FEATURES, (tuple(self.control), tuple(self.case)))
+
+    def preparation_of(self, features: Sequence[Feature]) -> Preparation:
+        settings = Preprocessing(log=self.preparation.log, impute=self.preparation.impute)
+        return Preparation(settings, np.array([feature.fill for feature in features]))
 
     def knows_subjects(self, names: Sequence[str]) -> Bools:
         return np.isin([_checksum(name.encode()) for name in names], self.subjects.split())
@@ -216,12 +223,13 @@ def load_model(path: str | Path) -> Model:
         ) from None
     except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
         raise InputError(
-            f"The model file is damaged or is not a biosift model ({quote(error)}). Give the "
-            "model.json of a selection, unedited."
+            f"The model file is damaged or is not a biosift model ({quote(error)}).",
+            f"Give {output('model.json')} of a selection, unedited.",
         ) from None
     raise InputError(
         f"The model file has format version {version}, and this biosift reads version "
-        f"{FORMAT_VERSION}. It comes from a newer release: upgrade biosift."
+        f"{FORMAT_VERSION}.",
+        "It comes from a newer release: upgrade biosift.",
     )
 
 
@@ -244,21 +252,21 @@ def build_model(
     used = np.array(sorted(rows), dtype=np.int64)
     described = zip(
         used,
-        fitted.fills(used).tolist(),
+        fitted.prepared.preparation.fills[used].tolist(),
         quantiles(fitted.raw.values[used], SPREAD).tolist(),
         strict=True,
     )
-    control, case = ((), ()) if design.is_screen else design.classes
+    control, case = design.outcome.sides
     return Model(
         "biosift-model",
         FORMAT_VERSION,
         __version__,
         fitted.recipe.selector.name,
         msgspec.json.decode(msgspec.json.encode(parameters)),
-        design.response,
+        design.outcome.column,
         list(case),
         list(control),
-        msgspec.convert(preprocessing.as_dict(), Preparation),
+        msgspec.convert(preprocessing.as_dict(), SavedPreparation),
         [Feature(ids[row], fill, tuple(five)) for row, fill, five in described],
         models,
         design.subjects.column,

@@ -18,27 +18,50 @@ _LEAST_RANGE = 1e-100
 
 
 @dataclass(frozen=True)
+class Preparation:
+    """What training samples taught. It is applied to whole samples, and saved with a model.
+
+    fills: (features,) what replaces a missing value, on the raw scale.
+    """
+
+    settings: Preprocessing
+    fills: Floats
+
+    @classmethod
+    def fit(cls, values: Floats, settings: Preprocessing) -> "Preparation":
+        is_median = settings.impute == "median"
+        return cls(settings, medians(values) if is_median else np.fmin.reduce(values, axis=1) / 2)
+
+    def apply(self, values: Floats, rows: Ints | slice = slice(None)) -> Floats:
+        """These rows of (features, samples) raw values, prepared."""
+        own, base = values[rows], LOG_BASES[self.settings.log]
+        if np.isnan(own.sum()):
+            own = np.where(np.isnan(own), self.fills[rows, None], own)
+        return np.log1p(own) / np.log(base) if base else own
+
+
+@dataclass(frozen=True)
 class Prepared:
     """cohort: the usable features only. usable: their rows in the raw cohort.
 
     exclusion: (raw features,) an index into EXCLUSIONS, 0 for a usable feature.
     """
 
+    preparation: Preparation
     cohort: Cohort
     usable: Ints
     exclusion: Ints
 
 
 def prepare(raw: Cohort, settings: Preprocessing) -> Prepared:
-    values = raw.values
+    values, preparation = raw.values, Preparation.fit(raw.values, settings)
     complete = not np.isnan(values.sum())
     measured = None if complete else ~np.isnan(values)
     if not complete or settings.log != "none":
         values = np.empty_like(values)
 
         def fill(part: slice) -> None:
-            fills = None if complete else fill_values(raw.values[part], settings)
-            values[part] = transform(raw.values[part], fills, settings.log)
+            values[part] = preparation.apply(raw.values, part)
 
         in_threads(fill, blocks(*values.shape))
     low, high = values.min(axis=1), values.max(axis=1)
@@ -50,19 +73,7 @@ def prepare(raw: Cohort, settings: Preprocessing) -> Prepared:
     exclusion[best_share < 0.5] = EXCLUSIONS.index("mostly missing in every class")
     exclusion[best_share == 0] = EXCLUSIONS.index("all missing")
     usable = np.flatnonzero(exclusion == 0)
-    return Prepared(cohort.features(usable), usable, exclusion)
-
-
-def fill_values(values: Floats, settings: Preprocessing) -> Floats:
-    """What replaces a missing value of each feature, on the raw scale."""
-    return medians(values) if settings.impute == "median" else np.fmin.reduce(values, axis=1) / 2
-
-
-def transform(values: Floats, fills: Floats | None, log: str) -> Floats:
-    if fills is not None:
-        values = np.where(np.isnan(values), fills[:, None], values)
-    base = LOG_BASES[log]
-    return np.log1p(values) / np.log(base) if base else values
+    return Prepared(preparation, cohort.features(usable), usable, exclusion)
 
 
 def refuse_negatives(
@@ -82,5 +93,6 @@ def refuse_negatives(
         )
         raise InputError(
             f"dataMatrix, row {quote(features[row])}, column {quote(samples[column])} holds the "
-            f"negative value {values[row, column]:g}, but {step} needs raw intensities. {remedy}"
+            f"negative value {values[row, column]:g}, but {step} needs raw intensities.",
+            remedy,
         )

@@ -3,36 +3,32 @@
 This is what is validated, compared, simulated and saved, so a leak has nowhere to hide.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from biosift.core.arrays import Bools, Floats, Ints
+from biosift.core.cautions import watching_solvers
 from biosift.core.settings import Preprocessing
 from biosift.core.streams import Stream
-from biosift.pipeline.preparation import Prepared, fill_values, prepare, transform
-from biosift.selectors.base import Details, Selection, Selector, Signature
+from biosift.pipeline.preparation import Prepared, prepare
+from biosift.selectors.base import NO_FEATURES, Details, Selection, Selector, Signature
 from biosift.study.cohort import Cohort
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """`ignores_subjects` leaves them to the validation: the selector sees independent samples."""
-
     preprocessing: Preprocessing
     selector: Selector
-    ignores_subjects: bool = False
 
     def fit(self, raw: Cohort, stream: Stream) -> "Fitted":
-        if self.ignores_subjects:
-            raw = replace(raw, subjects=np.arange(len(raw.labels)))
         prepared = prepare(raw, self.preprocessing)
-        if len(prepared.usable):
-            selection = self.selector.select(prepared.cohort, stream / self.selector.name)
-        else:
-            nothing = dict.fromkeys(self.selector.model_names, Signature())
-            selection = Selection(nothing, np.empty(0, dtype=np.int64), lambda ids: Details())
-        return Fitted(self, raw, prepared, selection)
+        nothing = dict.fromkeys(self.selector.model_names, Signature())
+        selection = Selection(nothing, NO_FEATURES, lambda ids: Details())
+        with watching_solvers() as unsettled:
+            if len(prepared.usable):
+                selection = self.selector.select(prepared.cohort, stream / self.selector.name)
+        return Fitted(self, raw, prepared, selection, unsettled)
 
 
 @dataclass(frozen=True)
@@ -43,6 +39,7 @@ class Fitted:
     raw: Cohort
     prepared: Prepared
     selection: Selection
+    unsettled: set[str]  # The solvers that gave up.
 
     def rows(self, signature: Signature) -> Ints:
         return self.prepared.usable[signature.features]
@@ -60,12 +57,6 @@ class Fitted:
         rank[self.prepared.usable] = self.selection.rank
         return rank
 
-    def fills(self, rows: Ints) -> Floats:
-        return fill_values(self.raw.values[rows], self.recipe.preprocessing)
-
     def inputs(self, signature: Signature, new_values: Floats) -> Floats:
         """The signature's features in new raw samples, prepared as the training samples were."""
-        rows = self.rows(signature)
-        values = new_values[rows]
-        fills = self.fills(rows) if np.isnan(values).any() else None
-        return transform(values, fills, self.recipe.preprocessing.log)
+        return self.prepared.preparation.apply(new_values, self.rows(signature))

@@ -12,10 +12,10 @@ from matplotlib.colors import to_rgba_array
 from matplotlib.ticker import Locator, LogLocator, MaxNLocator
 from PIL import Image
 
-from biosift.core.arrays import Bools, Floats, Ints
+from biosift.core.arrays import Floats, Ints
+from biosift.core.charts import Box
 from biosift.render import canvas
 from biosift.render.canvas import FONT_SIZE, fit_text
-from biosift.stats.ranks import quantiles
 
 MOST_TOGETHER = 48
 _HEIGHT, _LEFT, _BOTTOM, _TOP, _RIGHT = 230, 56, 38, 50, 10
@@ -23,21 +23,6 @@ _HALF_BOX = 0.3
 _PLOT_HEIGHT = _HEIGHT - _BOTTOM - _TOP
 _FAINT = "#595959"
 _LOG_AXIS_RANGE = 30  # Raw values that span this factor get a logarithmic axis.
-
-
-@dataclass(frozen=True)
-class Box:
-    """values and measured: (samples,). An imputed value is drawn hollow, and not in the box."""
-
-    feature: str
-    subtitle: str
-    values: Floats
-    measured: Bools
-
-    def quartiles(self, labels: Ints) -> Floats:
-        """(classes, 3); NaN for a class without a measured value."""
-        members = (labels == np.arange(labels.max() + 1)[:, None]) & self.measured
-        return quantiles(np.where(members, self.values, np.nan), (0.25, 0.5, 0.75))
 
 
 @dataclass(frozen=True)
@@ -98,12 +83,12 @@ class BoxplotPainter:
             for filled in (True, False)
         ]  # fmt: skip
 
-    def draw(self, box: Box) -> Image.Image:
+    def draw(self, box: Box, subtitle: str) -> Image.Image:
         low, high = box.values.min(), box.values.max()
         is_wide = self.unit == "Intensity" and low > 0 and high > _LOG_AXIS_RANGE * low
         axis = _Axis(low, high, is_wide)
         image = self._shapes(box, axis)
-        self._label(image, box, axis)
+        self._label(image, box.feature, subtitle, axis)
         return image
 
     def _shapes(self, box: Box, axis: _Axis) -> Image.Image:
@@ -112,16 +97,11 @@ class BoxplotPainter:
             *([(-0.5 - 3 / self.slot, y), (-0.5, y)] for y in axis.height(axis.ticks)),
         ]
         boxes, medians = [], []
-        for x, quartiles in enumerate(box.quartiles(self.labels)):
-            own = box.values[(self.labels == x) & box.measured]
-            reach = 1.5 * (quartiles[2] - quartiles[0])
-            near = axis.height(own[(own >= quartiles[0] - reach) & (own <= quartiles[2] + reach)])
-            lower, median, upper = axis.height(quartiles)
+        for x, (least, lower, median, upper, most) in enumerate(axis.height(box.five)):
             left, right = x - _HALF_BOX, x + _HALF_BOX
             boxes.append([(left, lower), (right, lower), (right, upper), (left, upper)])
             medians.append([(left, median), (right, median)])
-            if len(near):
-                lines += [[(x, lower), (x, near.min())], [(x, upper), (x, near.max())]]
+            lines += [[(x, lower), (x, least)], [(x, upper), (x, most)]]
         with canvas.drawing():
             self.boxes.set_verts(boxes)
             self.lines.set_segments(lines)
@@ -131,10 +111,10 @@ class BoxplotPainter:
                 points.set_data(self.across[shown], axis.height(box.values[shown]))
             return canvas.picture(self.figure)
 
-    def _label(self, image: Image.Image, box: Box, axis: _Axis) -> None:
+    def _label(self, image: Image.Image, title: str, subtitle: str, axis: _Axis) -> None:
         stamp, middle, room = partial(canvas.stamp, image), self.width / 2, self.width - 10
-        stamp(middle, _HEIGHT - 35, *fit_text(box.feature, room, 33, FONT_SIZE + 1), "md")
-        stamp(middle, _HEIGHT - 36, *fit_text(box.subtitle, room, 10, 7.5), "ma", _FAINT)
+        stamp(middle, _HEIGHT - 35, *fit_text(title, room, 33, FONT_SIZE + 1), "md")
+        stamp(middle, _HEIGHT - 36, *fit_text(subtitle, room, 10, 7.5), "ma", _FAINT)
         unit = self.unit + (" (log axis)" if axis.logarithmic else "")
         stamp(3, _BOTTOM + _PLOT_HEIGHT / 2, unit, 8, "ma", upward=True)
         ticks = _tick_labels(axis.ticks)

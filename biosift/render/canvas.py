@@ -19,6 +19,8 @@ from matplotlib.ft2font import FT2Font, LoadFlags
 from PIL import Image, ImageDraw, ImageFont
 from png import Writer
 
+Picture = Image.Image
+
 DPI = 200
 FONT_SIZE = 9
 FONTS = Path(mpl.get_data_path(), "fonts", "ttf")

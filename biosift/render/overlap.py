@@ -1,14 +1,12 @@
 """Which methods chose the same features: a Venn diagram up to three, an UpSet plot beyond."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
 from matplotlib.patches import Circle
 from PIL.Image import Image
 
-from biosift.core.arrays import Bools
 from biosift.render import canvas
 
 Pattern = tuple[bool, ...]
@@ -20,13 +18,6 @@ _CENTRES = {
     3: [(-0.55, 0.32), (0.55, 0.32), (0, -0.63)],
 }
 _DISTANCE_BY_MEMBERS = {1: 1.65, 2: 2.1, 3: 0}  # From the middle, in units of the centres' mean.
-
-
-def intersections(selected: Mapping[str, Bools]) -> list[tuple[Pattern, int]]:
-    """How many features each combination of methods, and no other, chose. Largest first."""
-    table = np.array(list(selected.values())).T
-    counts = Counter(map(tuple, table[table.any(axis=1)].tolist()))
-    return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
 
 
 def draw_overlap(methods: Sequence[str], counts: list[tuple[Pattern, int]]) -> Image:

@@ -48,7 +48,7 @@ _STYLES = {
 
 
 @dataclass(frozen=True)
-class Text:
+class Paragraph:
     """`style` is title, heading, lead, caution, body or caption. It is never read as markup."""
 
     text: str
@@ -74,15 +74,11 @@ class NewPage:
     pass
 
 
-Block = Text | Table | Pictures | NewPage
+Block = Paragraph | Table | Pictures | NewPage
 
 
-def heading(text: str) -> Text:
-    return Text(text, "heading")
-
-
-def cautions(texts: Sequence[str]) -> list[Text]:
-    return [Text(text, "caution" if text.startswith("Caution") else "body") for text in texts]
+def heading(text: str) -> Paragraph:
+    return Paragraph(text, "heading")
 
 
 def pdf(title: str, blocks: Sequence[Block]) -> bytes:
@@ -94,7 +90,9 @@ def pdf(title: str, blocks: Sequence[Block]) -> bytes:
     document = platypus.SimpleDocTemplate(
         buffer, pagesize=A4, title=title, author="biosift", invariant=True, **margins
     )
-    flowables = [item for block in (Text(title, "title"), *blocks) for item in _flowables(block)]
+    flowables = [
+        item for block in (Paragraph(title, "title"), *blocks) for item in _flowables(block)
+    ]
     document.build(flowables, onFirstPage=_footer, onLaterPages=_footer)
     return buffer.getvalue()
 
@@ -116,7 +114,7 @@ def _paragraph(text: str, style: str) -> platypus.Paragraph:
 
 
 def _flowables(block: Block) -> Iterator[platypus.Flowable]:
-    if isinstance(block, Text):
+    if isinstance(block, Paragraph):
         yield _paragraph(block.text, block.style)
     elif isinstance(block, Table):
         yield _table(block)

@@ -1,6 +1,8 @@
 """What the result of every job offers: a finding, its files, and a way to write them."""
 
+import html
 import platform
+import re
 import shlex
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,7 +11,11 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from biosift import __version__
+from biosift.core.cautions import Caution
+from biosift.core.naming import FLAGS, current_names
 from biosift.core.options import Settings
 from biosift.core.parallel import using
 from biosift.core.settings import Resources
@@ -20,7 +26,7 @@ _LIBRARIES = ("numpy", "pandas", "scipy", "numba", "matplotlib")
 
 @dataclass(frozen=True)
 class Call:
-    """How a job was asked for. `files` maps each flag that names an input to its path."""
+    """How a job was asked for. `files` maps each option that names an input to its path."""
 
     words: Sequence[str]
     settings: Sequence[Settings]
@@ -31,13 +37,22 @@ class Call:
     def parameters(self) -> dict[str, Any]:
         return {name: value for group in self.settings for name, value in group.as_dict().items()}
 
+    @property
+    def sources(self) -> list[str]:
+        name = current_names().source
+        return [f"{k.replace('_', ' ').capitalize()}: {name(k, v)}" for k, v in self.files.items()]
+
     def command_line(self, out: Path) -> str:
-        inputs = [word for flag, path in self.files.items() for word in (flag, str(path))]
+        inputs = [
+            word for key, path in self.files.items() for word in (FLAGS.option(key), str(path))
+        ]
         options = [word for group in self.settings for word in group.as_arguments()]
-        return shlex.join(["biosift", *self.words, *inputs, *options, "--out", str(out)])
+        return shlex.join(
+            ["biosift", *self.words, *inputs, *options, FLAGS.option("out"), str(out)]
+        )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Result(ABC):
     call: Call
 
@@ -47,9 +62,29 @@ class Result(ABC):
         """The answer in a few plain sentences."""
 
     @property
-    def cautions(self) -> list[str]:
-        """What a reader of the finding must also know."""
+    def headline(self) -> str:
+        """The answer in one short line."""
+        return re.split(r"[.:](?: |$)", self.finding)[0] + "."
+
+    @property
+    def checks(self) -> list[Caution]:
+        """What a reader of the finding must also know, the gravest first."""
         return []
+
+    @property
+    def cautions(self) -> list[str]:
+        return list(map(str, self.checks))
+
+    @property
+    def main_table(self) -> pd.DataFrame | None:
+        return getattr(self, "performance", None)
+
+    def __repr__(self) -> str:
+        return "\n\n".join([self.finding, *self.cautions])
+
+    def _repr_html_(self) -> str:
+        text = "".join(f"<p>{html.escape(line)}</p>" for line in [self.finding, *self.cautions])
+        return text + ("" if self.main_table is None else self.main_table.to_html(max_rows=20))
 
     @property
     def notes(self) -> list[str]:
@@ -80,6 +115,7 @@ class Result(ABC):
         ]
         sections: dict[str, Iterable[str]] = {
             "Finding": [self.finding, *self.cautions],
+            "Inputs": self.call.sources,
             "Notes": self.notes,
             "Parameters": parameters,
             "Versions": versions,

@@ -1,32 +1,37 @@
 """New columns appended to a metadata table, whose own cells stay as they came."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from itertools import count
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from biosift.core.arrays import Floats, Ints
+from biosift.core.arrays import Ints
+from biosift.core.text import tidy
 from biosift.evaluation.analysis import Analysis
+from biosift.outcomes.base import Outcome, Scores
+from biosift.results.tsv import cell_texts
 from biosift.study.files.frames import metadata_frame
-from biosift.study.tables import Metadata, tidy
+from biosift.study.tables import Metadata
 
 Columns = dict[str, np.ndarray[Any, Any]]
 
 
 def append_columns(table: Metadata, columns: Mapping[str, Any]) -> tuple[pd.DataFrame, list[str]]:
-    """The extended table, and a note for each old column that had to give up its name."""
-    frame, notes = metadata_frame(table), []
-    taken = {*table.columns, *columns}
-    renamed = {}
-    for old in frame.columns:
-        if tidy(old) in columns:
-            spare = (f"{tidy(old)}_old{n if n > 1 else ''}" for n in count(1))
-            renamed[old] = next(name for name in spare if name not in taken)
-            notes.append(f"{table.name} had a column '{old}'; it is kept as '{renamed[old]}'.")
-    added = pd.DataFrame(columns)
-    joined = pd.concat([frame.rename(columns=renamed).reset_index(drop=True), added], axis=1)
+    """The extended table, and a note for each old column that had to give up its name.
+
+    An old column that the new one only repeats is not kept twice.
+    """
+    frame, notes, taken = metadata_frame(table), [], {*table.columns, *columns}
+    for old in [name for name in frame.columns if tidy(name) in columns]:
+        if cell_texts(columns[tidy(old)]) == cell_texts(frame[old].to_numpy()):
+            del frame[old]
+            continue
+        spares = (f"{tidy(old)}_old{n if n > 1 else ''}" for n in count(1))
+        frame = frame.rename(columns={old: (spare := next(s for s in spares if s not in taken))})
+        notes.append(f"{table.name} had a column '{old}'; it is kept as '{spare}'.")
+    joined = pd.concat([frame.reset_index(drop=True), pd.DataFrame(columns)], axis=1)
     return joined.set_axis(frame.index), notes
 
 
@@ -46,10 +51,8 @@ def selection_columns(analysis: Analysis, label: str) -> Columns:
     ids = study.features.ids
     absent = sorted(np.flatnonzero(rank == 0), key=ids.__getitem__)
     rank[absent] = np.arange(len(rows), size) + 1
-    frequency = np.full(size, np.nan)
-    if analysis.validation:
-        frequency = spread_out(analysis.validation.frequency, rows, size, 0.0)
-    prefix = f"{analysis.design.response}_{label}"
+    frequency = spread_out(analysis.frequency, rows, size, 0.0 if analysis.validation else np.nan)
+    prefix = f"{analysis.design.outcome.column}_{label}"
     return {
         f"{prefix}_sig": spread_out(fitted.mask.astype(int), rows, size, 0),
         f"{prefix}_rank": rank,
@@ -61,32 +64,27 @@ def method_columns(analysis: Analysis) -> Columns:
     study = analysis.design.study
     rows, size = study.feature_rows[analysis.fitted.prepared.usable], len(study.features.rows)
     return {
-        f"{analysis.design.response}_{name}": spread_out(column.values, rows, size, column.excluded)
+        f"{analysis.design.outcome.column}_{name}": spread_out(
+            column.values, rows, size, column.excluded
+        )
         for name, column in analysis.details.columns.items()
     }
 
 
-def score_columns(
-    prefix: str, scores: Floats, says_case: Floats, classes: Sequence[str], rows: Ints, size: int
-) -> Columns:
+def score_columns(outcome: Outcome, model: str, scores: Scores, rows: Ints, size: int) -> Columns:
     """_score and _prediction; a sample without a score has neither."""
-    names = np.array([classes[0], classes[1], None], dtype=object)
-    predictions = names[np.where(np.isnan(scores), 2, says_case).astype(int)]
+    rows, prefix = rows[: len(scores.shown)], f"{outcome.column}_{model}"
     return {
-        f"{prefix}_score": spread_out(scores, rows, size, np.nan),
-        f"{prefix}_prediction": spread_out(predictions, rows, size, None),
+        f"{prefix}_score": spread_out(scores.shown, rows, size, np.nan),
+        f"{prefix}_prediction": spread_out(outcome.predictions(scores.calls), rows, size, None),
     }
 
 
 def held_out_columns(analysis: Analysis) -> Columns:
     design, validation = analysis.design, analysis.validation
     rows, size = design.study.sample_rows[design.members], len(design.study.samples.rows)
-    nothing = np.full(len(rows), np.nan)
-    folds = validation.folds + 1.0 if validation else nothing
-    columns = {f"{design.response}_fold": spread_out(folds, rows, size, np.nan)}
-    for model in analysis.sizes:
-        held = analysis.held_out(model)
-        scores, calls = (held.per_sample(f) if held else nothing for f in ("scores", "says_case"))
-        prefix = f"{design.response}_{model}"
-        columns |= score_columns(prefix, scores, calls, design.class_names, rows, size)
+    folds = validation.folds + 1.0 if validation else np.full(len(rows), np.nan)
+    columns = {f"{design.outcome.column}_fold": spread_out(folds, rows, size, np.nan)}
+    for model, own in analysis.performances.items():
+        columns |= score_columns(design.outcome, model, own.scores, rows, size)
     return columns

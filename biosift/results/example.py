@@ -10,7 +10,7 @@ from biosift.study.files.frames import study_from_frames
 from biosift.study.tables import Study
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class ExampleResult(Result):
     tables: Tables
 

@@ -14,36 +14,61 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from filelock import FileLock
+
 from biosift.core.errors import InputError, quote
+from biosift.core.naming import named
 
 MANIFEST = ".biosift-files"
+_LOCK = ".biosift-lock"
 _STAGING = ".biosift-unfinished-"
 
 
 def check_folder(folder: Path, job: str, names: Iterable[str], inputs: Sequence[Path]) -> None:
     """Refuse, before any work is done, a folder in which writing `names` would lose something."""
-    home = _nearest_existing(folder)
+    try:
+        folder.exists()
+    except OSError as error:
+        raise _unwritable(folder, error) from None
+    home = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
     if not home.is_dir() or not os.access(home, os.W_OK | os.X_OK):
-        raise InputError(f"Cannot write to {quote(folder)}. Give --out a writable folder.")
+        raise InputError(
+            f"Cannot write to {quote(folder)}.", f"Give {named('out')} a writable folder."
+        )
     ours = _manifest(folder)
     for name in names:
         path = folder / name
         if path.exists() and any(path.samefile(source) for source in inputs if source.exists()):
-            raise InputError(f"{quote(path)} is an input of this run. Choose another --out.")
+            raise InputError(
+                f"{quote(path)} is an input of this run.", f"Choose another {named('out')}."
+            )
         if job != ours.get(name, job) == "example" and path.exists():
-            raise InputError(f"{quote(folder)} holds a study. Choose another --out.")
+            raise InputError(f"{quote(folder)} holds a study.", f"Choose another {named('out')}.")
         if os.path.lexists(path) and (name not in ours or path.is_dir()):
             raise InputError(
-                f"{quote(path)} exists and biosift did not write it. Move it, or choose another "
-                "--out."
+                f"{quote(path)} exists and biosift did not write it.",
+                f"Move it, or choose another {named('out')}.",
             )
 
 
 def write_folder(
     folder: Path, job: str, files: Mapping[str, bytes], inputs: Sequence[Path]
 ) -> list[str]:
-    """Returns the subfolders into which other jobs' files were moved."""
+    """Returns the subfolders into which other jobs' files were moved. Runs take turns."""
     check_folder(folder, job, files, inputs)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / _LOCK), _uninterrupted():
+            check_folder(folder, job, files, inputs)
+            for leftover in folder.glob(f"{_STAGING}*"):  # From a run that was killed outright.
+                shutil.rmtree(leftover, ignore_errors=True)
+            with tempfile.TemporaryDirectory(prefix=_STAGING, dir=folder) as staging:
+                return _replace(Path(staging, "new"), folder, job, files)
+    except OSError as error:
+        raise _unwritable(folder, error) from error
+
+
+def _replace(new: Path, folder: Path, job: str, files: Mapping[str, bytes]) -> list[str]:
     owners = _manifest(folder)
     stale = [name for name, owner in owners.items() if owner == job and name not in files]
     aside = {
@@ -53,25 +78,10 @@ def write_folder(
     }
     owners = {aside.get(name, name): owner for name, owner in owners.items() if name not in stale}
     manifest = json.dumps(owners | dict.fromkeys(files, job), indent=0, sort_keys=True).encode()
-    home = _nearest_existing(folder)
-    try:
-        with _uninterrupted(), tempfile.TemporaryDirectory(prefix=_STAGING, dir=home) as staging:
-            new = Path(staging, "new")
-            for name, content in {MANIFEST: manifest, **files}.items():
-                (new / name).parent.mkdir(parents=True, exist_ok=True)
-                (new / name).write_bytes(content)
-            if folder.exists():
-                _swap(new, folder, [MANIFEST, *files], stale, aside)
-            else:
-                folder.parent.mkdir(parents=True, exist_ok=True)
-                new.rename(folder)
-    except OSError as error:
-        raise InputError(
-            f"Cannot write to {quote(folder)}: {error.strerror}. Nothing was changed. Free some "
-            "space or choose another --out."
-        ) from error
-    for leftover in folder.glob(f"{_STAGING}*"):  # From a run that was killed outright.
-        shutil.rmtree(leftover, ignore_errors=True)
+    for name, content in {MANIFEST: manifest, **files}.items():
+        (new / name).parent.mkdir(parents=True, exist_ok=True)
+        (new / name).write_bytes(content)
+    _swap(new, folder, [MANIFEST, *files], stale, aside)
     return sorted({moved.partition("/")[0] for moved in aside.values()})
 
 
@@ -98,8 +108,9 @@ def _swap(
         raise
 
 
-def _nearest_existing(folder: Path) -> Path:
-    return next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
+def _unwritable(folder: Path, error: OSError) -> InputError:
+    cause = f"Cannot write to {quote(folder)}: {error.strerror}. Nothing was changed."
+    return InputError(cause, f"Free some space or choose another {named('out')}.")
 
 
 def _manifest(folder: Path) -> dict[str, str]:

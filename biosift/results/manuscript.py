@@ -1,10 +1,9 @@
 """The methods paragraph of a report, ready for a manuscript."""
 
 from biosift import __version__
-from biosift.core.errors import counted
+from biosift.core.errors import counted, joined
 from biosift.evaluation.analysis import Analysis
 from biosift.results.references import cite
-from biosift.results.wording import joined
 
 
 def preparation_text(analysis: Analysis) -> str:
@@ -16,8 +15,9 @@ def preparation_text(analysis: Analysis) -> str:
     )
     subjects = f", from {design.subjects.count:,} subjects," if design.subjects.repeat else ""
     return (
-        f"Data were analysed with biosift {__version__}, comparing {design.describe_classes()}"
-        f"{subjects} on {counted(len(design.study.values), 'feature')}. Features that were "
+        f"Data were analysed with biosift {__version__}, comparing "
+        f"{design.outcome.phrases.description}{subjects} on "
+        f"{counted(len(design.study.values), 'feature')}. Features that were "
         "constant or mostly missing were excluded, missing values were replaced by the feature's "
         f"{preprocessing.impute}{logged}."
     )
@@ -25,7 +25,7 @@ def preparation_text(analysis: Analysis) -> str:
 
 def selector_text(analysis: Analysis) -> str:
     selector, covariates = analysis.selector, analysis.design.covariates
-    text = f"{selector.method_text().removesuffix('.')} {cite(*selector.references)}."
+    text = f"{selector.description().removesuffix('.')} {cite(*selector.references)}."
     if covariates and selector.adjusts_for_covariates:
         text += f" The selection was adjusted for {joined(covariates)}."
     return f"{text} {selector.design_text(analysis.fitted.prepared.cohort)}".strip()
@@ -48,8 +48,7 @@ def validation_text(analysis: Analysis) -> str:
             f" Ridge logistic models of {joined(design.covariates)}, with and without the selected "
             f"features, were compared on the same folds {cite('nadeau')}."
         )
-    permuted = next(iter(validation.models.values())).permuted_aucs
-    if permuted is not None:
+    if permuted := next(iter(validation.models.values())).permuted:
         text += f" The AUC was compared with {len(permuted)} label permutations of the procedure."
     return text
 

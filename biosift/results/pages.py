@@ -1,18 +1,27 @@
 """Parts that several reports share."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from typing import Any
 
 import pandas as pd
-from PIL.Image import Image
 
 from biosift.core.charts import Chart
+from biosift.core.estimates import Estimate, Metric
 from biosift.core.parallel import in_threads
-from biosift.render.canvas import png
+from biosift.evaluation.scoring import Performance
+from biosift.render.canvas import Picture, png
 from biosift.render.chart_drawing import draw_chart, plotted_numbers
-from biosift.render.pdf import Block, Pictures, Table, Text, heading
+from biosift.render.pdf import Block, Paragraph, Pictures, Table, heading
+from biosift.results.base import Result
 from biosift.results.references import entry
 from biosift.results.tsv import tsv
-from biosift.results.wording import interval_of, number
+
+_VERDICT: dict[str, Callable[[Performance], Any]] = {
+    "Features": lambda own: own.size or 0,
+    "Verdict": lambda own: own.verdict.replace("_", " "),
+}
+STABILITY: dict[str, Callable[[Performance], Any]] = {"Stability": lambda p: p.stability.nogueira}
 
 
 def chart_outputs(
@@ -20,7 +29,7 @@ def chart_outputs(
 ) -> tuple[dict[str, bytes], dict[str, Pictures]]:
     """The charts as files with plotted.tsv, and as blocks of the report by name."""
 
-    def render(chart: Chart) -> tuple[Image, bytes]:
+    def render(chart: Chart) -> tuple[Picture, bytes]:
         image = draw_chart(chart)
         return image, png(image)
 
@@ -32,44 +41,52 @@ def chart_outputs(
 
 
 def numbers_table(frame: pd.DataFrame, columns: Mapping[str, str]) -> Table:
-    """`columns` maps a header to a column. One with _low and _high beside it shows its interval."""
-
-    def cell(row: "pd.Series[float]", column: str) -> str:
-        value = row[column]
-        if isinstance(value, str):
-            return value.replace("_", " ") if column == "verdict" else value
-        if f"{column}_low" in row:
-            return interval_of(row, column)
-        is_count = frame[column].dtype.kind in "iu" or column.endswith(("_folds", "_needed"))
-        return number(
-            value, ",.0f" if is_count else ".3g" if column.endswith(("_p", "seconds")) else ".2f"
-        )
-
-    rows = [
-        [str(name), *(cell(row, c) for c in columns.values())]
-        for name, row in frame.astype(object).iterrows()
-    ]
-    return Table([str(frame.index.name).capitalize(), *columns], rows)
+    """`columns` maps a header to a column."""
+    return Table(
+        [str(frame.index.name).capitalize(), *columns],
+        [[str(name), *map(_cell, row)] for name, *row in frame[[*columns.values()]].itertuples()],
+    )
 
 
-HELD_OUT_SUMMARY = {
-    "Features": "size",
-    "Verdict": "verdict",
-    "Balanced accuracy": "heldout_balanced_accuracy",
-    "AUC (95% interval)": "heldout_auc",
-}
-HELD_OUT_RATES = {
-    "Sensitivity": "heldout_sensitivity",
-    "Specificity": "heldout_specificity",
-    "PPV": "heldout_ppv",
-    "NPV": "heldout_npv",
-}
+def figures_table(
+    models: Mapping[str, Performance],
+    more: Mapping[str, Callable[[Performance], Any]],
+    *,
+    lead: bool,
+) -> Table:
+    """The `lead` table has the verdict and the metrics that bear on it; the other has the rest."""
+    metrics = [m for m in next(iter(models.values())).figures if (m.chance is not None) == lead]
+    columns = (
+        (_VERDICT if lead else {}) | {m.label: partial(_figure, m) for m in metrics} | {**more}
+    )
+    rows = [[name, *(_cell(of(own)) for of in columns.values())] for name, own in models.items()]
+    return Table(["Model", *columns], rows)
+
+
+def _figure(metric: Metric, performance: Performance) -> Estimate:
+    return performance.figures[metric]
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, str | int):
+        return value if isinstance(value, str) else f"{value:,}"
+    estimate = value if isinstance(value, Estimate) else Estimate(value)
+    return format(estimate, ".2g" if 0 < abs(estimate.value) < 0.01 else ".2f")
+
+
+def opening(result: Result) -> list[Block]:
+    sources = [Paragraph(" | ".join(result.call.sources), "caption")] if result.call.sources else []
+    return [*sources, Paragraph(result.finding, "lead")]
+
+
+def caution_blocks(result: Result) -> list[Block]:
+    return [Paragraph(str(check), "caution" if check.weight else "body") for check in result.checks]
 
 
 def closing(notes: Iterable[str], methods: str, references: Iterable[str]) -> list[Block]:
-    blocks: list[Block] = [*map(Text, notes)]
+    blocks: list[Block] = [*map(Paragraph, notes)]
     blocks = [heading("Notes on the data"), *blocks] if blocks else []
-    blocks += [heading("Methods, for a manuscript"), Text(methods)]
+    blocks += [heading("Methods, for a manuscript"), Paragraph(methods)]
     if entries := sorted(map(entry, set(references))):
-        blocks += [heading("References"), *(Text(text, "caption") for text in entries)]
+        blocks += [heading("References"), *(Paragraph(text, "caption") for text in entries)]
     return blocks

@@ -1,33 +1,26 @@
 """The result of `predict`."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import pandas as pd
 
 from biosift import __version__
-from biosift.core.charts import Chart
+from biosift.core.cautions import Caution
 from biosift.core.errors import counted
-from biosift.evaluation.new_samples import UNLABELLED
+from biosift.evaluation.charts import prediction_charts
+from biosift.evaluation.checks import cautions_about
 from biosift.evaluation.prediction import Prediction, Scored
-from biosift.outcomes.levels import class_name
-from biosift.render.pdf import Block, Text, cautions, heading, pdf
+from biosift.outcomes.base import UNLABELLED
+from biosift.render.pdf import heading, pdf
 from biosift.results import columns, wording
 from biosift.results.base import Result
-from biosift.results.pages import (
-    HELD_OUT_RATES,
-    HELD_OUT_SUMMARY,
-    chart_outputs,
-    closing,
-    numbers_table,
-)
-from biosift.results.selection_charts import roc_chart, roc_series, score_chart
+from biosift.results.pages import caution_blocks, chart_outputs, closing, figures_table, opening
+from biosift.results.summaries import held_out_row, model_table
 from biosift.results.tsv import tsv
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class PredictionResult(Result):
     prediction: Prediction
 
@@ -37,97 +30,71 @@ class PredictionResult(Result):
 
     @cached_property
     def performance(self) -> pd.DataFrame | None:
-        """None when the new samples have no labels."""
+        """None when the new samples have no labels. Training samples are only `apparent`."""
         if (self.prediction.samples.labels == UNLABELLED).all():
             return None
-        rows = {scored.name: self.prediction.figures(scored) for scored in self.prediction.scored}
-        table = pd.DataFrame.from_dict(rows, orient="index").rename_axis("model")
-        return table.assign(case=self._classes[1], control=self._classes[0])
+        outcome, rows = self.prediction.model.outcome, {}
+        for scored in self.prediction.scored:
+            seen = scored.apparent.figures
+            rows[scored.name] = {
+                **held_out_row(scored.held_out),
+                **{f"heldout_{k}": n for k, n in outcome.tally(scored.held_out.scores).items()},
+                **{f"apparent_{m.name}": seen[m].value for m in seen if m.chance is not None},
+            }
+        return model_table(rows).assign(**outcome.columns)
+
+    @property
+    def headline(self) -> str:
+        samples = counted(self.prediction.samples.specimens.sum(), "sample")
+        return wording.headline(
+            (own.held_out for own in self.prediction.scored), f"{samples} predicted"
+        )
 
     @property
     def finding(self) -> str:
         return " ".join(map(self._sentences, self.prediction.scored))
 
     def _sentences(self, scored: Scored) -> str:
-        control, case = self._classes
-        scores = scored.scores[self.prediction.samples.specimens]
-        cases = counted((scores > scored.cutoff).sum(), "sample")
-        text = (
-            f"{scored.name} predicts {wording.the_case(case)} for {cases} and {control} for "
-            f"{(scores <= scored.cutoff).sum():,}."
-        )
-        row: Any = self.prediction.figures(scored)
-        if row["verdict"] == "unchecked":
+        outcome, held = self.prediction.model.outcome, scored.held_out
+        calls = scored.scores.calls[self.prediction.samples.specimens]
+        text = f"{scored.name} predicts {outcome.describe_calls(calls)}."
+        if held.verdict == "unchecked":
             return text
-        known = counted(row["heldout_cases"] + row["heldout_controls"], "new sample")
         return (
-            f"{text} On {known} of known class it is {row['verdict'].replace('_', ' ')}: balanced "
-            f"accuracy {wording.interval_of(row, 'heldout_balanced_accuracy', '.0%')}, AUC "
-            f"{wording.interval_of(row, 'heldout_auc')}."
+            f"{text} On {counted(scored.judged.sum(), 'new sample')} of known class it is "
+            f"{wording.verdict_word(held).lower()}: {outcome.accuracy.label.lower()} "
+            f"{held.accuracy:.0%}, {outcome.primary.label} {held.primary:.2f}."
         )
 
-    @property
-    def cautions(self) -> list[str]:
-        return [f"Caution: {warning}" for warning in self.prediction.warnings]
+    @cached_property
+    def checks(self) -> list[Caution]:
+        return cautions_about(self.prediction)
 
     @property
     def notes(self) -> list[str]:
         return [*self.prediction.notes, *self._samples[1]]
 
-    @property
-    def _classes(self) -> list[str]:
-        return [class_name(self.prediction.model.control), class_name(self.prediction.model.case)]
-
     @cached_property
     def _samples(self) -> tuple[pd.DataFrame, list[str]]:
-        study, added = self.prediction.study, columns.Columns()
+        study, outcome, added = (
+            self.prediction.study,
+            self.prediction.model.outcome,
+            columns.Columns(),
+        )
+        place = study.sample_rows, len(study.samples.rows)
         for scored in self.prediction.scored:
-            added |= columns.score_columns(
-                f"{self.prediction.model.response}_{scored.name}",
-                scored.scores,
-                (scored.scores > scored.cutoff).astype(float),
-                self._classes,
-                study.sample_rows,
-                len(study.samples.rows),
-            )
+            added |= columns.score_columns(outcome, scored.name, scored.scores, *place)
         return columns.append_columns(study.samples, added)
-
-    def _charts(self) -> Iterator[Chart]:
-        prediction, curves = self.prediction, []
-        for index, scored in enumerate(prediction.scored, start=1):
-            judged = prediction.judged(scored)
-            case, scores = prediction.samples.labels[judged] == 1, scored.scores[judged]
-            if case.any() and not case.all():
-                samples = prediction.study.samples_where(judged)
-                caption = (
-                    "Colours are the true classes. Samples above the line are predicted as cases."
-                )
-                # The model's name comes from a file, so it must not become a path.
-                yield score_chart(
-                    f"scores_{index}",
-                    scored.name,
-                    scores,
-                    case,
-                    samples,
-                    self._classes,
-                    scored.cutoff,
-                    caption,
-                )
-                curves.append(roc_series(scored.name, scores, case))
-        if curves:
-            yield roc_chart(curves, "From the new samples of known class.")
 
     def _files(self) -> dict[str, bytes]:
         model = self.prediction.model
-        files, pictures = chart_outputs(list(self._charts()))
-        blocks: list[Block] = [Text(self.finding, "lead"), *cautions(self.cautions)]
+        files, pictures = chart_outputs(list(prediction_charts(self.prediction)))
+        blocks = [*opening(self), *caution_blocks(self)]
         if self.performance is not None:
             files["performance.tsv"] = tsv(self.performance)
-            blocks += [
-                heading("Performance on the new samples, with 95% intervals"),
-                numbers_table(self.performance, HELD_OUT_SUMMARY),
-                numbers_table(self.performance, HELD_OUT_RATES),
-            ]
+            models = {scored.name: scored.held_out for scored in self.prediction.scored}
+            blocks.append(heading("Performance on the new samples, with 95% intervals"))
+            blocks += [figures_table(models, {}, lead=lead) for lead in (True, False)]
         methods = (
             f"A {model.method} model from biosift {model.biosift_version} was applied with biosift "
             f"{__version__} without refitting; its imputation, transformation and cut-off were "
@@ -137,5 +104,5 @@ class PredictionResult(Result):
         blocks += [*pictures.values(), *closing(self.notes, methods, ())]
         return files | {
             "sampleMetadata.tsv": tsv(self.sample_metadata),
-            "report.pdf": pdf(f"Predictions of {model.response}", blocks),
+            "report.pdf": pdf(f"Predictions of {model.response}: {model.method}", blocks),
         }

@@ -1,25 +1,26 @@
 """The result of `select`."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import pandas as pd
 
+from biosift.core.cautions import Caution
+from biosift.core.errors import counted
 from biosift.evaluation.analysis import Analysis
-from biosift.evaluation.confounding import Association
+from biosift.evaluation.checks import cautions_about
+from biosift.evaluation.signature import selected_by, signature_columns
 from biosift.pipeline.model import Model, build_model
 from biosift.results import columns, summaries, wording
 from biosift.results.base import Result
 from biosift.results.tsv import tsv
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class SelectionResult(Result):
     """Each table is the DataFrame of the output file of that name."""
 
     analysis: Analysis
-    associations: Sequence[Association]
 
     @property
     def selected(self) -> list[str]:
@@ -29,17 +30,24 @@ class SelectionResult(Result):
     @cached_property
     def performance(self) -> pd.DataFrame:
         apparent = pd.DataFrame.from_dict(dict(self.analysis.details.figures), orient="index")
-        table = summaries.performance_table(self.analysis).join(apparent)
-        return table.assign(**summaries.class_columns(self.analysis))
+        models, design = self.analysis.performances, self.analysis.design
+        table = summaries.performance_table(models, has_gain=bool(design.covariates))
+        return table.join(apparent).assign(**design.outcome.columns)
 
     @cached_property
     def signature(self) -> pd.DataFrame:
-        return summaries.signature_table(self.analysis, self.substitutes)
-
-    @cached_property
-    def substitutes(self) -> list[summaries.Substitutes]:
-        """For each selected feature, its closest features' ids and their correlations."""
-        return list(summaries.find_substitutes(self.analysis))
+        analysis = self.analysis
+        table = {
+            "rank": analysis.fitted.selection.rank[analysis.selected],
+            "selected_by": list(map("|".join, selected_by(analysis))),
+            **analysis.design.outcome.columns,
+            **signature_columns(analysis),
+            "substitutes": ["|".join(ids) for ids, _ in analysis.substitutes],
+            "substitute_correlations": [
+                "|".join(f"{r:.2f}" for r in own) for _, own in analysis.substitutes
+            ],
+        }
+        return pd.DataFrame(table, pd.Index(self.selected, name="feature"))
 
     @property
     def variable_metadata(self) -> pd.DataFrame:
@@ -51,7 +59,7 @@ class SelectionResult(Result):
 
     @property
     def confounders(self) -> pd.DataFrame:
-        return summaries.confounder_table(self.associations)
+        return summaries.confounder_table(self.analysis.associations)
 
     @cached_property
     def model(self) -> Model:
@@ -61,20 +69,22 @@ class SelectionResult(Result):
 
     @property
     def finding(self) -> str:
-        return wording.finding(self.analysis, self.performance)
+        return wording.finding(self.analysis) + wording.proviso(self.checks)
 
     @property
-    def cautions(self) -> list[str]:
-        return [
-            *wording.data_cautions(self.analysis, self.associations),
-            *wording.covariate_findings(self.analysis.design, self.performance),
-        ]
+    def headline(self) -> str:
+        return wording.headline(
+            self.analysis.own_performances.values(), counted(len(self.selected), "feature")
+        )
+
+    @cached_property
+    def checks(self) -> list[Caution]:
+        return cautions_about(self.analysis)
 
     @property
     def notes(self) -> list[str]:
         analysis = self.analysis
         return [
-            f"{analysis.design.response}: {analysis.design.describe_classes()}.",
             *analysis.data_notes,
             *analysis.details.notes,
             *self._variables[1],
@@ -102,5 +112,5 @@ class SelectionResult(Result):
             "performance.tsv": tsv(self.performance),
             "confounders.tsv": tsv(self.confounders),
             "model.json": self.model.to_json(),
-            **figures_and_report(self),
+            **figures_and_report(self, self.analysis, self.signature, self.model),
         }

@@ -1,48 +1,26 @@
 """The boxplots and the tier picture of `select`."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
-from PIL.Image import Image
 
-from biosift.core.charts import Chart, Series
+from biosift.core.charts import Box, Chart, Series
+from biosift.core.errors import joined
 from biosift.core.parallel import in_threads
 from biosift.evaluation.analysis import Analysis
+from biosift.evaluation.signature import selected_by
 from biosift.render import boxplots
-from biosift.render.boxplots import MOST_TOGETHER, Box, BoxplotPainter
-from biosift.render.canvas import png
+from biosift.render.boxplots import MOST_TOGETHER, BoxplotPainter
+from biosift.render.canvas import Picture, png
 from biosift.render.tiers import draw_tiers
 from biosift.results import wording
-from biosift.results.summaries import selected_by
 from biosift.selectors.base import CLASSIFIERS
-
-if TYPE_CHECKING:
-    from biosift.results.selection import SelectionResult
 
 _MOST_TIER_ROWS = 60
 
 
-def selected_boxes(analysis: Analysis, most: int) -> list[Box]:
-    cohort, chosen = analysis.fitted.prepared.cohort, analysis.selected[:most]
-    everywhere = np.ones(len(cohort.labels), dtype=bool)
-    return [
-        Box(
-            feature,
-            "Selected by "
-            + wording.joined(CLASSIFIERS.get(name, analysis.selector.name) for name in choosers),
-            cohort.values[at],
-            everywhere if cohort.measured is None else cohort.measured[at],
-        )
-        for at, feature, choosers in zip(
-            chosen, analysis.feature_ids(chosen), selected_by(analysis), strict=False
-        )
-    ]
-
-
 def box_numbers(analysis: Analysis, boxes: list[Box]) -> Chart:
-    classes, series = analysis.design.class_names, []
+    classes, series = analysis.design.outcome.names, []
     for box in boxes:
-        low, median, high = box.quartiles(analysis.design.cohort.labels).T
+        low, median, high = box.five.T[1:4]
         series.append(
             Series(box.feature, range(len(classes)), median, labels=classes, low=low, high=high)
         )
@@ -50,17 +28,19 @@ def box_numbers(analysis: Analysis, boxes: list[Box]) -> Chart:
 
 
 def boxplot_files(
-    result: "SelectionResult", boxes: list[Box], singles: int
-) -> tuple[dict[str, bytes], list[Image]]:
-    analysis = result.analysis
+    analysis: Analysis, boxes: list[Box], singles: int
+) -> tuple[dict[str, bytes], list[Picture]]:
     if not boxes:
-        return {"boxplots.png": png(boxplots.message(result.finding))}, []
+        return {"boxplots.png": png(boxplots.message(wording.finding(analysis)))}, []
     log = analysis.fitted.recipe.preprocessing.log
     unit = "Intensity" if log == "none" else f"{log}(1 + intensity)"
-    painter = BoxplotPainter(analysis.design.cohort.labels, analysis.design.class_names, unit)
+    painter = BoxplotPainter(analysis.design.outcome.strata, analysis.design.outcome.names, unit)
 
-    def render(place: int) -> tuple[Image | None, bytes]:
-        image = painter.draw(boxes[place])
+    choosers = selected_by(analysis)
+
+    def render(place: int) -> tuple[Picture | None, bytes]:
+        titles = (CLASSIFIERS.get(name, analysis.selector.name) for name in choosers[place])
+        image = painter.draw(boxes[place], f"Selected by {joined(titles)}")
         return image if place < MOST_TOGETHER else None, png(image) if place < singles else b""
 
     rendered = in_threads(render, range(len(boxes)))
@@ -75,13 +55,13 @@ def boxplot_files(
         footnotes.append(f"The best {len(images)} of {len(analysis.selected):,} selected features.")
     if not all(box.measured.all() for box in boxes[:MOST_TOGETHER]):
         footnotes.append("Hollow points were imputed.")
-    verdicts = set(result.performance.loc[list(analysis.selector.model_names), "verdict"])
+    verdicts = {own.verdict for own in analysis.own_performances.values()}
     if analysis.validation and "validated" not in verdicts:
         footnotes.append("Not validated: this separation did not hold on held-out samples.")
     return files | {"boxplots.png": png(boxplots.together(images, " ".join(footnotes)))}, images
 
 
-def tiers_picture(analysis: Analysis) -> Image | None:
+def tiers_picture(analysis: Analysis) -> Picture | None:
     """Every feature in tier S or A, or the best five if there is none."""
     if not (tiers := analysis.details.tiers):
         return None

@@ -1,38 +1,42 @@
 """The PDF of `select`, with the files of its pictures."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from biosift.pipeline.model import SavedLinear
+from biosift.core.naming import output
+from biosift.evaluation.analysis import Analysis
+from biosift.evaluation.charts import selection_charts
+from biosift.evaluation.scoring import Performance
+from biosift.evaluation.signature import selected_boxes
+from biosift.pipeline.model import Model, SavedLinear
 from biosift.render.boxplots import MOST_TOGETHER
 from biosift.render.canvas import png
-from biosift.render.pdf import Block, NewPage, Pictures, Text, cautions, heading, pdf
+from biosift.render.pdf import Block, NewPage, Paragraph, Pictures, heading, pdf
 from biosift.results import manuscript, wording
+from biosift.results.base import Result
 from biosift.results.pages import (
-    HELD_OUT_RATES,
-    HELD_OUT_SUMMARY,
+    STABILITY,
+    caution_blocks,
     chart_outputs,
     closing,
+    figures_table,
     numbers_table,
+    opening,
 )
-from biosift.results.selection_charts import selection_charts
-from biosift.results.selection_pictures import (
-    box_numbers,
-    boxplot_files,
-    selected_boxes,
-    tiers_picture,
-)
+from biosift.results.selection_pictures import box_numbers, boxplot_files, tiers_picture
+from biosift.results.summaries import confounder_table, model_table
 from biosift.results.tsv import tsv
-
-if TYPE_CHECKING:
-    from biosift.results.selection import SelectionResult
 
 _FIRST_PAGE_FEATURES = 10
 _REPORTED_BOXPLOTS = 12
 _HELD_OUT = ("roc", "scores_")
+_STEADINESS: dict[str, Callable[[Performance], Any]] = {
+    "Lustgarten stability": lambda own: own.stability.lustgarten,
+    "Empty folds": lambda own: own.empty_folds,
+}
 _APPARENT = {
     "Accuracy, all features": "apparent_accuracy_full",
     "Accuracy, S+A": "apparent_accuracy_sa",
@@ -43,18 +47,20 @@ _APPARENT = {
 }
 
 
-def figures_and_report(result: "SelectionResult") -> dict[str, bytes]:
-    analysis, singles = result.analysis, result.call.parameters["max_boxplots"]
+def figures_and_report(
+    result: Result, analysis: Analysis, signature: pd.DataFrame, model: Model
+) -> dict[str, bytes]:
+    singles = result.call.parameters["max_boxplots"]
     boxes = selected_boxes(analysis, max(singles, MOST_TOGETHER))
     charts = [*selection_charts(analysis), *analysis.details.charts]
     files, pictures = chart_outputs(charts, [box_numbers(analysis, boxes)])
-    box_files, box_images = boxplot_files(result, boxes, singles)
+    box_files, box_images = boxplot_files(analysis, boxes, singles)
     shown: list[Block] = []
     if tiers := tiers_picture(analysis):
         files["tiers.png"] = png(tiers)
         shown += [heading("Tiers"), Pictures([tiers])]
     if boxes:
-        columns = 3 if len(analysis.design.classes) < 4 else 2
+        columns = 3 if len(analysis.design.outcome.names) < 4 else 2
         caption = "Each point is a sample; hollow ones were imputed. Boxes show the quartiles."
         shown += [
             heading("The selected features"),
@@ -66,23 +72,23 @@ def figures_and_report(result: "SelectionResult") -> dict[str, bytes]:
     if further:
         further.insert(0, heading("More on the selection"))
     blocks: list[Block] = [
-        *_first_page(result),
+        *_first_page(result, analysis, signature),
         NewPage(),
-        *_held_out_details(result),
+        *_held_out_details(analysis),
         *held_out,
         *shown,
         *further,
-        *_formulas(result),
-        *_apparent(result),
-        *_confounders(result),
-        *_closing(result),
+        *_formulas(model),
+        *_apparent(analysis),
+        *_confounders(analysis),
+        *_closing(result, analysis),
     ]
     values = pd.DataFrame(
         np.array([box.values for box in boxes]).reshape(len(boxes), len(analysis.design.members)),
         pd.Index([box.feature for box in boxes], name="dataMatrix"),
         analysis.design.sample_ids,
     )
-    title = f"Signature of {analysis.design.response}: {analysis.selector.name}"
+    title = f"Signature of {analysis.design.outcome.column}: {analysis.selector.name}"
     return (
         files
         | box_files
@@ -90,27 +96,24 @@ def figures_and_report(result: "SelectionResult") -> dict[str, bytes]:
     )
 
 
-def _first_page(result: "SelectionResult") -> Iterator[Block]:
-    analysis, signature = result.analysis, result.signature
-    yield Text(result.finding, "lead")
-    yield Text(f"Compared: {analysis.design.describe_classes()}.")
+def _first_page(result: Result, analysis: Analysis, signature: pd.DataFrame) -> Iterator[Block]:
+    yield from opening(result)
+    yield Paragraph(f"Compared: {analysis.design.outcome.phrases.description}.")
     yield heading("Can I trust it?")
-    yield from cautions(result.cautions)
-    yield from map(Text, wording.trust_findings(analysis, result.performance))
+    yield from caution_blocks(result)
+    yield from map(Paragraph, wording.trust_findings(analysis))
     if analysis.validation:
-        yield numbers_table(
-            result.performance, HELD_OUT_SUMMARY | {"Stability": "stability_nogueira"}
-        )
-    if result.associations and not any(a.is_strong for a in result.associations):
-        yield Text("No other column of sampleMetadata is strongly tied to the class.")
+        yield figures_table(analysis.performances, STABILITY, lead=True)
+    if analysis.associations and not any(a.is_strong for a in analysis.associations):
+        yield Paragraph("No other column of sampleMetadata is strongly tied to the class.")
     if signature.empty:
         yield heading("What next?")
-        yield from map(Text, wording.next_steps(analysis))
+        yield from map(Paragraph, wording.next_steps(analysis))
         return
     yield heading("What was selected")
     shown = signature.head(_FIRST_PAGE_FEATURES)
     shown = shown.assign(
-        closest=["".join(ids[:1]) for ids, _ in result.substitutes[: len(shown)]],
+        closest=["".join(ids[:1]) for ids, _ in analysis.substitutes[: len(shown)]],
         selected_by=shown["selected_by"].str.replace("|", ", "),
     )
     columns = {"Highest in": "highest_in", "Effect size": "effect_size"}
@@ -119,56 +122,58 @@ def _first_page(result: "SelectionResult") -> Iterator[Block]:
     columns |= {"Share of folds": "selection_frequency"} if analysis.validation else {}
     columns |= {"Selected by": "selected_by"} if len(analysis.selector.model_names) > 1 else {}
     yield numbers_table(shown, columns | {"Closest substitute": "closest"})
-    measure = "eta squared" if analysis.design.is_screen else "Hedges' g, case minus control"
-    yield Text(
-        f"The effect size is {measure}, unadjusted, and selection inflates it. signature.tsv lists "
-        f"{'all ' + format(len(signature), ',') if len(signature) > len(shown) else 'these'} "
-        "features with their substitutes.",
+    yield Paragraph(
+        f"The effect size is {analysis.design.outcome.phrases.effect}, unadjusted, and selection "
+        f"inflates it. All features and their substitutes are in {output('signature.tsv')}.",
         "caption",
     )
 
 
-def _held_out_details(result: "SelectionResult") -> Iterator[Block]:
-    if result.analysis.validation:
+def _held_out_details(analysis: Analysis) -> Iterator[Block]:
+    if analysis.validation:
         yield heading("Performance on held-out samples")
-        more = {"Lustgarten stability": "stability_lustgarten", "Empty folds": "empty_folds"}
-        yield numbers_table(result.performance, HELD_OUT_RATES | more)
-        yield Text(
+        yield figures_table(analysis.performances, _STEADINESS, lead=False)
+        yield Paragraph(
             "PPV and NPV hold at this study's share of cases, not in a population.", "caption"
         )
 
 
-def _formulas(result: "SelectionResult") -> Iterator[Block]:
-    linear = [m for m in result.model.models if m.default and isinstance(m, SavedLinear)]
+def _formulas(saved: Model) -> Iterator[Block]:
+    linear = [m for m in saved.models if m.default and isinstance(m, SavedLinear)]
     if linear:
         yield heading("The fitted models")
     for model in linear:
         kind = "probability" if model.link == "logistic" else "score"
-        clipped = " Values are first clipped to the bounds in model.json." if model.bounds else ""
-        yield Text(
+        clipped = (
+            f" Values are first clipped to the bounds in {output('model.json')}."
+            if model.bounds
+            else ""
+        )
+        yield Paragraph(
             f"{model.name}: {model.formula}. A {kind} above {model.cutoff:.3g} predicts "
-            f"{result.analysis.design.class_names[1]}.{clipped}"
+            f"{saved.outcome.names[1]}.{clipped}"
         )
 
 
-def _apparent(result: "SelectionResult") -> Iterator[Block]:
-    if columns := {title: name for title, name in _APPARENT.items() if name in result.performance}:
+def _apparent(analysis: Analysis) -> Iterator[Block]:
+    figures = model_table({name: dict(own) for name, own in analysis.details.figures.items()})
+    if columns := {title: name for title, name in _APPARENT.items() if name in figures}:
         yield heading("Apparent figures: do not publish these as accuracy")
-        yield Text("They come from the samples that chose the features, and can be high on noise.")
-        yield numbers_table(
-            result.performance.loc[list(result.analysis.selector.model_names)], columns
+        yield Paragraph(
+            "They come from the samples that chose the features, and can be high on noise."
         )
+        yield numbers_table(figures, columns)
 
 
-def _confounders(result: "SelectionResult") -> Iterator[Block]:
-    if result.associations:
+def _confounders(analysis: Analysis) -> Iterator[Block]:
+    if analysis.associations:
         yield heading("Other columns against the class")
         columns = {"Strength (0 to 1)": "strength", "p": "permutation_p", "Summary": "summary"}
-        yield numbers_table(result.confounders.head(15), columns)
+        yield numbers_table(confounder_table(analysis.associations).head(15), columns)
 
 
-def _closing(result: "SelectionResult") -> list[Block]:
-    analysis, selector = result.analysis, result.analysis.selector
+def _closing(result: Result, analysis: Analysis) -> list[Block]:
+    selector = analysis.selector
     method = manuscript.selector_text(analysis)
     seed = f"The random seed was {result.call.parameters['seed']}."
     text = " ".join(

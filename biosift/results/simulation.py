@@ -1,22 +1,23 @@
 """The result of `simulate`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from biosift import __version__
 from biosift.core.charts import Chart, Series
-from biosift.evaluation.simulation import DESIGNS, Simulating
-from biosift.render.pdf import Block, Pictures, Table, Text, heading, pdf
+from biosift.core.errors import joined
+from biosift.core.estimates import Estimate
+from biosift.evaluation.simulation import Simulation
+from biosift.evaluation.simulation_settings import DESIGNS
+from biosift.render.pdf import Block, Paragraph, Pictures, Table, heading, pdf
 from biosift.results.base import Result
-from biosift.results.pages import chart_outputs, closing, numbers_table
+from biosift.results.pages import chart_outputs, closing, numbers_table, opening
+from biosift.results.planning import planning_finding
 from biosift.results.references import cite
 from biosift.results.tsv import tsv
-from biosift.results.wording import joined, with_interval
-from biosift.selectors.base import Selector
 
 _FALSE_SHARE = "false_discovery_proportion"
 MEASURES = {
@@ -27,64 +28,56 @@ MEASURES = {
     "sensitivity": ("Sensitivity", "How often the spiked feature was selected."),
     "specificity": ("Specificity", "The share of the other features that were left alone."),
 }
+_PLAN_COLUMNS = {
+    "Features": "features",
+    "Correlation": "correlation",
+    "Samples needed": "samples_needed",
+    "Share of markers found": "power",
+    "Share of false finds": _FALSE_SHARE,
+}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class SimulationResult(Result):
-    """`mixings` gives the labels of the elastic nets that only the sweep asked for."""
+    run: Simulation
 
-    settings: Simulating
-    selectors: Mapping[str, Selector]
-    mixings: Mapping[str, float]
-    asked: Sequence[str]
-    simulation: pd.DataFrame
-    sample_size: pd.DataFrame | None
-    data_notes: Sequence[str]
+    @property
+    def simulation(self) -> pd.DataFrame:
+        return self.run.table
+
+    @property
+    def sample_size(self) -> pd.DataFrame | None:
+        return self.run.sample_size
+
+    @property
+    def main_table(self) -> pd.DataFrame:
+        return self.simulation if self.sample_size is None else self.sample_size
 
     @property
     def notes(self) -> list[str]:
-        return list(self.data_notes)
+        return list(self.run.notes)
 
     @property
     def finding(self) -> str:
         if self.sample_size is not None:
-            return self._planning_finding(self.sample_size)
-        table = self.simulation[self.simulation["method"].isin(self.asked)]
-        if self.settings.design != "spike-in":
+            return planning_finding(self.run, self.sample_size)
+        table = self.simulation[self.simulation["method"].isin(self.run.asked)]
+        if self.run.settings.design != "spike-in":
             return self._grid_finding(table)
         value = table.set_index(["method", "measure"])["value"]
         answers = joined(
             f"{value[method, 'sensitivity']:.0%} of the time by {method} (specificity "
             f"{value[method, 'specificity']:.1%})"
-            for method in self.asked
+            for method in self.run.asked
         )
         return f"A marker just too weak for Mann-Whitney at FDR 0.05 was found {answers}."
-
-    def _planning_finding(self, plans: pd.DataFrame) -> str:
-        settings, texts = self.settings, []
-        groups: Any = plans.groupby(["features", "correlation"])
-        for (features, rho), rows in groups:
-            answers = joined(
-                f"{method} needs more than {settings.max_samples:,} samples"
-                if np.isnan(size)
-                else f"{method} needs {size:,.0f} samples ({size / 2:,.0f} per class; "
-                f"{false:.0%} of what it selects is then false)"
-                for method, size, false in rows[["samples_needed", _FALSE_SHARE]].itertuples()
-            )
-            correlated = f" at correlation {rho:g}" if len(settings.correlations) > 1 else ""
-            texts.append(
-                f"To find {settings.power:.0%} of the markers with an effect of "
-                f"{settings.effect:g} standard deviations among {features:,} features"
-                f"{correlated}, {answers}."
-            )
-        return " ".join(texts)
 
     def _grid_finding(self, table: pd.DataFrame) -> str:
         """Of the largest scenario and effect."""
         last, scenario = table.iloc[-1], ["samples", "features", "correlation"]
         table, effect = (
             table[(table[scenario] == last[scenario]).all(axis=1)],
-            max(self.settings.effects),
+            max(self.run.settings.effects),
         )
         power = table[(table["measure"] == "power") & (table["effect"] == effect)]
         errors = table[table["measure"] == "type_i_error"].set_index("method")["value"]
@@ -100,15 +93,15 @@ class SimulationResult(Result):
 
     @property
     def charts(self) -> list[Chart]:
-        is_spike = self.settings.design == "spike-in"
+        is_spike = self.run.settings.design == "spike-in"
         return list(self._spike_charts() if is_spike else self._scenario_charts())
 
     def _scenario_charts(self) -> Iterator[Chart]:
         """Each measure against the sample size; then the sweep, against the mixing."""
         table = self.simulation.fillna({"effect": -1})
-        swept = table["method"].isin(list(self.mixings))
-        table = table.assign(mixing=table["method"].map(self.mixings))
-        shown = table[~swept | table["method"].isin(self.asked)]
+        swept = table["method"].isin(list(self.run.mixings))
+        table = table.assign(mixing=table["method"].map(self.run.mixings))
+        shown = table[~swept | table["method"].isin(self.run.asked)]
         groups: Any = shown.groupby(["features", "correlation", "measure", "effect"], sort=False)
         for (features, rho, measure, effect), rows in groups:
             if self.sample_size is not None and measure == "correlated_rate":
@@ -154,7 +147,7 @@ class SimulationResult(Result):
 
     def _mark(self, measure: str) -> float | None:
         if measure == "power" and self.sample_size is not None:
-            return self.settings.power
+            return self.run.settings.power
         return 0.05 if measure == "type_i_error" else None
 
     def _spike_charts(self) -> Iterator[Chart]:
@@ -169,26 +162,26 @@ class SimulationResult(Result):
 
     def _tables(self) -> Iterator[Block]:
         if self.sample_size is not None:
-            titles = [
-                "Features",
-                "Correlation",
-                "Samples needed",
-                "Power",
-                "False discovery proportion",
-            ]
-            yield numbers_table(self.sample_size, {t: t.lower().replace(" ", "_") for t in titles})
-            yield Text(
+            yield numbers_table(
+                self.sample_size.assign(
+                    samples_needed=[
+                        int(n) if n > 0 else "NA" for n in self.sample_size["samples_needed"]
+                    ]
+                ),
+                _PLAN_COLUMNS,
+            )
+            yield Paragraph(
                 "Samples are totals of two equal groups. Power is estimated from "
-                f"{self.settings.replicates} replicates, so the size is uncertain by about the "
+                f"{self.run.settings.replicates} replicates, so the size is uncertain by about the "
                 "width of its interval. Allow for drop-outs, and for effects smaller than hoped.",
                 "caption",
             )
-        elif self.settings.design == "spike-in":
+        elif self.run.settings.design == "spike-in":
             cells = [
                 [
                     str(method),
                     *(
-                        with_interval(value, low, high, ".3f")
+                        f"{Estimate(value, (low, high)):.3f}"
                         for value, low, high in own[["value", "low", "high"]].to_numpy()
                     ),
                 ]
@@ -198,7 +191,7 @@ class SimulationResult(Result):
             yield Table(["Method", *titles], cells)
 
     def _methods(self) -> tuple[str, list[str]]:
-        settings = self.settings
+        settings = self.run.settings
         if settings.design == "spike-in":
             source = "rinaudo"
             design = (
@@ -216,7 +209,7 @@ class SimulationResult(Result):
                 "the other features were independent"
             )
         text = (
-            f"{design} {cite(source)}. The methods {joined(self.asked)} were run on the same "
+            f"{design} {cite(source)}. The methods {joined(self.run.asked)} were run on the same "
             f"{settings.replicates} replicates of each scenario with biosift {__version__}, seed "
             f"{self.call.parameters['seed']}. Intervals are 95% Monte Carlo intervals."
         )
@@ -229,13 +222,13 @@ class SimulationResult(Result):
             files["sample_size.tsv"] = tsv(self.sample_size)
         shown: list[Pictures] = list(pictures.values())
         blocks = [
-            Text(self.finding, "lead"),
+            *opening(self),
             *self._tables(),
             heading("Results, with 95% Monte Carlo intervals"),
             *shown,
             *closing(self.notes, *self._methods()),
         ]
-        return files | {"report.pdf": pdf(DESIGNS[self.settings.design], blocks)}
+        return files | {"report.pdf": pdf(DESIGNS[self.run.settings.design], blocks)}
 
 
 def _series(name: str, rows: pd.DataFrame, x: str, **look: Any) -> Series:

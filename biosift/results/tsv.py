@@ -12,7 +12,7 @@ _NEEDS_QUOTES = re.compile("[\t\n\r\"'#]")
 
 def tsv(table: pd.DataFrame, digits: int = 6) -> bytes:
     """The table with its index as the first column."""
-    header = _texts(np.array([table.index.name or "", *table.columns], dtype=object), digits)
+    header = cell_texts(np.array([table.index.name or "", *table.columns], dtype=object), digits)
     if len(table.columns) and all(dtype.kind == "f" for dtype in table.dtypes):
         layout = "\t".join([f"%.{digits}g"] * len(table.columns))  # A matrix: a row at a time.
         columns = [
@@ -22,12 +22,12 @@ def tsv(table: pd.DataFrame, digits: int = 6) -> bytes:
             ]
         ]
     else:
-        columns = [_texts(column.to_numpy(), digits) for _, column in table.items()]
-    rows = zip(_texts(table.index.to_numpy(), digits), *columns, strict=True)
+        columns = [cell_texts(column.to_numpy(), digits) for _, column in table.items()]
+    rows = zip(cell_texts(table.index.to_numpy(), digits), *columns, strict=True)
     return "".join("\t".join(row) + "\n" for row in (header, *rows)).encode()
 
 
-def _texts(column: np.ndarray[Any, Any], digits: int) -> list[str]:
+def cell_texts(column: np.ndarray[Any, Any], digits: int = 6) -> list[str]:
     number = f"%.{digits}g"
     if column.dtype.kind == "f":
         return ["NA" if x != x else number % (x + 0.0) for x in column.tolist()]

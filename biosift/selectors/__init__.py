@@ -29,7 +29,7 @@ def selector_class(name: str) -> "type[Selector]":
         module, class_name, _ = METHODS[name.strip().casefold().replace("_", "-")]
     except KeyError:
         raise InputError(
-            f"Unknown method {quote(name)}. The methods are {listing(METHODS, most=20)}."
+            f"Unknown method {quote(name)}.", f"The methods are {listing(METHODS, most=20)}."
         ) from None
     found: type[Selector] = getattr(import_module(f"{__name__}.{module}"), class_name)
     return found

@@ -3,7 +3,7 @@
 doi:10.1371/journal.pone.0197910.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import compress
@@ -12,20 +12,22 @@ from typing import ClassVar
 import numpy as np
 
 from biosift.core.arrays import Bools, Floats
+from biosift.core.cautions import Caution
 from biosift.core.charts import Chart, Series
 from biosift.core.errors import InputError, counted, listing
+from biosift.core.naming import named
 from biosift.core.options import option
 from biosift.core.streams import Stream
-from biosift.models.logistic import fit_ridge
+from biosift.models.path import fit_ridge
+from biosift.outcomes.base import MORE_CLASSES, TWO_CLASSES, Kinds
 from biosift.selectors.anova_checks import assumption_cautions
 from biosift.selectors.base import Column, Details, Selection, Selector, Signature
-from biosift.stats.effects import effect_sizes
 from biosift.stats.linear_tests import TestResult, linear_test, welch_test
 from biosift.stats.multiplicity import ADJUSTMENTS, adjust
 from biosift.stats.rank_tests import rank_sum_test, signed_rank_test
 from biosift.stats.ranks import places
 from biosift.study.cohort import Cohort
-from biosift.study.units import UNPAIRED, averaged, refuse_aliased_class, strata
+from biosift.study.units import UNPAIRED, adjusted_test, averaged, refuse_aliased_class, strata
 
 TESTS = {
     "anova": "Linear model F test",
@@ -43,7 +45,7 @@ class Anova(Selector):
     name: ClassVar[str] = "anova"
     references: ClassVar[tuple[str, ...]] = ("kirpich", "benjamini")
     least_subjects: ClassVar[int] = 2
-    screens_many_classes: ClassVar[bool] = True
+    outcomes: ClassVar[Kinds] = frozenset({TWO_CLASSES, MORE_CLASSES})
     uses_imputed: ClassVar[bool] = False
 
     test: str = option(
@@ -61,7 +63,7 @@ class Anova(Selector):
     def adjusts_for_covariates(self) -> bool:
         return self.test == "anova"
 
-    def method_text(self) -> str:
+    def description(self) -> str:
         correction = "no correction"
         if self.adjustment != "none":
             correction = f"the {ADJUSTMENTS[self.adjustment]} correction"
@@ -72,29 +74,31 @@ class Anova(Selector):
 
     def design_text(self, cohort: Cohort) -> str:
         units, sentences = averaged(cohort, cohort.values[:0]), []
-        if len(units.labels) < len(cohort.labels):
+        if units.size < cohort.size:
             sentences.append("A subject's replicates were averaged first.")
         if self.test == "anova" and (strata(units) != UNPAIRED).any():
             sentences.append("Subjects seen in several classes were blocks.")
-        if cohort.labels.max() == 1:
+        if cohort.outcome.has_model:
             sentences.append("Ridge logistic regression on the selection gave the predictions.")
         return " ".join(sentences)
 
-    def cautions(self, cohort: Cohort, selection: Selection) -> list[str]:
-        return list(assumption_cautions(self.test, cohort, selection.mask))
+    def cautions(self, cohort: Cohort, selection: Selection) -> Iterable[Caution]:
+        return assumption_cautions(self.test, cohort, selection.mask)
 
     def check(self, cohort: Cohort) -> None:
         units = averaged(cohort, cohort.values[:0])
         if self.test in _PAIRED_TESTS:
-            if cohort.labels.max() > 1:
+            if len(cohort.outcome.contrasts) > 1:
                 raise InputError(
-                    f"--test {self.test} compares two classes. Choose them with --case and "
-                    "--control, or use --test anova, which treats subjects as blocks."
+                    f"{named('test', self.test)} compares two classes.",
+                    f"Choose them with {named('case')} and {named('control')}, or use "
+                    f"{named('test', 'anova')}, which treats subjects as blocks.",
                 )
             if np.count_nonzero(strata(units) != UNPAIRED) < 4:
                 raise InputError(
-                    f"--test {self.test} needs at least two subjects with a sample in both "
-                    "classes. Name their column with --subject, or choose an unpaired test."
+                    f"{named('test', self.test)} needs at least two subjects with a sample in "
+                    "both classes.",
+                    f"Name their column with {named('subject')}, or choose an unpaired test.",
                 )
         elif self.test == "anova":
             refuse_aliased_class(cohort)
@@ -102,25 +106,25 @@ class Anova(Selector):
     def run_test(self, cohort: Cohort) -> TestResult:
         units = averaged(cohort, cohort.measured_values)
         if self.test == "anova":
-            return linear_test(units.values, units.labels, units.covariates, strata(units))
+            return adjusted_test(units)
         if self.test not in _PAIRED_TESTS:
             unpaired = welch_test if self.test == "welch" else rank_sum_test
-            return unpaired(units.values, units.labels)
+            return unpaired(units.values, units.outcome.codes)
         paired = strata(units) != UNPAIRED
         if not paired.any():  # A fold may hold every pair out.
             return TestResult(*np.full((2, len(units.values)), np.nan))
         values = units.values[:, paired]
         if self.test == "wilcoxon":
             return signed_rank_test(values[:, 1::2] - values[:, ::2])
-        return linear_test(values, units.labels[paired], strata=strata(units)[paired])
+        return linear_test(values, units.outcome.contrasts[:, paired], strata=strata(units)[paired])
 
     def select(self, cohort: Cohort, stream: Stream) -> Selection:
         result = self.run_test(cohort)
         adjusted = adjust(result.p, self.adjustment)
         selected = adjusted <= self.fdr
         model = None
-        if selected.any() and cohort.labels.max() == 1:
-            model = fit_ridge(cohort.values[selected], cohort.case)
+        if selected.any() and cohort.outcome.has_model:
+            model = fit_ridge(cohort.values[selected], cohort.outcome.loss)
         return Selection(
             {self.key: Signature(np.flatnonzero(selected), model)},
             places(result.p),
@@ -136,7 +140,7 @@ class Anova(Selector):
         ids: Sequence[str],
     ) -> Details:
         units = averaged(cohort, cohort.measured_values)
-        effects = effect_sizes(units.values, units.labels)
+        effects = units.outcome.effects(units.values)[0]
         columns = {
             "anova_p": Column(result.p),
             "anova_fdr": Column(adjusted),
@@ -145,12 +149,17 @@ class Anova(Selector):
         }
         notes = []
         if len(cohort.covariates) and self.test != "anova":
-            notes.append(f"--test {self.test} does not adjust for covariates; --test anova does.")
+            notes.append(
+                f"{named('test', self.test)} does not adjust for covariates; "
+                f"{named('test', 'anova')} does."
+            )
         paired = strata(units) != UNPAIRED
         if self.test in _PAIRED_TESTS and not paired.all():
             notes.append(f"The paired test leaves out {(~paired).sum()} unpaired subjects.")
         if self.test in ("welch", "mann-whitney") and paired.any():
-            notes.append(f"--test {self.test} ignores the pairing; --test anova uses it.")
+            notes.append(
+                f"{named('test', self.test)} ignores the pairing; {named('test', 'anova')} uses it."
+            )
         if untested := list(compress(ids, np.isnan(result.p))):
             count = counted(len(untested), "feature")
             notes.append(f"Too few measured values to test {count}: {listing(untested)}.")
@@ -160,18 +169,21 @@ class Anova(Selector):
                 f"The smallest corrected p-value is {np.nanmin(adjusted):.2g}, above the "
                 f"threshold of {self.fdr:g}."
             )
-        charts = [_volcano(result, cohort.labels.max() == 1, selected, ids), _histogram(result.p)]
+        charts = [
+            _volcano(result, cohort.outcome.phrases.difference, selected, ids),
+            _histogram(result.p),
+        ]
         return Details(columns, charts=charts, notes=notes, why_empty=why_empty)
 
 
-def _volcano(result: TestResult, two_classes: bool, selected: Bools, ids: Sequence[str]) -> Chart:
+def _volcano(result: TestResult, difference: str, selected: Bools, ids: Sequence[str]) -> Chart:
     p, effects = result.p, result.difference
     height, names = -np.log10(np.maximum(p, 1e-300)), np.array(ids, dtype=object)
     groups = (("Not selected", ~selected & ~np.isnan(p), -1), ("Selected", selected, 1))
     return Chart(
         "volcano",
         "Volcano plot",
-        "Case minus control" if two_classes else "Highest class minus lowest",
+        difference,
         "-log10 of the raw p-value",
         [
             Series(name, effects[rows], height[rows], "points", names[rows].tolist(), colour=colour)

@@ -1,17 +1,19 @@
 """What a selector owes: given a prepared cohort, a selection."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 import numpy as np
 
 from biosift.core.arrays import Bools, Ints
+from biosift.core.cautions import Caution
 from biosift.core.charts import Chart
 from biosift.core.options import Settings
 from biosift.core.streams import Stream
 from biosift.models.base import Predictor
+from biosift.outcomes.base import TWO_CLASSES, Kinds
 from biosift.study.cohort import Cohort
 
 CLASSIFIERS = {"plsda": "PLS-DA", "randomforest": "Random forest", "svm": "SVM"}
@@ -80,9 +82,9 @@ class Selector(Settings, ABC):
     """A method's settings, and the method."""
 
     name: ClassVar[str]
-    references: ClassVar[tuple[str, ...]] = ()  # Keys of `report.references`.
+    references: ClassVar[tuple[str, ...]] = ()  # Keys of `results.references`.
     least_subjects: ClassVar[int] = 5
-    screens_many_classes: ClassVar[bool] = False
+    outcomes: ClassVar[Kinds] = frozenset({TWO_CLASSES})
     uses_imputed: ClassVar[bool] = True
 
     @abstractmethod
@@ -90,14 +92,14 @@ class Selector(Settings, ABC):
         """The cohort has at least one feature, no missing value and no constant feature."""
 
     @abstractmethod
-    def method_text(self) -> str:
+    def description(self) -> str:
         """A sentence or two for a manuscript's methods."""
 
     def design_text(self, cohort: Cohort) -> str:
         """Further sentences, on how the method treated this study's design."""
         return ""
 
-    def cautions(self, cohort: Cohort, selection: Selection) -> list[str]:
+    def cautions(self, cohort: Cohort, selection: Selection) -> Iterable[Caution]:
         """Reasons to doubt a selection that are the method's own."""
         return []
 
@@ -109,6 +111,10 @@ class Selector(Settings, ABC):
     @property
     def model_names(self) -> tuple[str, ...]:
         return (self.key,)
+
+    @property
+    def most_features(self) -> float:
+        return np.inf
 
     @property
     def annotation_columns(self) -> tuple[str, ...]:

@@ -16,12 +16,12 @@ from biosift.core.arrays import Floats, Ints, take_rows
 from biosift.core.options import option
 from biosift.core.parallel import in_threads
 from biosift.core.streams import Stream
-from biosift.models.base import Fits, Shuffle, mean_accuracy
+from biosift.models.base import Fits, Shuffle, everyone, mean_accuracy
 from biosift.selectors.base import CLASSIFIERS, Column, Details, Selection, Signature
 from biosift.selectors.pls_quality import pls_quality
 from biosift.selectors.wrapping import Wrapper, consensus, final_signature, median_ranks
 from biosift.study.cohort import Cohort
-from biosift.study.resampling import bootstraps, everyone
+from biosift.study.resampling import bootstraps
 
 TIERS = "SABCDE"
 TIER_COLUMNS = {"plsda": "biosign_plsda", "randomforest": "biosign_forest", "svm": "biosign_svm"}
@@ -29,7 +29,7 @@ _SMALL_CLASS = 10
 
 
 @dataclass(frozen=True)
-class _Outcome:
+class _Rounds:
     """One classifier's rounds. tiers index TIERS; accuracies has one entry per round."""
 
     tiers: Ints
@@ -65,7 +65,7 @@ class Biosigner(Wrapper):
         False, "Rank with one model", "Rank features on all samples, not in each bootstrap."
     )
 
-    def method_text(self) -> str:
+    def description(self) -> str:
         return (
             f"Features were selected with the biosigner algorithm around {self.classifier_text()}"
             f" ({self.bootstraps} bootstraps, significance threshold {self.alpha:g}, tier "
@@ -75,21 +75,21 @@ class Biosigner(Wrapper):
     def select(self, cohort: Cohort, stream: Stream) -> Selection:
         with progress.bar("Selecting", len(self.chosen) * len(cohort.values)) as advance:
 
-            def run(name: str) -> tuple[_Outcome, Signature]:
-                outcome = self._eliminate(name, cohort, stream / name, advance)
-                return outcome, self._model(name, cohort, outcome, self.tier, stream)
+            def run(name: str) -> tuple[_Rounds, Signature]:
+                rounds = self._eliminate(name, cohort, stream / name, advance)
+                return rounds, self._model(name, cohort, rounds, self.tier, stream)
 
-            outcomes, signatures = zip(*in_threads(run, self.chosen), strict=True)
-        best_tier = np.min([outcome.tiers for outcome in outcomes], axis=0)
+            runs, signatures = zip(*in_threads(run, self.chosen), strict=True)
+        best_tier = np.min([rounds.tiers for rounds in runs], axis=0)
         return Selection(
             dict(zip(self.model_names, signatures, strict=True)),
-            consensus([outcome.rank for outcome in outcomes], best_tier),
-            partial(self._describe, cohort, stream, dict(zip(self.chosen, outcomes, strict=True))),
+            consensus([rounds.rank for rounds in runs], best_tier),
+            partial(self._describe, cohort, stream, dict(zip(self.chosen, runs, strict=True))),
         )
 
     def _eliminate(
         self, name: str, cohort: Cohort, stream: Stream, advance: Callable[[int], object]
-    ) -> _Outcome:
+    ) -> _Rounds:
         rng = stream.generator()
         remaining = np.arange(len(cohort.values))
         times_significant, rank = np.zeros((2, len(remaining)), dtype=np.int64)
@@ -101,7 +101,7 @@ class Biosigner(Wrapper):
             importances = fits.importances
             if self.fixed_ranks:
                 fit = self.classifier(name)
-                importances = fit(values, cohort.case, everyone(cohort.case), rng).importances
+                importances = fit(values, cohort.case, everyone(cohort.size), rng).importances
             median, order = median_ranks(importances)
             rank[remaining[order]] = np.arange(1, len(order) + 1)
             shuffles = [
@@ -115,7 +115,7 @@ class Biosigner(Wrapper):
             advance(len(remaining) - kept)
             remaining = np.sort(remaining[order[:kept]])
         advance(len(remaining))
-        return _Outcome(assign_tiers(times_significant, remaining), rank, accuracies)
+        return _Rounds(assign_tiers(times_significant, remaining), rank, accuracies)
 
     def _bootstrap(
         self, name: str, values: Floats, cohort: Cohort, rng: np.random.Generator
@@ -125,53 +125,53 @@ class Biosigner(Wrapper):
         return fits, mean_accuracy(fits, cohort.case, counts)
 
     def _model(
-        self, name: str, cohort: Cohort, outcome: _Outcome, tier: str, stream: Stream
+        self, name: str, cohort: Cohort, rounds: _Rounds, tier: str, stream: Stream
     ) -> Signature:
         fit = self.classifier(name)
-        return final_signature(fit, cohort, outcome.up_to(tier), stream / name / tier)
+        return final_signature(fit, cohort, rounds.up_to(tier), stream / name / tier)
 
     def _apparent(
-        self, cohort: Cohort, stream: Stream, name: str, outcome: _Outcome
+        self, cohort: Cohort, stream: Stream, name: str, rounds: _Rounds
     ) -> dict[str, float]:
-        s, sa = outcome.up_to("S"), outcome.up_to("SA")
-        accuracy_s = accuracy_sa = outcome.accuracies[-1] if len(s) else np.nan
+        s, sa = rounds.up_to("S"), rounds.up_to("SA")
+        accuracy_s = accuracy_sa = rounds.accuracies[-1] if len(s) else np.nan
         if len(sa) > len(s):
             rng = (stream / name / "apparent").generator()
             accuracy_sa = self._bootstrap(name, cohort.values[sa], cohort, rng)[1]
         figures = {
-            "apparent_accuracy_full": outcome.accuracies[0],
+            "apparent_accuracy_full": rounds.accuracies[0],
             "apparent_accuracy_sa": accuracy_sa,
             "apparent_accuracy_s": accuracy_s,
         }
         if name == "plsda":
-            figures |= pls_quality(cohort, outcome.up_to(self.tier), stream)
+            figures |= pls_quality(cohort, rounds.up_to(self.tier), stream)
         return figures
 
     def _describe(
-        self, cohort: Cohort, stream: Stream, outcomes: dict[str, _Outcome], ids: Sequence[str]
+        self, cohort: Cohort, stream: Stream, runs: dict[str, _Rounds], ids: Sequence[str]
     ) -> Details:
         letters = np.array(list(TIERS))
-        columns = {TIER_COLUMNS[n]: Column(letters[o.tiers], "E") for n, o in outcomes.items()}
+        columns = {TIER_COLUMNS[n]: Column(letters[o.tiers], "E") for n, o in runs.items()}
         chosen_by = np.full(len(ids), "", dtype=object)
-        for name, outcome in outcomes.items():
-            for feature in outcome.up_to(self.tier):
+        for name, rounds in runs.items():
+            for feature in rounds.up_to(self.tier):
                 chosen_by[feature] += f"|{name}" if chosen_by[feature] else name
         columns[f"tier_{self.tier}"] = Column(chosen_by, "")
 
         other = "SA" if self.tier == "S" else "S"
         alternatives = {
-            f"{self.key}_{name}_{other.lower()}": self._model(name, cohort, outcome, other, stream)
-            for name, outcome in outcomes.items()
+            f"{self.key}_{name}_{other.lower()}": self._model(name, cohort, rounds, other, stream)
+            for name, rounds in runs.items()
         }
-        figures = in_threads(lambda pair: self._apparent(cohort, stream, *pair), outcomes.items())
+        figures = in_threads(lambda pair: self._apparent(cohort, stream, *pair), runs.items())
         why_empty = "No classifier lost accuracy reliably when its best features were shuffled."
-        if cohort.subjects_per_class.min() < _SMALL_CLASS:
+        if cohort.fewest_subjects < _SMALL_CLASS:
             why_empty = (
                 f"The study is too small for biosigner, whose test needs about {_SMALL_CLASS} "
                 "subjects per class. Use the anova or panel method."
             )
         by_model = dict(zip(self.model_names, figures, strict=True))
-        tiers = {CLASSIFIERS[name]: letters[outcome.tiers] for name, outcome in outcomes.items()}
+        tiers = {CLASSIFIERS[name]: letters[rounds.tiers] for name, rounds in runs.items()}
         return Details(columns, by_model, alternatives, tiers=tiers, why_empty=why_empty)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from urllib.parse import unquote
 
 from biosift.core.errors import InputError, quote
+from biosift.core.naming import named
 from biosift.core.options import Option, refuse_unknown
 from biosift.selectors import selector_class
 from biosift.selectors.base import Selector
@@ -19,7 +20,8 @@ def parse_method(text: str) -> Selector:
     try:
         kind = selector_class(name)
     except InputError as error:
-        raise InputError(f"{error} Join the values of an option with +, not commas.") from None
+        remedy = f"{error.remedy} Join the values of an option with +, not commas."
+        raise InputError(error.cause, remedy) from None
     declared = {option.name: option for option in kind.options()}
     given: dict[str, object] = {}
     try:
@@ -30,19 +32,19 @@ def parse_method(text: str) -> Selector:
         selector = kind.take(given)
         refuse_unknown(given, kind)
     except InputError as error:
-        raise InputError(f"In the method {quote(text)}: {error}") from None
+        raise InputError(f"In the method {quote(text)}: {error.cause}", error.remedy) from None
     return selector
 
 
 def _value(declared: Option | None, text: str | None) -> object:
     if text is None:
         if declared and declared.kind is not bool:
-            raise InputError(f"{declared.flag} needs a value, after =.")
+            raise InputError(f"{named(declared.name)} needs a value, after =.")
         return True
     return text.split("+") if declared and declared.many else unquote(text)
 
 
-def method_text(selector: Selector) -> str:
+def spell_method(selector: Selector) -> str:
     """The inverse of `parse_method`."""
     parts = [selector.name]
     for declared, value in selector.changed():
@@ -57,7 +59,7 @@ def labelled(selectors: Iterable[Selector]) -> dict[str, Selector]:
     distinct = list(dict.fromkeys(selectors))
     times = Counter(selector.name for selector in distinct)
     return {
-        re.sub(r"[^\w.]", "_", method_text(s)) if times[s.name] > 1 else s.key: s for s in distinct
+        re.sub(r"[^\w.]", "_", spell_method(s)) if times[s.name] > 1 else s.key: s for s in distinct
     }
 
 

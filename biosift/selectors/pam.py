@@ -21,7 +21,7 @@ class Pam(Selector):
     name: ClassVar[str] = "pam"
     references: ClassVar[tuple[str, ...]] = ("tibshirani",)
 
-    def method_text(self) -> str:
+    def description(self) -> str:
         return (
             "Features were selected by nearest shrunken centroids (PAM), at the largest threshold "
             "with the lowest cross-validated error."

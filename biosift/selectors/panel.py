@@ -17,7 +17,7 @@ from biosift.core.errors import counted
 from biosift.core.options import option
 from biosift.core.streams import Stream
 from biosift.models.linear import Squash
-from biosift.models.logistic import fit_ridge
+from biosift.models.path import fit_ridge
 from biosift.selectors.base import Column, Details, Selection, Selector, Signature
 from biosift.selectors.panel_evidence import PERMUTATIONS, Evidence, weigh_evidence
 from biosift.stats.ranks import places
@@ -27,6 +27,7 @@ from biosift.study.units import refuse_aliased_class
 _FOLD_CHANGE_WORTH = 1.5  # Standard errors, for twice the usual fold change or more.
 _NEARLY_AS_STRONG = 0.75
 _CHARTED = 20
+MOST_ENTRIES = 100
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,7 +36,10 @@ class Panel(Selector):
     references: ClassVar[tuple[str, ...]] = ("nichols",)
 
     max_features: int = option(
-        5, "Most features", "The panel is smaller when fewer features beat noise.", bounds=(1, 100)
+        5,
+        "Most features",
+        "The panel is smaller when fewer features beat noise.",
+        bounds=(1, MOST_ENTRIES),
     )
     group_column: str = option(
         "",
@@ -56,6 +60,10 @@ class Panel(Selector):
     )
 
     @property
+    def most_features(self) -> float:
+        return self.max_features
+
+    @property
     def annotation_columns(self) -> tuple[str, ...]:
         return (self.group_column,) if self.group_column else ()
 
@@ -63,7 +71,7 @@ class Panel(Selector):
     def adjusts_for_covariates(self) -> bool:
         return True
 
-    def method_text(self) -> str:
+    def description(self) -> str:
         return (
             f"A panel of at most {self.max_features} features was chosen, by effect size and fold "
             "change and with near-duplicates merged, and modelled by ridge logistic regression. "
@@ -77,7 +85,7 @@ class Panel(Selector):
     def select(self, cohort: Cohort, stream: Stream) -> Selection:
         evidence = weigh_evidence(cohort, stream)
         eligible = evidence.p <= self.alpha
-        score = evidence.strength * np.sqrt(len(cohort.case))
+        score = evidence.strength * np.sqrt(cohort.size)
         if eligible.any():
             relative = ratio(evidence.shift, np.median(evidence.shift[eligible]), 1)
             score += _FOLD_CHANGE_WORTH * np.log2(relative.clip(0.5, 2))
@@ -85,7 +93,7 @@ class Panel(Selector):
         chosen, signature = np.array(sorted(entries), dtype=np.int64), Signature()
         if entries:
             squash = Squash.learn(cohort.values[chosen])
-            model = fit_ridge(squash.apply(cohort.values[chosen]), cohort.case)
+            model = fit_ridge(squash.apply(cohort.values[chosen]), cohort.outcome.loss)
             signature = Signature(chosen, replace(model, squash=squash))
         entry_order = np.full(len(score), len(entries))
         entry_order[list(entries)] = range(len(entries))

@@ -11,7 +11,6 @@ from biosift.core.streams import Stream
 from biosift.stats.effects import skewness
 from biosift.stats.ranks import average_ranks, outlier_bounds
 from biosift.study.cohort import Cohort
-from biosift.study.resampling import permuted_labels
 from biosift.study.units import averaged, strata
 
 PERMUTATIONS = 1999
@@ -50,13 +49,14 @@ def weigh_evidence(cohort: Cohort, stream: Stream) -> Evidence:
     offset = _log_offset(cohort.values)
     covariates = np.vstack([cohort.covariates, _normal_scores(cohort.covariates)])
     cohort = replace(cohort, covariates=covariates)
-    between = _Adjuster(covariates, np.zeros(len(cohort.case), dtype=np.int64))
+    between = _Adjuster(covariates, np.zeros(cohort.size, dtype=np.int64))
     units = averaged(cohort, cohort.values[:0])
     paired = _Adjuster(units.covariates, strata(units))
-    shuffled = permuted_labels(units, stream.generator(), PERMUTATIONS)
-    labels = _unit(paired.residuals(np.vstack([units.labels, shuffled]).astype(float)))
+    (contrast,) = units.outcome.contrasts
+    shuffled = contrast[units.permutations(stream.generator(), PERMUTATIONS)]
+    labels = _unit(paired.residuals(np.vstack([contrast, shuffled])))
     null_labels = labels[1:].astype(np.float32)
-    class_left = between.residuals(cohort.labels[None].astype(float))[0]
+    class_left = between.residuals(cohort.outcome.contrasts)[0]
     direction = _unit(class_left)
     association, strength, shift, level = np.empty((4, len(cohort.values)))
     within = np.empty(cohort.values.shape, dtype=np.float32)
@@ -80,7 +80,7 @@ def weigh_evidence(cohort: Cohort, stream: Stream) -> Evidence:
         noise = np.square(tested - np.outer(signed, labels[0])).sum(axis=0)
         return np.maximum(nulls.max(axis=0), -nulls.min(axis=0)), noise
 
-    parts = blocks(len(cohort.values), PERMUTATIONS + len(cohort.case))
+    parts = blocks(len(cohort.values), PERMUTATIONS + cohort.size)
     maxima, noises = zip(*in_threads(weigh, parts), strict=True)
     association[:] = _discounted(association, np.sum(noises, axis=0), labels[0], paired.leverages)
     return Evidence(association, np.sort(np.max(maxima, axis=0)), strength, shift, level, within)

@@ -1,6 +1,5 @@
 """Lasso, elastic net and ridge, tuned by cross-validated deviance as in cv.glmnet."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -8,18 +7,17 @@ from typing import ClassVar
 
 import numpy as np
 
-from biosift.core.arrays import Bools, Floats, Ints
+from biosift.core.arrays import Floats, Ints
 from biosift.core.charts import Chart, Series
 from biosift.core.options import option
 from biosift.core.parallel import in_threads
 from biosift.core.streams import Stream
-from biosift.models.logistic import TOLERANCE, Path, fit_path, probability_model
+from biosift.models.path import TOLERANCE, Path, fit_path
+from biosift.outcomes.base import Outcome
 from biosift.selectors.base import Column, Details, Selection, Selector, Signature
 from biosift.stats.ranks import places
 from biosift.study import resampling
 from biosift.study.cohort import Cohort
-
-_MOST_LOG_ODDS = math.log(1e5 - 1)  # glmnet bounds probabilities by 1e-5 in the deviance.
 
 
 @dataclass(frozen=True)
@@ -37,23 +35,24 @@ class Tuning:
 
 
 def cross_validate(
-    values: Floats, case: Bools, folds: Ints, mixing: float, tolerance: float = TOLERANCE
+    values: Floats, outcome: Outcome, folds: Ints, mixing: float, tolerance: float = TOLERANCE
 ) -> Tuning:
     def fit(left_out: int) -> Path:
         kept = folds != left_out
-        return fit_path(values.compress(kept, axis=1), case[kept], mixing, tolerance=tolerance)
+        return fit_path(
+            values.compress(kept, axis=1), outcome.take(kept).loss, mixing, tolerance=tolerance
+        )
 
     sizes = np.bincount(folds)
     path, *inner = in_threads(fit, range(-1, len(sizes)))
     losses = []
     for fold, fitted in enumerate(inner):
         raw = fitted.raw_scores(values[:, folds == fold], path.penalties)
-        toward_truth = np.where(case[folds == fold], raw, -raw)
-        losses.append(2 * np.logaddexp(0, -toward_truth.clip(-_MOST_LOG_ODDS, _MOST_LOG_ODDS)))
+        losses.append(outcome.take(folds == fold).loss.deviances(raw))
     if sizes.mean() >= 3:
         units = np.stack([loss.mean(axis=1) for loss in losses], axis=1)
     else:  # Folds this small have no mean worth comparing: the samples are the units.
-        units, sizes = np.hstack(losses), np.ones(len(case), dtype=np.int64)
+        units, sizes = np.hstack(losses), np.ones(len(folds), dtype=np.int64)
     deviance = np.average(units, axis=1, weights=sizes)
     variance = np.average((units - deviance[:, None]) ** 2, axis=1, weights=sizes)
     return Tuning(path, deviance, np.sqrt(variance / (len(sizes) - 1)))
@@ -75,7 +74,7 @@ class Penalised(Selector):
     def l1_share(self) -> float:
         return self.fixed_mixing
 
-    def method_text(self) -> str:
+    def description(self) -> str:
         rule = "its minimum" if self.penalty_rule == "min" else "the one-standard-error rule"
         return (
             f"A {self.name} logistic regression (mixing {self.l1_share:g}) was fitted to "
@@ -84,7 +83,7 @@ class Penalised(Selector):
 
     def select(self, cohort: Cohort, stream: Stream) -> Selection:
         folds = resampling.folds(cohort, stream.generator(), resampling.TUNING_FOLDS)
-        tuning = cross_validate(cohort.values, cohort.case, folds, self.l1_share)
+        tuning = cross_validate(cohort.values, cohort.outcome, folds, self.l1_share)
         path = tuning.path
         # Step 0 stands for an infinite penalty, which a ridge model never reaches.
         best = max(tuning.best(self.penalty_rule), int(self.l1_share == 0))
@@ -93,13 +92,13 @@ class Penalised(Selector):
         chosen = np.flatnonzero(weights)
         signature = Signature()
         if len(chosen):
-            model = probability_model(weights[chosen], path.intercepts[best], cohort.case)
+            model = cohort.outcome.loss.model(weights[chosen], path.intercepts[best])
             signature = Signature(chosen, model)
 
         # The features left out follow in the order in which a weaker penalty would admit them.
         entry = np.full(len(weights), len(path.penalties))
         entry[path.features] = (np.cumsum(path.weights != 0, axis=0) == 0).sum(axis=0)
-        slope = np.abs(cohort.values @ (cohort.case - cohort.case.mean())) / path.sds
+        slope = np.abs(cohort.values @ cohort.outcome.loss.null_residuals) / path.sds
         rank = places(-np.abs(weights) * path.sds, entry, -slope)
         return Selection(
             {self.key: signature}, rank, partial(self._describe, tuning, best, weights)

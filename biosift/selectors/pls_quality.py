@@ -6,7 +6,6 @@ from biosift.core.arrays import Ints
 from biosift.core.streams import Stream
 from biosift.models.plsda import fit_quality
 from biosift.study.cohort import Cohort
-from biosift.study.resampling import permuted_labels
 
 PERMUTATIONS = 1000
 _COLUMNS = ("pls_components", "apparent_r2y", "apparent_q2y", "apparent_q2y_p")
@@ -16,7 +15,9 @@ def pls_quality(cohort: Cohort, features: Ints, stream: Stream) -> dict[str, flo
     """All are apparent figures: the features were chosen on these samples and labels."""
     if not len(features):
         return dict.fromkeys(_COLUMNS, np.nan)
-    shuffled = permuted_labels(cohort, (stream / "q2y").generator(), PERMUTATIONS)
+    shuffled = cohort.case[cohort.permutations((stream / "q2y").generator(), PERMUTATIONS)].astype(
+        int
+    )
     pls = fit_quality(cohort.values[features], np.vstack([cohort.case, shuffled]))
     p_value = np.mean(pls.q2 >= pls.q2[0] - 1e-12)
     return dict(zip(_COLUMNS, (pls.components[0], pls.r2[0], pls.q2[0], p_value), strict=True))

@@ -14,6 +14,7 @@ from biosift.core import progress
 from biosift.core.arrays import Floats, Ints, blocks, ratio, take_rows
 from biosift.core.charts import Chart, Series
 from biosift.core.jit import kernel
+from biosift.core.naming import named
 from biosift.core.options import option
 from biosift.core.parallel import in_threads
 from biosift.core.streams import Stream
@@ -110,7 +111,7 @@ class Ppea(Selector):
         bounds=(0, 1),
     )
 
-    def method_text(self) -> str:
+    def description(self) -> str:
         return (
             "Features were ranked with the Predictive Power Estimation Algorithm (at most "
             f"{self.max_draws:,} draws, error limit {self.max_error:.0%}), and a nearest shrunken "
@@ -123,7 +124,7 @@ class Ppea(Selector):
         is_candidate = np.isin(np.arange(len(cohort.values)), candidates)
         rank = places(-tally.power, -tally.succeeded, ~is_candidate)
         if not tally.can_rank:  # The draws say nothing, and the order of the ids even less.
-            rank = places(linear_test(cohort.values, cohort.labels).p)
+            rank = places(linear_test(cohort.values, cohort.outcome.contrasts).p)
         models: list[Draws] = []
         signature = Signature()
         for size in MODEL_SIZES if tally.can_rank else ():
@@ -142,7 +143,7 @@ class Ppea(Selector):
         if self.min_fold_change > 1:
             keep &= _fold_changes(cohort) >= self.min_fold_change
         if self.max_p < 1:
-            keep &= linear_test(values, cohort.labels).p <= self.max_p
+            keep &= linear_test(values, cohort.outcome.contrasts).p <= self.max_p
         return np.flatnonzero(keep)
 
     def estimate(self, cohort: Cohort, candidates: Ints, stream: Stream) -> Tally:
@@ -199,7 +200,7 @@ class Ppea(Selector):
             why_empty = (
                 f"{tally.successes:,} of {draws:,} draws had an error below {self.max_error:.0%}, "
                 "too few to rank the features, so the ranks are a t test's. Enough would succeed "
-                f"with --max-error {min(np.floor(needed * 100 + 1.001) / 100, 0.5):.2f}."
+                f"with {named('max_error')} {min(np.floor(needed * 100 + 1.001) / 100, 0.5):.2f}."
             )
             return Details(columns, notes=[note], why_empty=why_empty)
         why_empty = (
@@ -213,7 +214,7 @@ class Ppea(Selector):
 
 def _fold_changes(cohort: Cohort) -> Floats:
     """The larger class mean over the smaller; of geometric means after a logarithm."""
-    low, high = np.sort(class_moments(cohort.values, cohort.labels)[1], axis=1).T
+    low, high = np.sort(class_moments(cohort.values, cohort.outcome.codes)[1], axis=1).T
     return cohort.log_base ** (high - low) if cohort.log_base else ratio(high, low, np.inf)
 
 

@@ -40,7 +40,7 @@ class Rfe(Wrapper):
 
     classifiers: tuple[str, ...] = classifiers_option("svm")
 
-    def method_text(self) -> str:
+    def description(self) -> str:
         return (
             f"Features were selected by recursive elimination around {self.classifier_text()}: "
             f"the worst {DROPPED_SHARE:.0%} over {self.bootstraps} bootstraps were dropped at "

@@ -16,6 +16,7 @@ from biosift.core.errors import counted
 from biosift.core.options import option
 from biosift.core.parallel import in_threads
 from biosift.core.streams import Stream
+from biosift.models.base import everyone
 from biosift.models.linear import Linear
 from biosift.models.plsda import regress
 from biosift.models.scaling import Scaling
@@ -83,7 +84,7 @@ class Splsda(Selector):
     )
     max_components: int = option(5, "Most components", bounds=(1, 10))
 
-    def method_text(self) -> str:
+    def description(self) -> str:
         return (
             "Features were selected by sparse PLS discriminant analysis, with the sparsity and "
             f"the number of components (at most {self.max_components}) chosen by cross-validation."
@@ -113,9 +114,9 @@ class Splsda(Selector):
         row, column = min(
             np.ndindex(errors.shape), key=lambda at: (errors[at], at[1], -self.sparsities[at[0]])
         )
-        everyone = resampling.everyone(case)
-        scaling = Scaling.learn(values, everyone)
-        *_, fits = sparse_fits(values, case, everyone, scaling, self.sparsities[row], column + 1)
+        whole = everyone(cohort.size)
+        scaling = Scaling.learn(values, whole)
+        *_, fits = sparse_fits(values, case, whole, scaling, self.sparsities[row], column + 1)
         weights, chosen = fits.weights[0], np.flatnonzero(fits.active[0])
         model = Linear(weights[chosen], float(fits.intercepts[0]), 0.5, logistic=True)
         correlation = np.abs(values @ (case - case.mean())) * scaling.inverse_sds[0]

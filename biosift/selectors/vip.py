@@ -9,13 +9,13 @@ import numpy as np
 from biosift.core.charts import Chart, Series
 from biosift.core.options import option
 from biosift.core.streams import Stream
+from biosift.models.base import everyone
 from biosift.models.plsda import fit_plsda
 from biosift.selectors.base import Column, Details, Selection, Selector
 from biosift.selectors.pls_quality import pls_quality
 from biosift.selectors.wrapping import final_signature
 from biosift.stats.ranks import places
 from biosift.study.cohort import Cohort
-from biosift.study.resampling import everyone
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,14 +25,14 @@ class Vip(Selector):
 
     threshold: float = option(1.0, "VIP threshold", "1 and 1.5 are usual.", bounds=(0, 100))
 
-    def method_text(self) -> str:
+    def description(self) -> str:
         return (
             "Features were selected when their variable importance in projection (VIP) in a "
             f"PLS-DA model exceeded {self.threshold:g}, and PLS-DA was refitted on them."
         )
 
     def select(self, cohort: Cohort, stream: Stream) -> Selection:
-        vip = fit_plsda(cohort.values, cohort.case, everyone(cohort.case)).importances[0]
+        vip = fit_plsda(cohort.values, cohort.case, everyone(cohort.size)).importances[0]
         # A lone feature's VIP is exactly 1, and rounding must not decide its fate.
         chosen = np.flatnonzero(vip > self.threshold - 1e-12)
 

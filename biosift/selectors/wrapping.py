@@ -10,14 +10,13 @@ import numpy as np
 from biosift.core.arrays import Floats, Ints, take_rows
 from biosift.core.options import option
 from biosift.core.streams import Stream
-from biosift.models.base import Classifier
+from biosift.models.base import Classifier, everyone
 from biosift.models.forest import fit_forests
 from biosift.models.plsda import fit_plsda
 from biosift.models.svm import fit_svm
 from biosift.selectors.base import CLASSIFIERS, Selector, Signature
 from biosift.stats.ranks import average_ranks, places
 from biosift.study.cohort import Cohort
-from biosift.study.resampling import everyone
 
 
 def classifiers_option(*default: str) -> Any:
@@ -63,7 +62,7 @@ def final_signature(fit: Classifier, cohort: Cohort, features: Ints, stream: Str
     if not len(features):
         return Signature()
     values = take_rows(cohort.values, features)
-    fits = fit(values, cohort.case, everyone(cohort.case), stream.generator())
+    fits = fit(values, cohort.case, everyone(cohort.size), stream.generator())
     return Signature(features, fits.predictor(0))
 
 

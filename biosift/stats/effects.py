@@ -44,7 +44,8 @@ def effect_sizes(values: Floats, labels: Ints) -> Floats:
 def auc(scores: Floats, case: Bools) -> Floats:
     """Along the last axis: the share of case-control pairs in which the case scores higher."""
     cases = case.sum()
-    return (average_ranks(scores) @ case - cases * (cases + 1) / 2) / (cases * (~case).sum())
+    wins = average_ranks(scores) @ case - cases * (cases + 1) / 2
+    return ratio(wins, cases * (~case).sum(), np.nan)
 
 
 def skewness(values: Floats) -> Floats:

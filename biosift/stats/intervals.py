@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from biosift.core.arrays import Floats
+from biosift.core.arrays import Floats, ratio
+from biosift.core.estimates import Estimate
 
 Z = 1.959964
 _GRID = np.linspace(0, 1, 2001)
@@ -13,7 +14,7 @@ _GRID = np.linspace(0, 1, 2001)
 def effective_size(subjects: np.typing.ArrayLike) -> float:
     """How many independent samples these are worth if a subject's replicates are alike (Kish)."""
     counts = np.unique(subjects, return_counts=True)[1]
-    return float(counts.sum() ** 2 / (counts**2).sum())
+    return float(ratio(counts.sum() ** 2, (counts**2).sum(), np.nan))
 
 
 def auc_variance(auc: Floats, cases: float, controls: float) -> Floats:
@@ -36,7 +37,7 @@ def share_interval(share: float, count: float) -> tuple[float, float]:
     return float(np.clip(low.round(12), 0, share)), float(np.clip(high.round(12), share, 1))
 
 
-def fold_difference(differences: Floats) -> tuple[float, float, float]:
+def fold_difference(differences: Floats) -> Estimate:
     """The mean of per-fold differences and its interval.
 
     Training sets overlap, so the variance has Nadeau and Bengio's (2003) correction.
@@ -46,4 +47,4 @@ def fold_difference(differences: Floats) -> tuple[float, float, float]:
     folds, mean = len(differences), float(differences.mean())
     variance = differences.var(ddof=1) * (1 / folds + 1 / (folds - 1))
     margin = float(stdtrit(folds - 1, 0.975) * np.sqrt(variance))
-    return mean, max(mean - margin, -1), min(mean + margin, 1)
+    return Estimate(mean, (max(mean - margin, -1), min(mean + margin, 1)))

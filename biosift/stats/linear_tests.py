@@ -24,12 +24,14 @@ class TestResult:
 
 
 def linear_test(
-    values: Floats, labels: Ints, covariates: Floats | None = None, strata: Ints | None = None
+    values: Floats, classes: Floats, covariates: Floats | None = None, strata: Ints | None = None
 ) -> TestResult:
-    """The partial F test of the class in `value ~ strata + covariates + class`, as R's lm gives."""
-    samples = len(labels)
+    """The partial F test of the class in `value ~ strata + covariates + class`, as R's lm gives.
+
+    `classes` are the outcome's contrasts.
+    """
+    samples = values.shape[1]
     strata = np.zeros(samples, dtype=np.int64) if strata is None else strata
-    classes = (labels == np.arange(1, labels.max() + 1)[:, None]).astype(float)
     design = classes if covariates is None else np.vstack([covariates, classes])
     p, difference = np.full((2, len(values)), np.nan)
     has_gaps = np.isnan(values.sum(axis=1))

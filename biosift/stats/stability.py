@@ -1,6 +1,7 @@
 """How alike the selections of several folds are. An undefined index is NaN."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -38,3 +39,16 @@ def lustgarten(selections: Sequence[Ints], features: int) -> float:
 def tradeoff(accuracy: float, stability: float) -> float:
     """The harmonic mean of accuracy and stability, as in Rinaudo et al. 2016."""
     return 2 * accuracy * stability / (accuracy + stability) if stability > 0 else 0.0
+
+
+class Stability(NamedTuple):
+    nogueira: float = np.nan
+    lustgarten: float = np.nan
+    tradeoff: float = np.nan
+
+    @classmethod
+    def of(cls, selections: Sequence[Ints], features: int, accuracy: float) -> "Stability":
+        if not selections:
+            return cls()
+        index = lustgarten(selections, features)
+        return cls(nogueira(selections, features), index, tradeoff(accuracy, index))

@@ -7,6 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from biosift.core.arrays import Bools, Floats, Ints, take_rows
+from biosift.outcomes.base import Outcome
+from biosift.outcomes.classes import Classes
 
 
 @dataclass(frozen=True)
@@ -14,7 +16,6 @@ class Cohort:
     """Labelled samples and features, both sorted by id.
 
     values: (features, samples). NaN before preparation, complete after it.
-    labels: (samples,) 0 for control and 1 for case; 0, 1, 2... when screening many classes.
     subjects: (samples,) codes; samples that share one are never split.
     covariates: (columns, samples), categories as 0/1 columns.
     annotations: (features,) codes of variableMetadata columns by name; -1 is no value.
@@ -23,7 +24,7 @@ class Cohort:
     """
 
     values: Floats
-    labels: Ints
+    outcome: Outcome
     subjects: Ints
     covariates: Floats
     annotations: Mapping[str, Ints] = field(default_factory=dict)
@@ -32,19 +33,24 @@ class Cohort:
 
     @classmethod
     def independent(cls, values: Floats, labels: Ints | Bools) -> "Cohort":
-        """A cohort with one sample per subject and no covariates."""
-        size = len(labels)
+        """Two classes, with one sample per subject and no covariates."""
+        size, outcome = len(labels), Classes("class", labels.astype(np.int64))
         values = np.ascontiguousarray(values, dtype=float)
-        return cls(values, labels.astype(np.int64), np.arange(size), np.empty((0, size)))
+        return cls(values, outcome, np.arange(size), np.empty((0, size)))
 
     @cached_property
     def case(self) -> Bools:
-        return self.labels.astype(bool)
+        """For the methods that take two classes only."""
+        return self.outcome.codes == 1
+
+    @property
+    def size(self) -> int:
+        return len(self.subjects)
 
     @cached_property
-    def subjects_per_class(self) -> Ints:
-        classes = range(int(self.labels.max()) + 1)
-        return np.array([len(np.unique(self.subjects[self.labels == c])) for c in classes])
+    def fewest_subjects(self) -> int:
+        """In any stratum."""
+        return int(self.outcome.subjects_per_stratum(self.subjects).min())
 
     @property
     def measured_values(self) -> Floats:
@@ -55,17 +61,17 @@ class Cohort:
 
     @property
     def measured_shares(self) -> Floats:
-        """(classes, features) the share of the values that were not imputed."""
-        classes = np.unique(self.labels)
+        """(strata, features) the share of the values that were not imputed."""
+        strata = self.outcome.strata == np.arange(len(self.outcome.names))[:, None]
         if self.measured is None:
-            return np.ones((len(classes), len(self.values)))
-        return np.array([self.measured[:, self.labels == c].mean(axis=1) for c in classes])
+            return np.ones((len(strata), len(self.values)))
+        return np.array([self.measured[:, own].mean(axis=1) for own in strata])
 
     def samples(self, keep: Bools) -> "Cohort":
         return replace(
             self,
             values=self.values.compress(keep, axis=1),
-            labels=self.labels[keep],
+            outcome=self.outcome.take(keep),
             subjects=self.subjects[keep],
             covariates=self.covariates[:, keep],
             measured=None if self.measured is None else self.measured[:, keep],
@@ -78,3 +84,10 @@ class Cohort:
             annotations={name: codes[rows] for name, codes in self.annotations.items()},
             measured=None if self.measured is None else self.measured[rows],
         )
+
+    def permutations(self, rng: np.random.Generator, count: int) -> Ints:
+        """(count, samples): the samples whose outcome each takes, as the subjects allow."""
+        return self.outcome.donors(self.subjects, rng, count)
+
+    def shuffled(self, rng: np.random.Generator) -> "Cohort":
+        return replace(self, outcome=self.outcome.take(self.permutations(rng, 1)[0]))

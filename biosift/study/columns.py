@@ -7,8 +7,10 @@ import numpy as np
 
 from biosift.core.arrays import Floats, Ints
 from biosift.core.errors import InputError, listing, quote
+from biosift.core.naming import named
+from biosift.core.text import MISSING, as_numbers
 from biosift.outcomes.levels import MOST_LEVELS, MOST_NUMERIC_LEVELS
-from biosift.study.tables import MISSING, Study, as_numbers
+from biosift.study.tables import Study
 
 _SUBJECT_NAME = re.compile(
     r"(subject|patient|donor|individual|participant|volunteer|animal|mouse|rat|pig|fish|plant)s?"
@@ -70,12 +72,14 @@ def read_covariate(study: Study, position: int, members: Ints) -> tuple[Floats, 
     if len(levels) > MOST_NUMERIC_LEVELS and 0 < 2 * len(texts) < len(levels):
         raise InputError(
             f"The covariate column {quote(name)} of sampleMetadata mixes numbers with "
-            f"{listing(texts)}. Write numbers only."
+            f"{listing(texts)}.",
+            "Write numbers only.",
         )
     if len(levels) > min(MOST_LEVELS, len(cells) / 2):
         raise InputError(
             f"The covariate column {quote(name)} of sampleMetadata has {len(levels)} categories "
-            f"for {len(cells)} samples. Merge some, or remove it from --covariates."
+            f"for {len(cells)} samples.",
+            f"Merge some, or remove it from {named('covariates')}.",
         )
     columns = codes(cells) == np.arange(1, len(levels))[:, None]
     return columns.astype(float), f"was read as {len(levels)} categories"
@@ -86,7 +90,8 @@ def complete_column(study: Study, position: int, members: Ints, role: str) -> li
     pairs = zip(members, cells, strict=True)
     if lacking := [study.sample_ids[member] for member, cell in pairs if cell in MISSING]:
         raise InputError(
-            f"The {role} column {quote(study.samples.columns[position - 1])} of sampleMetadata has "
-            f"no value for {listing(lacking)}. Fill it in, or remove those samples."
+            f"The {role} column {quote(study.samples.columns[position - 1])} of sampleMetadata "
+            f"has no value for {listing(lacking)}.",
+            "Fill it in, or remove those samples.",
         )
     return cells

@@ -11,11 +11,11 @@ import pandas as pd
 
 from biosift.core.arrays import Bools, Floats, Ints
 from biosift.core.errors import InputError
+from biosift.core.naming import named
 from biosift.core.options import option
 from biosift.core.settings import Seeded
 from biosift.core.streams import Stream
-from biosift.study.cohort import Cohort
-from biosift.study.resampling import permuted_labels
+from biosift.outcomes.classes import Classes
 
 # Each ion's name, its mass shift, and its usual log10 intensity relative to the compound's.
 _IONS = (
@@ -67,12 +67,13 @@ class Example(Seeded):
         super().__post_init__()
         if self.samples * self.features > _MOST_CELLS:
             raise InputError(
-                f"--samples times --features must be at most {_MOST_CELLS:,}. Lower one of them."
+                f"{named('samples')} times {named('features')} must be at most {_MOST_CELLS:,}.",
+                "Lower one of them.",
             )
         if self.paired and (self.samples % 2 or self.case_share != 0.5 or self.confounder == "age"):
             raise InputError(
-                "--paired needs an even number of --samples, half of them cases, and cannot be "
-                "confounded by age."
+                f"{named('paired')} needs an even number of {named('samples')}, half of them "
+                "cases, and cannot be confounded by age."
             )
 
 
@@ -127,8 +128,7 @@ def simulate_study(settings: Example) -> Tables:
     truth = np.select([shift != 0, by_age, by_sex], ["marker", "age", "sex"], "none")
     variables = _variables(compound, kind, truth[compound], shift[compound], chemistry)
     if settings.shuffle_labels:
-        cohort = Cohort(np.empty((0, len(case))), case.astype(int), subject, np.empty((0, 0)))
-        shuffled = permuted_labels(cohort, rng, 1)[0]
+        shuffled = case[Classes("class", case.astype(int)).donors(subject, rng, 1)[0]]
         samples.loc[people.index, "class"] = np.where(shuffled, "case", "control")
     order = np.argsort(samples["injectionOrder"].to_numpy())
     matrix = pd.DataFrame(

@@ -10,8 +10,8 @@ from itertools import combinations
 import numpy as np
 
 from biosift.core.arrays import Ints
+from biosift.core.text import MISSING
 from biosift.study.columns import names_subjects, subject_codes
-from biosift.study.tables import MISSING
 
 FEW_GROUPS = 5  # In a class.
 _ID_PART = re.compile(r"\d+|[^\W\d_]+")

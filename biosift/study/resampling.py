@@ -1,4 +1,4 @@
-"""Bootstraps, subsamples, folds and label permutations. All keep a subject together.
+"""Bootstraps, subsamples and folds. All keep a subject together.
 
 A resample is a vector that counts how often each sample is used.
 """
@@ -7,7 +7,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from biosift.core.arrays import Bools, Ints
+from biosift.core.arrays import Ints
+from biosift.outcomes.base import subject_strata
 from biosift.study.cohort import Cohort
 
 BOOTSTRAP_POOL = 0.8
@@ -15,20 +16,11 @@ TUNING_FOLDS = 10
 HELD_OUT = -1
 
 
-def _strata(cohort: Cohort) -> tuple[Ints, tuple[Ints, Ints, Ints]]:
-    """Each sample's subject as 0, 1, 2..., and the subjects in both classes, cases, controls."""
-    subject = np.unique(cohort.subjects, return_inverse=True)[1]
-    has_case = np.bincount(subject, cohort.case) > 0
-    has_control = np.bincount(subject, ~cohort.case) > 0
-    both = np.flatnonzero(has_case & has_control)
-    return subject, (both, np.flatnonzero(~has_control), np.flatnonzero(~has_case))
-
-
 def _deal(
     cohort: Cohort, rng: np.random.Generator, count: int, deck: Callable[[int, int], Ints]
 ) -> Ints:
     """Shuffle `deck(size, stratum)` among each stratum's subjects. Returns (count, samples)."""
-    subject, strata = _strata(cohort)
+    subject, strata = subject_strata(cohort.outcome, cohort.subjects)
     dealt = np.empty((count, subject.max() + 1), dtype=np.int16)
     for index, members in enumerate(strata):
         if len(members):
@@ -37,14 +29,9 @@ def _deal(
     return dealt.take(subject, axis=1)
 
 
-def everyone(case: Bools) -> Ints:
-    """The one resample that holds each sample once."""
-    return np.ones((1, len(case)), dtype=np.int64)
-
-
 def bootstraps(cohort: Cohort, rng: np.random.Generator, count: int) -> Ints:
     """biosigner's resamples: n draws with replacement from 80% of each stratum."""
-    subject, strata = _strata(cohort)
+    subject, strata = subject_strata(cohort.outcome, cohort.subjects)
     counts = np.zeros((count, subject.max() + 1), dtype=np.int64)
     for members in strata:
         if size := len(members):
@@ -55,15 +42,10 @@ def bootstraps(cohort: Cohort, rng: np.random.Generator, count: int) -> Ints:
     return counts.take(subject, axis=1)
 
 
-def fold_count(cohort: Cohort, wanted: int) -> int:
-    """At most `wanted` folds, so that each has both classes."""
-    return min(wanted, int(cohort.subjects_per_class.min()))
-
-
 def folds(cohort: Cohort, rng: np.random.Generator, wanted: int) -> Ints:
-    """Each sample's stratified fold, from 0."""
-    count = fold_count(cohort, wanted)
-    paired = len(_strata(cohort)[1][0])
+    """Each sample's fold, from 0. There are at most `wanted`, so that each has every stratum."""
+    count = min(wanted, cohort.fewest_subjects)
+    paired = len(subject_strata(cohort.outcome, cohort.subjects)[1][0])
 
     def deck(size: int, stratum: int) -> Ints:
         # One-class subjects start at the first fold that has no paired subject yet.
@@ -74,7 +56,8 @@ def folds(cohort: Cohort, rng: np.random.Generator, wanted: int) -> Ints:
 
 def half_splits(cohort: Cohort, rng: np.random.Generator, count: int, wanted: int) -> Ints:
     """(count, samples): HELD_OUT for the test half, and a fold within the training half."""
-    paired, *single = ((len(members) + 1) // 2 for members in _strata(cohort)[1])
+    strata = subject_strata(cohort.outcome, cohort.subjects)[1]
+    paired, *single = ((len(members) + 1) // 2 for members in strata)
     inner = min(wanted, paired + min(single))
 
     def deck(size: int, stratum: int) -> Ints:
@@ -83,14 +66,3 @@ def half_splits(cohort: Cohort, rng: np.random.Generator, count: int, wanted: in
         return np.where(place < (size + 1) // 2, fold, HELD_OUT)
 
     return _deal(cohort, rng, count, deck)
-
-
-def permuted_labels(cohort: Cohort, rng: np.random.Generator, count: int) -> Ints:
-    """(count, samples): labels swapped within paired subjects and shuffled between the others."""
-    subject, (both, cases, controls) = _strata(cohort)
-    flipped = np.zeros((count, subject.max() + 1), dtype=bool)
-    flipped[:, both] = rng.random((count, len(both))) < 0.5
-    single = np.sort(np.concatenate([cases, controls]))
-    was_case = np.broadcast_to(np.isin(single, cases), (count, len(single)))
-    flipped[:, single] = rng.permuted(was_case, axis=1) != was_case
-    return (cohort.case ^ flipped.take(subject, axis=1)).astype(np.int8)

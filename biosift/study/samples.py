@@ -7,8 +7,10 @@ import numpy as np
 
 from biosift.core.arrays import Bools
 from biosift.core.errors import InputError, counted, listing, quote
+from biosift.core.naming import named
 from biosift.core.settings import Labelling
-from biosift.study.tables import MISSING, Study, tidy
+from biosift.core.text import MISSING, tidy
+from biosift.study.tables import Study
 
 _POOL_OR_BLANK = {"pool", "pooled", "qc", "qcpool", "blank", "blk"}
 _QUALIFIERS = {"sample", "solvent", "extraction", "method", "procedural", "diluted"}
@@ -19,12 +21,13 @@ def in_subset(study: Study, subset: str) -> Bools:
         return np.ones(len(study.sample_ids), dtype=bool)
     column, equals, value = subset.partition("=")
     if not equals:
-        raise InputError(f"--subset must read column=value; got {quote(subset)}.")
-    cells = study.sample_column(study.samples.require(column, "--subset"))
+        raise InputError(f"{named('subset')} must read column=value; got {quote(subset)}.")
+    cells = study.sample_column(study.samples.require(column, "subset"))
     if tidy(value) not in cells:
         raise InputError(
             f"The column {quote(column)} of sampleMetadata never holds {quote(value)}, which "
-            f"--subset names. It holds {listing(sorted(set(cells)))}."
+            f"{named('subset')} names.",
+            f"It holds {listing(sorted(set(cells)))}.",
         )
     return np.array([cell == tidy(value) for cell in cells])
 

@@ -1,13 +1,15 @@
 """Which samples come from one subject: as the user says, or else as the data show."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress
 
 import numpy as np
 
 from biosift.core.arrays import Ints
+from biosift.core.cautions import DOUBT, Caution
 from biosift.core.errors import InputError, counted, quote
+from biosift.core.naming import named
 from biosift.core.settings import NO_SUBJECTS
 from biosift.study.columns import complete_column, other_columns, subject_codes
 from biosift.study.groupings import plausible_groupings
@@ -38,6 +40,15 @@ class Subjects:
     def repeat(self) -> bool:
         return self.count < len(self.codes)
 
+    def cautions(self) -> Iterator[Caution]:
+        if self.assumption:
+            short = f"{len(self.codes):,} samples count as {counted(self.count, 'subject')}."
+            only = (
+                " Only the validation uses these subjects, and not the selection or its p-values."
+            )
+            text = self.assumption + only * self.is_doubtful
+            yield Caution("replicates", DOUBT, short, text, "subject")
+
 
 def declares_none(study: Study, column: str) -> bool:
     return column.casefold() == NO_SUBJECTS and study.samples.locate(column) is None
@@ -46,9 +57,11 @@ def declares_none(study: Study, column: str) -> bool:
 def declared_subjects(study: Study, column: str, members: Ints, response: int) -> Subjects:
     if declares_none(study, column):
         return Subjects(np.arange(len(members)))
-    position = study.samples.require(column, "--subject")
+    position = study.samples.require(column, "subject")
     if position == response:
-        raise InputError(f"{quote(column)} is the response. Give --subject the subjects' column.")
+        raise InputError(
+            f"{quote(column)} is the response.", f"Give {named('subject')} the subjects' column."
+        )
     names = complete_column(study, position, members, "subject")
     return Subjects(subject_codes(names), study.samples.columns[position - 1], names)
 
@@ -82,6 +95,6 @@ def _assumption(found: Likeness, codes: Ints, ids: Sequence[str]) -> str:
         f"No subject column was given, but samples that share {source}{where}, such as "
         f"{quote(first)} and {quote(second)}, resemble each other as a subject's do. So "
         f"{len(ids):,} samples count as {counted(count, 'subject')}. If that is wrong, give the "
-        f"right column as --subject, or '{NO_SUBJECTS}' (in Galaxy's list, the first column) if "
+        f"right column as {named('subject')}, or '{NO_SUBJECTS}' if "
         "every sample is a subject of its own."
     )

@@ -1,42 +1,21 @@
 """A study: W4M's three tables, matched by id."""
 
-import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress
 from pathlib import Path
 
-import numpy as np
-
 from biosift.core.arrays import Bools, Floats, Ints
 from biosift.core.errors import InputError, listing, quote
+from biosift.core.naming import named
+from biosift.core.text import r_name, tidy
 
-MISSING = ("", "NA", "NaN", "nan", "N/A", "n/a", "#N/A", "NAN")
+MATRIX, SAMPLES, FEATURES = TABLES = ("dataMatrix", "sampleMetadata", "variableMetadata")
 MOST_SAMPLES = 20_000
 MOST_FEATURES = 1_000_000
 MOST_CELLS = 200_000_000
 LARGEST_VALUE = 1e100  # Squares of larger numbers overflow.
-_NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]{1,2})?")
-
-
-def tidy(text: str) -> str:
-    """The form in which ids, labels and column names are compared."""
-    return unicodedata.normalize("NFC", text.strip())
-
-
-def r_name(text: str) -> str:
-    """What R's make.names turns a name into."""
-    dotted = re.sub(r"[^\w.]", ".", text)
-    return dotted if re.match(r"[^\W\d_]|\.(?!\d)", text) else f"X{dotted}"
-
-
-def as_numbers(cells: Sequence[str]) -> Floats | None:
-    """Tidy cells as numbers with NaN for missing ones, or None if any is text."""
-    if not all(cell in MISSING or _NUMBER.fullmatch(cell) for cell in cells):
-        return None
-    return np.array([np.nan if c in MISSING else float(c.replace(",", ".")) for c in cells])
 
 
 @dataclass(frozen=True)
@@ -69,11 +48,12 @@ class Metadata:
                 return fits[0]
         return None
 
-    def require(self, wanted: str, flag: str) -> int:
+    def require(self, wanted: str, option: str) -> int:
         if (position := self.locate(wanted)) is None:
             raise InputError(
-                f"{self.name} has no column {quote(wanted)}, which {flag} names. Choose one of: "
-                f"{listing(self.columns, most=30) or '(it has only the id column)'}."
+                f"{self.name} has no column {quote(wanted)}, which {named(option)} names.",
+                "Choose one of: "
+                f"{listing(self.columns, most=30) or '(it has only the id column)'}.",
             )
         return position
 
@@ -83,7 +63,7 @@ class Study:
     """values: (features, samples), both sorted by id, NaN where missing.
 
     sample_rows and feature_rows give each sample's and feature's row in its metadata.
-    notes say what the reader assumed; sources are its files, by command-line flag.
+    notes say what the reader assumed; sources are its files, by option.
     """
 
     values: Floats
@@ -116,5 +96,5 @@ def check_size(features: int, samples: int) -> None:
     ):
         if count > most:
             raise InputError(
-                f"dataMatrix has {count:,} {noun}, and the limit is {most:,}. Filter it first."
+                f"dataMatrix has {count:,} {noun}, and the limit is {most:,}.", "Filter it first."
             )

@@ -1,12 +1,17 @@
 """The units that a test counts: one per subject and class, with replicates averaged."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from biosift.core.arrays import Floats, Ints, ratio
 from biosift.core.errors import InputError
+from biosift.core.naming import named
 from biosift.study.cohort import Cohort
+
+if TYPE_CHECKING:
+    from biosift.stats.linear_tests import TestResult
 
 UNPAIRED = -1
 
@@ -15,8 +20,8 @@ def averaged(cohort: Cohort, values: Floats) -> Cohort:
     """The cohort of units, with these (features, samples) values. NaN does not count."""
     if len(np.unique(cohort.subjects)) == len(cohort.subjects):
         return replace(cohort, values=values, measured=None)
-    order = np.lexsort((cohort.labels, cohort.subjects))
-    keys = np.column_stack([cohort.subjects, cohort.labels])[order]
+    order = np.lexsort((cohort.outcome.codes, cohort.subjects))
+    keys = np.column_stack([cohort.subjects, cohort.outcome.codes])[order]
     cells, starts = np.unique(keys, axis=0, return_index=True)
 
     def means(rows: Floats) -> Floats:
@@ -24,8 +29,8 @@ def averaged(cohort: Cohort, values: Floats) -> Cohort:
         counts = np.add.reduceat(~np.isnan(rows), starts, axis=1, dtype=float)
         return ratio(np.add.reduceat(np.nan_to_num(rows), starts, axis=1), counts, np.nan)
 
-    subjects, labels = cells.T
-    return Cohort(means(values), labels, subjects, means(cohort.covariates))
+    outcome = cohort.outcome.take(order[starts])
+    return Cohort(means(values), outcome, cells[:, 0], means(cohort.covariates))
 
 
 def strata(units: Cohort) -> Ints:
@@ -33,13 +38,18 @@ def strata(units: Cohort) -> Ints:
     return np.where(np.bincount(units.subjects)[units.subjects] > 1, units.subjects, UNPAIRED)
 
 
-def refuse_aliased_class(cohort: Cohort) -> None:
-    """For methods that adjust for covariates: is anything left of the class after that?"""
+def adjusted_test(units: Cohort) -> "TestResult":
     from biosift.stats.linear_tests import linear_test
 
-    units = averaged(cohort, np.sin(np.arange(1.0, len(cohort.labels) + 1) ** 2)[None])
-    if np.isnan(linear_test(units.values, units.labels, units.covariates, strata(units)).p[0]):
+    return linear_test(units.values, units.outcome.contrasts, units.covariates, strata(units))
+
+
+def refuse_aliased_class(cohort: Cohort) -> None:
+    """For methods that adjust for covariates: is anything left of the class after that?"""
+    units = averaged(cohort, np.sin(np.arange(1.0, cohort.size + 1) ** 2)[None])
+    if np.isnan(adjusted_test(units).p[0]):
         raise InputError(
             "The class cannot be told from the covariates: together they determine it, or leave "
-            "no samples to estimate the error. Remove a column from --covariates."
+            "no samples to estimate the error.",
+            f"Remove a column from {named('covariates')}.",
         )

@@ -54,15 +54,16 @@ def refuse_unclear_marks(sheet: Sheet, blocks: Sequence[Marks]) -> None:
     used = {mark for block in blocks for mark in block.used}
     if len(used) > 1:
         raise InputError(
-            f"{_example(sheet, blocks, b',')}, while other numbers have a decimal point. Use one "
-            "decimal mark throughout, and no thousands separators."
+            f"{_example(sheet, blocks, b',')}, while other numbers have a decimal point.",
+            "Use one decimal mark throughout, and no thousands separators.",
         )
     if any(b.suggests_grouping for b in blocks) and not any(b.proves_decimal for b in blocks):
         (mark,) = used
         raise InputError(
             f"{_example(sheet, blocks, mark)}, and no value shows whether its "
-            f"{'commas' if mark == b',' else 'points'} mark decimals or thousands. Save it with "
-            "tabs, decimal points, one format for all numbers and no thousands separators."
+            f"{'commas' if mark == b',' else 'points'} mark decimals or thousands.",
+            "Save it with tabs, decimal points, one format for all numbers and no thousands "
+            "separators.",
         )
 
 

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from biosift.core.errors import InputError, quote
+from biosift.core.text import tidy
 from biosift.study.files.matching import assemble
 from biosift.study.files.matrix import Matrix
 from biosift.study.files.metadata import checked
-from biosift.study.tables import LARGEST_VALUE, Metadata, Study, tidy
+from biosift.study.tables import LARGEST_VALUE, Metadata, Study
 
 
 def study_from_frames(
@@ -31,7 +32,8 @@ def study_from_frames(
         raise InputError(
             f"dataMatrix, row {quote(data_matrix.index[row])}, column "
             f"{quote(data_matrix.columns[column])} holds {quote(data_matrix.iat[row, column])}, "
-            "which is not a usable number. Use NaN for a missing value."
+            "which is not a usable number.",
+            "Use NaN for a missing value.",
         )
     matrix = Matrix(values, _ids(data_matrix.index), _ids(data_matrix.columns))
     samples = _metadata("sampleMetadata", sample_metadata)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Container
 
 from biosift.core.errors import InputError
-from biosift.study.tables import as_numbers, tidy
+from biosift.core.text import as_numbers, tidy
 
 Row = list[str]
 
@@ -44,8 +44,8 @@ def complete_header(
         return names
     if not is_clear or tidy(names[0]) in ("", table):
         raise InputError(
-            f"The header of {table} has one name fewer than its rows have cells. Name the last "
-            "column, or the id column if the names are shifted to the left."
+            f"The header of {table} has one name fewer than its rows have cells.",
+            "Name the last column, or the id column if the names are shifted to the left.",
         )
     return [table, *names]
 

@@ -4,8 +4,8 @@ from collections.abc import Collection
 from pathlib import Path
 
 from biosift.core.errors import InputError, listing
+from biosift.core.text import MISSING, tidy
 from biosift.study.files.sheet import open_sheet, refuse_repeats
-from biosift.study.tables import MISSING, tidy
 
 _NAME = "The mapping table"
 
@@ -24,8 +24,8 @@ def read_mapping(path: str | Path, model_ids: Collection[str]) -> dict[str, str]
     ]
     if not pairs:
         raise InputError(
-            f"{_NAME} maps none of the model's features ({listing(sorted(model_ids))}). Put those "
-            "in its first column and the new ids in its second."
+            f"{_NAME} maps none of the model's features ({listing(sorted(model_ids))}).",
+            "Put those in its first column and the new ids in its second.",
         )
     refuse_repeats((old for old, _ in pairs), _NAME, "feature")
     return dict(pairs)

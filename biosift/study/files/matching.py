@@ -8,11 +8,13 @@ import numpy as np
 
 from biosift.core.arrays import Floats, Ints
 from biosift.core.errors import InputError, counted, listing, quote
+from biosift.core.text import r_name
 from biosift.study.files.matrix import Matrix
 from biosift.study.files.row_numbers import refuse_ids_among_values, refuse_numbered_metadata
-from biosift.study.tables import Metadata, Study, check_size, r_name
+from biosift.study.tables import Metadata, Study, check_size
 
 ABSENT = -1
+TURNED = "dataMatrix has samples in rows, so it was transposed."
 
 
 def match_ids(wanted: Sequence[str], offered: Sequence[str]) -> list[int]:
@@ -41,7 +43,7 @@ def assemble(matrix: Matrix, samples: Metadata | None, features: Metadata | None
     refuse_ids_among_values(matrix.values, matrix.row_ids, matrix.column_ids[0])
     if _lies_on_its_side(matrix, samples, features):
         matrix = Matrix(matrix.values.T, matrix.column_ids, matrix.row_ids)
-        notes.append("dataMatrix has samples in rows, so it was transposed.")
+        notes.append(TURNED)
     check_size(*matrix.values.shape)
     samples = samples or _ids_only("sampleMetadata", matrix.column_ids)
     features = features or _ids_only("variableMetadata", matrix.row_ids)
@@ -52,19 +54,20 @@ def assemble(matrix: Matrix, samples: Metadata | None, features: Metadata | None
     if absent := _absent(matrix.column_ids, sample_rows):
         raise InputError(
             f"sampleMetadata lacks {counted(len(absent), 'sample')} of dataMatrix: "
-            f"{listing(absent)}. {_remedy(absent, samples)}"
+            f"{listing(absent)}.",
+            _remedy(absent, samples),
         )
     if matrix.corner in set(samples.ids).difference(matrix.column_ids):
         raise InputError(
-            f"dataMatrix names the sample {quote(matrix.corner)} above its id column. Start the "
-            "header with a cell for that column."
+            f"dataMatrix names the sample {quote(matrix.corner)} above its id column.",
+            "Start the header with a cell for that column.",
         )
     absent = _absent(matrix.row_ids, feature_rows)
     if len(absent) == len(feature_rows):
         raise InputError(
-            f"variableMetadata has none of the features of dataMatrix, such as {quote(absent[0])}; "
-            f"its first column holds {listing(features.ids, most=3)}. Check that the tables "
-            "belong together."
+            "variableMetadata has none of the features of dataMatrix, such as "
+            f"{quote(absent[0])}; its first column holds {listing(features.ids, most=3)}.",
+            "Check that the tables belong together.",
         )
     notes += _matching_notes(matrix.column_ids, sample_rows, samples)
     notes += _matching_notes(matrix.row_ids, feature_rows, features)
@@ -137,8 +140,9 @@ def _lies_on_its_side(matrix: Matrix, samples: Metadata | None, features: Metada
     if features is None:
         if ABSENT not in as_samples and len(samples.rows) not in matrix.values.shape:
             raise InputError(
-                "Both the rows and the columns of dataMatrix have the ids of samples, so it is not "
-                "clear which way it lies. Give variableMetadata too, or name the features."
+                "Both the rows and the columns of dataMatrix have the ids of samples, so it is "
+                "not clear which way it lies.",
+                "Give variableMetadata too, or name the features.",
             )
         return len(matrix.column_ids) != len(samples.rows) == len(matrix.row_ids)
     fits_as_it_is = ABSENT not in as_samples + match_ids(matrix.row_ids, features.ids)

@@ -11,11 +11,12 @@ import pandas as pd
 from biosift.core.arrays import Floats, blocks
 from biosift.core.errors import InputError
 from biosift.core.parallel import in_threads
+from biosift.core.text import tidy
 from biosift.study.files.decimals import Marks, refuse_unclear_marks
 from biosift.study.files.row_numbers import refuse_numbered_matrix
 from biosift.study.files.sheet import Sheet, refuse_repeats, split
 from biosift.study.files.text import Line
-from biosift.study.tables import LARGEST_VALUE, check_size, tidy
+from biosift.study.tables import LARGEST_VALUE, check_size
 
 _BLOCK_CELLS = 1 << 17
 # Opens each row. No cell may hold it, so a ragged row shows by moving the next one.
@@ -42,10 +43,10 @@ def read_matrix(sheet: Sheet) -> Matrix:
     columns = [tidy(name) for name in sheet.header[1:]]
     if not columns:
         raise InputError(
-            "dataMatrix has only one column. Separate its cells with tabs, commas or semicolons."
+            "dataMatrix has only one column.", "Separate its cells with tabs, commas or semicolons."
         )
     if "" in columns:
-        raise InputError(f"dataMatrix, column {columns.index('') + 2} has no name. Add its id.")
+        raise InputError(f"dataMatrix, column {columns.index('') + 2} has no name.", "Add its id.")
     check_size(max(len(sheet.body), len(columns)), min(len(sheet.body), len(columns)))
     refuse_numbered_matrix(sheet)
     values = np.empty((len(sheet.body), len(columns)))
@@ -68,9 +69,9 @@ def _read_block(sheet: Sheet, part: slice, values: Floats) -> tuple[list[str], M
     line = next(line for line in lines if not _are_numbers(sheet.row(line)[1:]))
     column = next(i for i, cell in enumerate(sheet.row(line)) if i and not _are_numbers([cell]))
     raise InputError(
-        f"{sheet.describe(line, column)}, which is not a usable number. Write a finite "
-        "number without units or thousands separators, or NA for a missing value. Classes and "
-        "annotations belong in the metadata tables."
+        f"{sheet.describe(line, column)}, which is not a usable number.",
+        "Write a finite number without units or thousands separators, or NA for a missing value. "
+        "Classes and annotations belong in the metadata tables.",
     )
 
 

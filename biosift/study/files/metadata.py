@@ -10,8 +10,8 @@ _MOST_CELLS = 20_000_000
 def read_metadata(sheet: Sheet) -> Metadata:
     if len(sheet.body) * len(sheet.header) > _MOST_CELLS:
         raise InputError(
-            f"{sheet.name} has more than {_MOST_CELLS:,} cells. Check that it is not the "
-            "dataMatrix, or remove columns."
+            f"{sheet.name} has more than {_MOST_CELLS:,} cells.",
+            "Check that it is not the dataMatrix, or remove columns.",
         )
     return checked(Metadata(sheet.name, sheet.header, sheet.rows(sheet.body), sheet.names_its_ids))
 

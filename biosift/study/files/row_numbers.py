@@ -10,9 +10,10 @@ import numpy as np
 
 from biosift.core.arrays import Floats
 from biosift.core.errors import InputError, quote
+from biosift.core.text import MISSING, as_numbers, tidy
 from biosift.study.files.header import names_ids
 from biosift.study.files.sheet import Sheet
-from biosift.study.tables import MISSING, Metadata, as_numbers, tidy
+from biosift.study.tables import Metadata
 
 _ROWS_CHECKED, _LEAST_ROWS = 3, 8
 _NAMES_AN_ORDER = re.compile(r"order|rank|position|^(run|injection|inj)$", re.IGNORECASE)
@@ -60,5 +61,6 @@ def _count_rows(ids: Sequence[str]) -> bool:
 def _refusal(table: str, column: str, otherwise: str = "") -> InputError:
     return InputError(
         f"The first column of {table} seems to count its rows, and the column {quote(column)} to "
-        f"hold the ids. If so, put {quote(column)} in its place.{otherwise}"
+        "hold the ids.",
+        f"If so, put {quote(column)} in its place.{otherwise}",
     )

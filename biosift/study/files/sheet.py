@@ -6,14 +6,18 @@ from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice, pairwise
 from pathlib import Path
 
 from biosift.core.errors import InputError, counted, quote
+from biosift.core.text import tidy
 from biosift.study.files.header import complete_header, count_titles, names_ids
-from biosift.study.files.text import TOP_LINES, Line, Text, find_lines, read_utf8
+from biosift.study.files.text import TOP_LINES, Content, Line, find_lines, read_utf8
+from biosift.study.tables import MOST_FEATURES, check_size
 
 _SEPARATORS = "\t;,"
+_IDS_COMPARED = 20_000
 _CONTENT = re.compile(rb'[^\s;,"]')
 
 
@@ -22,12 +26,23 @@ class Sheet:
     """UTF-8 `data`, and the lines below the header. The header's first cell is the id column's."""
 
     name: str
-    data: Text
+    data: Content
     separator: str
     header: list[str]
     body: Sequence[Line]
     notes: list[str]
     names_its_ids: bool
+
+    @cached_property
+    def row_ids(self) -> set[str]:
+        """Roughly, and without parsing the rest of each row."""
+        starts = (self.data[at : min(stop, at + 300)] for _, at, stop in self.body[:_IDS_COMPARED])
+        cells = (text.decode(errors="ignore").split(self.separator)[0] for text in starts)
+        return {tidy(cell).strip('"') for cell in cells}
+
+    @property
+    def column_ids(self) -> set[str]:
+        return set(map(tidy, self.header[1:]))
 
     def row(self, line: Line) -> list[str]:
         """The cells without trailing separators; a ragged row is refused."""
@@ -40,7 +55,8 @@ class Sheet:
             remedy = "If it has decimal commas, save it with tabs or semicolons between the cells."
         raise InputError(
             f"{self.name}, line {line.number} ({quote(cells[0])}) has "
-            f"{counted(len(cells), 'cell')}, but the header has {width}. {remedy}"
+            f"{counted(len(cells), 'cell')}, but the header has {width}.",
+            remedy,
         )
 
     def rows(self, lines: Iterable[Line]) -> list[list[str]]:
@@ -50,7 +66,7 @@ class Sheet:
             rows.append(self.row(line))
             if not rows[-1][0].strip():
                 raise InputError(
-                    f"{self.name}, line {line.number} has no id in its first cell. Add one."
+                    f"{self.name}, line {line.number} has no id in its first cell.", "Add one."
                 )
         return rows
 
@@ -74,7 +90,10 @@ def open_sheet(
     lines = list(find_lines(data))
     filled = [line for line in lines if not _is_blank(data, line)]
     if len(filled) < least_lines:
-        raise InputError(f"{name} is empty or has only a header. Give the table with its rows.")
+        raise InputError(f"{name} is empty or has only a header.", "Give the table with its rows.")
+    for line in (line for line in filled if line.stop - line.start > 2 * MOST_FEATURES):
+        cells = max(map(data[line.start : line.stop].count, _SEPARATORS.encode()))
+        check_size(cells, 1)
     separator = _separator([line.text(data) for line in filled[:TOP_LINES]])
     if holds_text and data.find(b'"', 0) >= 0:
         widest = max(len(split(line.text(data), separator)) for line in filled[:2])
@@ -109,11 +128,12 @@ def refuse_repeats(names: Iterable[str], table: str, kind: str) -> None:
     for name, count in Counter(names).items():
         if count > 1:
             raise InputError(
-                f"{table} has the {kind} {quote(name)} {count} times. Rename or remove the repeats."
+                f"{table} has the {kind} {quote(name)} {count} times.",
+                "Rename or remove the repeats.",
             )
 
 
-def _is_blank(data: Text, line: Line) -> bool:
+def _is_blank(data: Content, line: Line) -> bool:
     if _CONTENT.search(data, line.start, line.stop):
         return False
     text = line.text(data)
@@ -121,7 +141,7 @@ def _is_blank(data: Text, line: Line) -> bool:
     return not "".join(split(text, separator)).strip()
 
 
-def _join_quoted_lines(data: Text, lines: list[Line], separator: str, width: int) -> list[Line]:
+def _join_quoted_lines(data: Content, lines: list[Line], separator: str, width: int) -> list[Line]:
     """A quoted cell may span lines. Two stray quotes in whole rows must not merge those rows."""
     odd = [at for at, line in enumerate(lines) if line.text(data).count('"') % 2]
     joined, done = [], 0

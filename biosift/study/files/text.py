@@ -17,9 +17,10 @@ TOP_LINES = 30  # So many show how a table is laid out.
 _CHUNK_BYTES = 1 << 22
 _MOST_LINES = MOST_FEATURES * 11 // 10  # Leaves room for a spreadsheet's blank rows.
 _MOST_BYTES = 30 * MOST_CELLS
+_LONGEST_LINE = 30 * MOST_FEATURES
 _BINARY_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"\x89PNG", b"\x89HDF")
 
-Text = bytes | mmap
+Content = bytes | mmap
 
 
 class Line(NamedTuple):
@@ -29,11 +30,11 @@ class Line(NamedTuple):
     start: int
     stop: int
 
-    def text(self, data: Text) -> str:
+    def text(self, data: Content) -> str:
         return data[self.start : self.stop].decode()
 
 
-def find_lines(data: Text) -> Iterator[Line]:
+def find_lines(data: Content) -> Iterator[Line]:
     start, number = 0, 1
     while start < len(data):
         stop = data.find(b"\n", start)
@@ -42,7 +43,7 @@ def find_lines(data: Text) -> Iterator[Line]:
         start, number = stop + 1, number + 1
 
 
-def read_utf8(path: Path, name: str) -> Text:
+def read_utf8(path: Path, name: str) -> Content:
     try:
         is_plain = _survey(path, name)
         with xopen(path, "rb", threads=0) as file:
@@ -66,7 +67,7 @@ def read_utf8(path: Path, name: str) -> Text:
 
 def _survey(path: Path, name: str) -> bool:
     """Refuse a huge file without loading it. Returns whether its text can be used as it is."""
-    lines = size = columns = 0
+    lines = size = columns = unbroken = 0
     is_plain = True
     with xopen(path, "rb", threads=0) as file:
         while chunk := file.read(_CHUNK_BYTES):
@@ -79,21 +80,24 @@ def _survey(path: Path, name: str) -> bool:
             is_plain = is_plain and chunk.isascii() and b"\r" not in chunk and b"\0" not in chunk
             lines += int(np.count_nonzero(np.frombuffer(chunk, np.uint8) == ord("\n")))
             size += len(chunk)
+            unbroken = 0 if b"\n" in chunk or b"\r" in chunk else unbroken + len(chunk)
             rows = lines - TOP_LINES
             if (
                 lines > _MOST_LINES
                 or size > _MOST_BYTES
+                or unbroken > _LONGEST_LINE
                 or rows * columns > MOST_CELLS
                 or min(rows, columns) > MOST_SAMPLES
             ):
                 raise InputError(
                     f"{name} is too large. The limits are {MOST_SAMPLES:,} samples, "
-                    f"{MOST_FEATURES:,} features and {MOST_CELLS:,} cells. Filter it first."
+                    f"{MOST_FEATURES:,} features and {MOST_CELLS:,} cells.",
+                    "Filter it first.",
                 )
     return is_plain and size > 0
 
 
 def _not_text(name: str) -> InputError:
     return InputError(
-        f"{name} is a workbook or another binary file. Save it as tab-separated text."
+        f"{name} is a workbook or another binary file.", "Save it as tab-separated text."
     )

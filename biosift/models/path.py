@@ -1,4 +1,4 @@
-"""Penalised logistic regression with glmnet's objective, path and stopping rules.
+"""Penalised regression for any loss, with glmnet's objective, path and stopping rules.
 
 Friedman, Hastie and Tibshirani 2010, doi:10.18637/jss.v033.i01.
 """
@@ -9,12 +9,14 @@ from functools import cached_property
 
 import numpy as np
 
-from biosift.core.arrays import Bools, Floats, Ints, take_rows
-from biosift.core.jit import dot, kernel, signed, step, summing_step, unsigned
+from biosift.core.arrays import Floats, Ints, take_rows
+from biosift.core.cautions import give_up
+from biosift.core.jit import dot, kernel, method_step, signed, step, summing_step, unsigned
+from biosift.models.base import everyone
 from biosift.models.linear import Linear
+from biosift.models.losses import Loss
 from biosift.models.scaling import Scaling
 from biosift.stats.components import principal_axes
-from biosift.study.resampling import everyone
 
 STEPS = 100
 TOLERANCE = 1e-7
@@ -24,6 +26,7 @@ _SINGLE_ERROR = 1e-7
 _LEAST_STEPS = 5
 _LEAST_GAIN = 1e-5  # The path ends when a step explains less of the deviance than this...
 _SATURATED = 0.999  # ...or when this much is explained.
+_linearise, _mean_loss = method_step("linearise"), method_step("mean")
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,7 @@ class Path:
 
 def fit_path(
     values: Floats,
-    case: Bools,
+    loss: Loss,
     mixing: float,
     *,
     penalties: Floats | None = None,
@@ -67,22 +70,22 @@ def fit_path(
 ) -> Path:
     """Fit on standardised features. `emphasis` stretches a feature, which lowers its penalty."""
     features, samples = values.shape
-    standard = Scaling.learn(values, everyone(case), lost_degrees=0)
+    standard = Scaling.learn(values, everyone(samples), lost_degrees=0)
     scaling = Scaling(standard.means, standard.inverse_sds * emphasis)
     design = scaling.apply(values)
     whole_path = penalties is None
     if penalties is None:
-        strongest = np.abs(design @ (case - case.mean())).max() / samples / max(mixing, 1e-3)
+        strongest = np.abs(design @ loss.null_residuals).max() / samples / max(mixing, 1e-3)
         weakest = 0.01 if samples < features else 1e-4
         penalties = max(strongest, 1e-12) * weakest ** np.linspace(0, 1, STEPS)
     if mixing:
-        used, fitted, intercepts = _descend(design, case, penalties, mixing, tolerance, whole_path)
+        used, fitted, intercepts = _descend(design, loss, penalties, mixing, tolerance, whole_path)
         fitted, axes = fitted * scaling.inverse_sds[0, used], None
         centre = scaling.means[0, used]
     else:
         # A ridge penalty ignores rotations, and descent is quick on orthogonal directions.
         axes, rotated = principal_axes(design)
-        order, fitted, intercepts = _descend(rotated, case, penalties, 0, tolerance, whole_path)
+        order, fitted, intercepts = _descend(rotated, loss, penalties, 0, tolerance, whole_path)
         used, axes = np.arange(features), take_rows(axes, order)
         axes *= scaling.inverse_sds
         centre = axes @ scaling.means[0]
@@ -90,27 +93,23 @@ def fit_path(
     return Path(penalties[: len(fitted)], used, fitted, axes, intercepts - fitted @ centre, sds)
 
 
-def fit_ridge(values: Floats, case: Bools, emphasis: Floats | float = 1.0) -> Linear:
+def fit_ridge(values: Floats, loss: Loss, emphasis: Floats | float = 1.0) -> Linear:
     """One model, with a standard normal prior on each standardised weight."""
-    path = fit_path(values, case, 0, penalties=np.array([1 / len(case)]), emphasis=emphasis)
-    return probability_model(path.weights[0], path.intercepts[0], case)
-
-
-def probability_model(weights: Floats, intercept: float, case: Bools) -> Linear:
-    """Cutting at the share of cases weighs both classes alike, however rare one is."""
-    return Linear(weights, float(intercept), float(case.mean()), logistic=True)
+    path = fit_path(values, loss, 0, penalties=np.array([1 / values.shape[1]]), emphasis=emphasis)
+    return loss.model(path.weights[0], path.intercepts[0])
 
 
 def _descend(
-    design: Floats, case: Bools, penalties: Floats, mixing: float, tolerance: float, whole: bool
+    design: Floats, loss: Loss, penalties: Floats, mixing: float, tolerance: float, whole: bool
 ) -> tuple[Ints, Floats, Floats]:
     features, samples = design.shape
     weights, intercepts = np.zeros((len(penalties), features)), np.zeros(len(penalties))
     entered, screened = np.empty((2, features + 1), dtype=np.uint32)  # `_screen` writes one ahead.
-    steps, used = _path(
+    intercepts[0] = loss.null_score
+    steps, used, sweeps = _path(
         np.ascontiguousarray(design),
         np.ascontiguousarray(design, dtype=np.float32),
-        case.astype(float),
+        loss,
         penalties,
         float(mixing),
         tolerance,
@@ -123,6 +122,8 @@ def _descend(
         np.zeros((5, features)),
         np.zeros((5, samples)),
     )
+    if sweeps >= _MOST_SWEEPS:
+        give_up("the penalised regression")
     order = np.argsort(entered[:used])
     return entered[order].astype(np.int64), weights[:steps, order], intercepts[:steps]
 
@@ -132,18 +133,6 @@ def _weighted_square(row: Floats, weights: Floats) -> float:
     total = 0.0
     for i in range(len(row)):
         total += weights[i] * row[i] * row[i]
-    return total
-
-
-@step
-def _linearise(raw: Floats, case: Floats, variances: Floats, residuals: Floats) -> float:
-    """Fill the working weights and residuals at these log-odds. Returns their total weight."""
-    total = 0.0
-    for i in range(len(raw)):
-        probability = 1 / (1 + math.exp(-min(max(raw[i], -20.7), 20.7)))
-        variances[i] = probability * (1 - probability) / len(raw)
-        residuals[i] = (case[i] - probability) / len(raw)
-        total += variances[i]
     return total
 
 
@@ -217,7 +206,7 @@ def _sweep(
 def _path(
     design: Floats,
     rough: Floats,
-    case: Floats,
+    loss: Loss,
     penalties: Floats,
     mixing: float,
     tolerance: float,
@@ -229,28 +218,26 @@ def _path(
     status: Ints,
     by_feature: Floats,
     by_sample: Floats,
-) -> tuple[int, int]:
+) -> tuple[int, int, int]:
     """Coordinate descent within Newton steps, on the features that the strong rule admits.
 
-    Column k of `weights` is feature entered[k]. Returns the steps made and the features entered.
+    Column k of `weights` is feature entered[k]. Returns the steps, features and sweeps used.
     """
     features, samples = design.shape
     beta, before, curvature = by_feature[0], by_feature[1], by_feature[2]
     slope_bound, lengths = by_feature[3], by_feature[4]
     raw, variances, residuals = by_sample[0], by_sample[1], by_sample[2]
     checked, ones = by_sample[3], by_sample[4]
-    share = dot(case, case) / samples
-    intercept = math.log(share / (1 - share))
-    null_loss = -(share * math.log(share) + (1 - share) * math.log(1 - share))
-    precision = tolerance * null_loss
+    intercept = intercepts[0]
     for i in range(samples):
         raw[i], ones[i] = intercept, 1
-    total = _linearise(raw, case, variances, residuals)
+    total = _linearise(loss, raw, variances, residuals)
+    null_loss = _mean_loss(loss, raw, residuals)
+    precision = tolerance * null_loss
     for j in range(features):
         slope_bound[j], lengths[j] = np.inf, math.sqrt(dot(design[j], design[j]))
 
     used, admitted, sweeps, explained = 0, 0, 0, 0.0
-    intercepts[0] = intercept
     for place in range(signed(whole_path), len(penalties)):
         l1, l2 = mixing * penalties[place], (1 - mixing) * penalties[place]
         limit, solved = 2 * l1 - mixing * penalties[max(place - 1, 0)], False
@@ -290,15 +277,13 @@ def _path(
                     unsettled |= curvature[member] * change * change >= precision
                     for i in range(samples):
                         raw[i] += change * row[i]
-                total = _linearise(raw, case, variances, residuals)
+                total = _linearise(loss, raw, variances, residuals)
 
-        intercepts[place], loss = intercept, 0.0
+        intercepts[place], share = intercept, 1 - _mean_loss(loss, raw, residuals) / null_loss
         for k in range(used):
             weights[place, k] = beta[entered[k]]
-        for i in range(samples):
-            loss -= math.log(1 - abs(residuals[i]) * samples) / samples
-        gain, explained = 1 - loss / null_loss - explained, 1 - loss / null_loss
+        gain, explained = share - explained, share
         finished = place + 1 >= _LEAST_STEPS and (gain < _LEAST_GAIN or explained > _SATURATED)
         if finished or sweeps >= _MOST_SWEEPS:
-            return place + 1, used
-    return len(penalties), used
+            return place + 1, used, sweeps
+    return len(penalties), used, sweeps

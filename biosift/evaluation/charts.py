@@ -1,12 +1,13 @@
-"""The charts that every selection gets."""
+"""The charts that every selection and prediction gets."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
-from biosift.core.arrays import Bools, Floats, ratio
+from biosift.core.arrays import ratio
 from biosift.core.charts import Chart, Series
 from biosift.evaluation.analysis import Analysis
+from biosift.evaluation.prediction import Prediction
 from biosift.stats.components import principal_axes
 
 _MOST_FREQUENCIES = 25
@@ -16,64 +17,41 @@ def selection_charts(analysis: Analysis) -> list[Chart]:
     return [*_held_out(analysis), *_frequencies(analysis), *_pca(analysis)]
 
 
-def roc_series(name: str, scores: Floats, case: Bools) -> Series:
-    order = np.argsort(-scores, kind="stable")
-    ends = np.append(np.diff(scores[order]) != 0, True)
-    found, raised = (
-        np.append(0, np.cumsum(side[order])[ends]) / side.sum() for side in (case, ~case)
-    )
-    return Series(name, raised, found, "curve")
+def prediction_charts(prediction: Prediction) -> Iterator[Chart]:
+    outcome, judged = prediction.model.outcome, {}
+    for index, scored in enumerate(prediction.scored, start=1):
+        if scored.held_out.verdict != "unchecked":
+            judged[scored.name] = scores = scored.held_out.scores
+            series = outcome.score_series(scores, prediction.study.samples_where(scored.judged))
+            caption = "Colours are the true classes. Samples above the line are predicted as cases."
+            # The model's name comes from a file, so it must not become a path.
+            yield _score_chart(f"scores_{index}", scored.name, series, scored.cutoff, caption)
+    if judged:
+        yield outcome.overview_chart(judged, "From the new samples of known class.")
 
 
-def roc_chart(curves: Sequence[Series], caption: str) -> Chart:
-    title = "ROC curve" if len(curves) > 1 else f"ROC curve: {curves[0].name}"
-    return Chart("roc", title, "1 - specificity", "Sensitivity", curves, caption, diagonal=True)
-
-
-def score_chart(
-    name: str, model: str, scores: Floats, case: Bools, samples: Sequence[str],
-    classes: Sequence[str], cutoff: float, caption: str,
-) -> Chart:  # fmt: skip
-    """Samples in the order of their scores, so that mistakes stand out."""
-    place = np.argsort(np.argsort(scores, kind="stable")) + 1
-    series = []
-    for label, members in enumerate((~case, case)):
-        shown = np.flatnonzero(members & ~np.isnan(scores))
-        ids = [samples[at] for at in shown.tolist()]
-        series.append(Series(classes[label], place[shown], scores[shown], "points", ids))
+def _score_chart(name: str, model: str, series: list[Series], cutoff: float, caption: str) -> Chart:
     title = f"Scores: {model}"
     return Chart(name, title, "Samples, in order of score", "Score", series, caption, y_mark=cutoff)
 
 
 def _held_out(analysis: Analysis) -> Iterator[Chart]:
-    if not analysis.validation:
-        return
-    design, case = analysis.design, analysis.design.cohort.case
-    scored = {
-        model: (held, centred)
-        for model, held in analysis.validation.models.items()
-        if not np.isnan(centred := held.per_sample("centred")).all()
-    }
-    if not scored:
-        return
-    curves = [
-        roc_series(f"{model}, AUC {held.auc:.2f}", np.nan_to_num(centred), case)
-        for model, (held, centred) in scored.items()
-    ]
-    yield roc_chart(
-        curves,
-        "From held-out samples. The curve pools the folds, each less its training mean; the AUC "
-        "compares samples within a fold, so it can differ a little from the curve's area.",
+    outcome = analysis.design.outcome
+    scored = {m: p for m, p in analysis.performances.items() if not np.isnan(p.scores.calls).all()}
+    if scored:
+        label = outcome.primary.label
+        yield outcome.overview_chart(
+            {f"{m}, {label} {p.primary.value:.2f}": p.scores for m, p in scored.items()},
+            "From held-out samples. The curve pools the folds, each less its training mean; the "
+            "AUC compares samples within a fold, so it can differ a little from the curve's area.",
+        )
+    caption = (
+        "Each sample was scored by a model that had not seen it, less that model's training mean. "
+        "Separate colours mean separable classes. A fold that selected nothing has no scores."
     )
-    for model in analysis.selector.model_names:
-        if model in scored:
-            yield score_chart(
-                f"scores_{model}", model, scored[model][1], case, design.sample_ids,
-                design.class_names, 0,
-                "Each sample was scored by a model that had not seen it, less that model's "
-                "training mean. Separate colours mean separable classes. A fold that selected "
-                "nothing has no scores.",
-            )  # fmt: skip
+    for model in filter(scored.__contains__, analysis.selector.model_names):
+        series = outcome.score_series(scored[model].scores, analysis.design.sample_ids)
+        yield _score_chart(f"scores_{model}", model, series, 0, caption)
 
 
 def _frequencies(analysis: Analysis) -> Iterator[Chart]:
@@ -116,12 +94,12 @@ def _pca(analysis: Analysis) -> Iterator[Chart]:
     shares = np.vecdot(scores, scores) / np.sum(scaled**2)
     if len(scores) < 2:
         return
-    scores *= np.where(scores @ cohort.labels < 0, -1, 1)[:, None]
+    scores *= np.where(scores @ cohort.outcome.strata < 0, -1, 1)[:, None]
     samples = analysis.design.sample_ids
     series = [
         Series(name, scores[0, own], scores[1, own], "points", [samples[at] for at in own])
-        for label, name in enumerate(analysis.design.class_names)
-        for own in [np.flatnonzero(cohort.labels == label)]
+        for label, name in enumerate(cohort.outcome.names)
+        for own in [np.flatnonzero(cohort.outcome.strata == label)]
     ]
     first, second = shares[:2]
     yield Chart(

@@ -1,0 +1,38 @@
+"""The registry of checks. Each is a small function that yields cautions."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import product
+from typing import Any
+
+from biosift.core.cautions import Caution
+from biosift.evaluation.analysis import Analysis
+from biosift.evaluation.checks import new_cohort, selection
+from biosift.evaluation.comparison import Comparison
+from biosift.evaluation.prediction import Prediction
+
+_OF_THE_DATA = (
+    selection.replicates,
+    selection.confounders,
+    selection.copies_of_the_class,
+    selection.uneven_gaps,
+    selection.within_subjects,
+    selection.method,
+)
+
+
+def _of_each_method(comparison: Comparison) -> Iterator[Caution]:
+    for analysis, check in product(comparison.analyses.values(), _OF_THE_DATA):
+        yield from check(analysis)
+
+
+CHECKS: dict[type, Sequence[Callable[[Any], Iterable[Caution]]]] = {
+    Analysis: (selection.covariates, *_OF_THE_DATA),
+    Comparison: (selection.optimism, selection.covariates, _of_each_method),
+    Prediction: (new_cohort.scale, new_cohort.gaps, new_cohort.reuse, new_cohort.labels),
+}
+
+
+def cautions_about(subject: Analysis | Comparison | Prediction) -> list[Caution]:
+    """The gravest first."""
+    found = dict.fromkeys(caution for check in CHECKS[type(subject)] for caution in check(subject))
+    return sorted(found, key=lambda caution: -caution.weight)

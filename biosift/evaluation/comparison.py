@@ -1,0 +1,99 @@
+"""Several recipes, validated on the same folds."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+
+from biosift.core.charts import Chart, Series, marker_area
+from biosift.core.errors import joined
+from biosift.core.estimates import Estimate
+from biosift.evaluation.analysis import Analysis
+from biosift.evaluation.scoring import Performance
+from biosift.selectors.lists import relabel
+from biosift.stats.intervals import fold_difference
+from biosift.study.design import Design
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`analyses` are by method label."""
+
+    analyses: Mapping[str, Analysis]
+
+    @property
+    def first(self) -> Analysis:
+        return next(iter(self.analyses.values()))
+
+    @property
+    def design(self) -> Design:
+        return self.first.design
+
+    @cached_property
+    def performances(self) -> dict[str, Performance]:
+        return {
+            relabel(model, analysis.selector, label): performance
+            for label, analysis in self.analyses.items()
+            for model, performance in analysis.performances.items()
+        }
+
+    @cached_property
+    def ranked(self) -> dict[str, Performance]:
+        """The methods' own validations, most accurate first."""
+        own = (
+            (name, performance)
+            for name, performance in self.performances.items()
+            if performance.selections and performance.size is not None and not performance.gain
+        )
+        return dict(sorted(own, key=lambda item: -round(item[1].accuracy.value, 12)))
+
+    @cached_property
+    def differences(self) -> dict[tuple[str, str], list[Estimate]]:
+        """In accuracy and the primary metric, for each pair of models, the more accurate first."""
+        metrics = self.design.outcome.accuracy, self.design.outcome.primary
+        return {
+            (first, second): [fold_difference(a.by_fold[m] - b.by_fold[m]) for m in metrics]
+            for (first, a), (second, b) in combinations(self.ranked.items(), 2)
+        }
+
+    def gaps(self, model: str) -> dict[str, Estimate]:
+        """How far each less accurate model is behind this one."""
+        return {other: own[0] for (name, other), own in self.differences.items() if name == model}
+
+    @cached_property
+    def overlap(self) -> list[tuple[tuple[bool, ...], int]]:
+        """How many features each combination of methods, and no other, chose. Largest first."""
+        table = np.array([analysis.fitted.mask for analysis in self.analyses.values()]).T
+        counts = Counter(map(tuple, table[table.any(axis=1)].tolist()))
+        return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
+
+    def charts(self) -> Iterator[Chart]:
+        placed = {n: p for n, p in self.ranked.items() if not np.isnan(p.stability.lustgarten)}
+        points = [
+            Series(
+                f"{name} ({own.size:,})", [own.stability.lustgarten], [own.accuracy.value],
+                "points", sizes=[marker_area(own.size or 0)],
+            )
+            for name, own in placed.items()
+        ]  # fmt: skip
+        caption = "Top right is best. Markers grow with the signature's size, given in brackets."
+        if unplaced := [name for name in self.ranked if name not in placed]:
+            caption += f" Stability is undefined for {joined(unplaced)}."
+        accuracy = self.design.outcome.accuracy.label.lower()
+        if points:
+            yield Chart(
+                "accuracy_stability", "Accuracy against stability", "Stability (Lustgarten)",
+                f"Held-out {accuracy}", points, caption, always_legend=True,
+            )  # fmt: skip
+        if gaps := self.gaps(best := next(iter(self.ranked), "")):
+            gap, high, low = -np.array([own.numbers for own in gaps.values()]).T
+            yield Chart(
+                "differences", f"Each model minus {best}", "Model", f"Difference in {accuracy}",
+                [Series("Difference", range(len(gap)), gap, "points", low=low, high=high)],
+                "Paired by fold, with 95% intervals that allow for overlapping training sets. An "
+                "interval that crosses 0 shows no clear difference.",
+                categories=list(gaps), y_mark=0,
+            )  # fmt: skip
