@@ -12,7 +12,6 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from llvmlite import ir
 from numba.extending import intrinsic, overload
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -23,6 +22,8 @@ _VECTORISE = {"reassoc", "contract", "nsz"}
 # numba checks every signed index for being negative; an unsigned one is spared that.
 unsigned: Callable[[Any], int] = cast(Any, np.uint32)
 signed: Callable[[Any], int] = cast(Any, np.int64)
+# An operation that numba lacks, emitted as LLVM instructions.
+instruction: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic
 
 
 def kernel(function: Function) -> Function:
@@ -58,23 +59,6 @@ def dot(left: Any, right: Any) -> float:
     for index in range(len(left)):
         total += left[index] * right[index]
     return total
-
-
-def instruction(typer: Callable[..., Any]) -> Callable[..., Any]:
-    """An operation that numba lacks, emitted as LLVM instructions. Only kernels call it."""
-    return intrinsic(typer)
-
-
-def load_vector(builder: Any, pointer: Any, lanes: int) -> Any:
-    """In an instruction: so many float64 as one vector. LLVM splits it to fit the processor."""
-    vector = ir.VectorType(ir.DoubleType(), lanes)
-    return builder.load(builder.bitcast(pointer, vector.as_pointer()), align=8)
-
-
-def splat(builder: Any, value: Any, lanes: int) -> Any:
-    """In an instruction: a float64 repeated in every lane."""
-    first = builder.insert_element(ir.VectorType(value.type, lanes)(None), value, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), lanes)(None))
 
 
 def method_step(name: str) -> Callable[..., Any]:

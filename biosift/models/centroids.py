@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
 from biosift.core.arrays import Bools, Floats, Ints
-from biosift.core.jit import dot, instruction, kernel, load_vector, signed, splat, step, unsigned
+from biosift.core.jit import dot, instruction, kernel, signed, step, unsigned
 from biosift.models.linear import Linear
 
 THRESHOLDS = 30
@@ -101,13 +102,16 @@ def _lanes(context: Any) -> Any:
 
 @instruction
 def _add_multiple(context: Any, total: Any, factor: Any, row: Any) -> Any:
-    """total += factor * row, over all lanes as one vector operation."""
+    """total += factor * row, as one vector operation that LLVM splits to fit the processor."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        vector, index = ir.VectorType(ir.DoubleType(), _LANES), ir.IntType(32)
         data = context.make_array(signature.args[2])(context, builder, args[2]).data
-        product = builder.fmul(load_vector(builder, data, _LANES), splat(builder, args[1], _LANES))
-        summed = builder.fadd(load_vector(builder, args[0], _LANES), product)
-        builder.store(summed, builder.bitcast(args[0], summed.type.as_pointer()), align=8)
+        total, row = (builder.bitcast(own, vector.as_pointer()) for own in (args[0], data))
+        first = builder.insert_element(vector(None), args[1], index(0))
+        factor = builder.shuffle_vector(first, first, ir.VectorType(index, _LANES)(None))
+        product = builder.fmul(builder.load(row, align=8), factor)
+        builder.store(builder.fadd(builder.load(total, align=8), product), total, align=8)
         return context.get_dummy_value()
 
     return types.none(total, types.float64, row), emit

@@ -12,7 +12,7 @@ from llvmlite import ir
 from numba import types
 
 from biosift.core.arrays import Bools, Floats, Ints
-from biosift.core.jit import instruction, kernel, load_vector, signed, splat, step, unsigned
+from biosift.core.jit import instruction, kernel, signed, step, unsigned
 
 LEAF_SLOTS = 2
 WORD = 64
@@ -34,17 +34,13 @@ _count_bits = _bit_instruction(lambda builder, word: builder.ctpop(word))
 _lowest_bit = _bit_instruction(lambda builder, word: builder.cttz(word, ir.IntType(1)(1)))
 
 
-@instruction
-def _word_above(context: Any, values: Any, start: Any, threshold: Any) -> Any:
-    """The mask of values[start : start + 64] > threshold, as one vector comparison."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        data = context.make_array(signature.args[0])(context, builder, args[0]).data
-        word = load_vector(builder, builder.gep(data, [args[1]]), WORD)
-        above = builder.fcmp_ordered(">", word, splat(builder, args[2], WORD))
-        return builder.bitcast(above, ir.IntType(WORD))
-
-    return types.int64(values, types.int64, types.float64), emit
+@step
+def _word_above(values: Floats, threshold: float) -> int:
+    """The mask of the first 64 values > threshold."""
+    mask = 0
+    for bit in range(WORD):
+        mask |= signed(values[bit] > threshold) << bit
+    return mask
 
 
 @instruction
@@ -338,7 +334,7 @@ def count_votes(
             shift = starts[tree] - LEAF_SLOTS
             for place in range(starts[tree + 1] - 1, starts[tree] - 1, -1):
                 split = unsigned(place)
-                goes_right = _word_above(table[features[split]], start, thresholds[split])
+                goes_right = _word_above(table[features[split], start:], thresholds[split])
                 low, high = says_case[children[2 * split]], says_case[children[2 * split + 1]]
                 says_case[unsigned(place - shift)] = (low & ~goes_right) | (high & goes_right)
             mask = says_case[LEAF_SLOTS]

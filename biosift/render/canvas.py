@@ -31,7 +31,6 @@ GREY = "#999999"
 MARKERS = "os^Dv<>PXph*"
 
 _STYLE: dict[Any, Any] = {
-    **{key: value for key, value in mpl.rcParamsDefault.items() if not key.startswith("backend")},
     "font.family": "DejaVu Sans",
     "font.size": FONT_SIZE,
     "text.parse_math": False,  # An id such as $\alpha$ is text.
@@ -44,11 +43,16 @@ _STYLE: dict[Any, Any] = {
 _drawing = threading.RLock()
 
 
+def _changes() -> dict[Any, Any]:
+    """Only what a user's own settings changed: setting them all would slow every picture."""
+    own = {key: value for key, value in mpl.rcParamsDefault.items() if "backend" not in key}
+    return {key: value for key, value in own.items() if mpl.rcParams[key] != value} | _STYLE
+
+
 @contextmanager
 def drawing() -> Iterator[None]:
     """matplotlib's settings are global, so one thread draws at a time and then restores them."""
-    with _drawing, mpl.rc_context(), warnings.catch_warnings():
-        dict.update(mpl.rcParams, _STYLE)
+    with _drawing, mpl.rc_context(_changes()), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         yield
 

@@ -35,10 +35,20 @@ def check_folder(folder: Path, job: str, names: Iterable[str], inputs: Sequence[
         raise InputError(
             f"Cannot write to {quote(folder)}.", f"Give {named('out')} a writable folder."
         )
+    try:
+        _refuse_losses(folder, job, names, inputs)
+    except InputError:
+        if not (folder / _LOCK).exists():
+            raise
+        with FileLock(folder / _LOCK):  # Another run may have been halfway through its files.
+            _refuse_losses(folder, job, names, inputs)
+
+
+def _refuse_losses(folder: Path, job: str, names: Iterable[str], inputs: Sequence[Path]) -> None:
     ours = _manifest(folder)
     for name in names:
         path = folder / name
-        if path.exists() and any(path.samefile(source) for source in inputs if source.exists()):
+        if _is_one_of(path, inputs):
             raise InputError(
                 f"{quote(path)} is an input of this run.", f"Choose another {named('out')}."
             )
@@ -59,7 +69,7 @@ def write_folder(
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / _LOCK), _uninterrupted():
-            check_folder(folder, job, files, inputs)
+            _refuse_losses(folder, job, files, inputs)
             for leftover in folder.glob(f"{_STAGING}*"):  # From a run that was killed outright.
                 shutil.rmtree(leftover, ignore_errors=True)
             with tempfile.TemporaryDirectory(prefix=_STAGING, dir=folder) as staging:
@@ -106,6 +116,13 @@ def _swap(
         for source, target in reversed(done):
             target.replace(source)
         raise
+
+
+def _is_one_of(path: Path, files: Sequence[Path]) -> bool:
+    try:
+        return any(path.samefile(file) for file in files if file.exists())
+    except OSError:
+        return False
 
 
 def _unwritable(folder: Path, error: OSError) -> InputError:

@@ -19,10 +19,6 @@ from biosift.study.files.text import Line
 from biosift.study.tables import LARGEST_VALUE, check_size
 
 _BLOCK_CELLS = 1 << 17
-# Opens each row. No cell may hold it, so a ragged row shows by moving the next one.
-_ROW_START = b"inf"
-
-Cells = bytes | memoryview
 
 
 @dataclass(frozen=True)
@@ -61,11 +57,11 @@ def _read_block(sheet: Sheet, part: slice, values: Floats) -> tuple[list[str], M
     """Most blocks need only their ids cut off. Quoted, padded or faulty ones are split in full."""
     lines = sheet.body[part]
     for cut in (_cut_off_ids, _cut_into_cells):
-        ids, cells = cut(sheet, lines)
-        numbers = _parse(cells, len(lines), values.shape[1]) if all(ids) else None
+        ids, rows = cut(sheet, lines)
+        numbers = _parse(rows, values.shape[1]) if all(ids) else None
         if numbers is not None:
             values[part] = numbers
-            return ids, Marks.of(sheet, part, cells, numbers)
+            return ids, Marks.of(sheet, part, b"\t".join([b"", *rows, b""]), numbers)
     line = next(line for line in lines if not _are_numbers(sheet.row(line)[1:]))
     column = next(i for i, cell in enumerate(sheet.row(line)) if i and not _are_numbers([cell]))
     raise InputError(
@@ -75,43 +71,39 @@ def _read_block(sheet: Sheet, part: slice, values: Floats) -> tuple[list[str], M
     )
 
 
-def _cut_off_ids(sheet: Sheet, lines: Sequence[Line]) -> tuple[list[str], bytes]:
+def _cut_off_ids(sheet: Sheet, lines: Sequence[Line]) -> tuple[list[str], list[bytes]]:
     """An id is empty where the row has quotes beyond its first cell."""
-    data, view, separator = sheet.data, memoryview(sheet.data), sheet.separator.encode()
+    data, separator = sheet.data, sheet.separator.encode()
+    to_tabs = None if separator == b"\t" else bytes.maketrans(separator + b"\t", b"\t ")
     ids, rows = [], []
     for _, start, stop in lines:
         cut = data.find(separator, max(start, data.rfind(b'"', start, stop)), stop)
         head = split(data[start : max(start, cut)].decode(), sheet.separator)
         ids.append(head[0].strip() if len(head) == 1 else "")
-        rows.append(view[max(start, cut + 1) : stop])
-    cells = _join(rows, separator)
-    if separator != b"\t":
-        cells = cells.translate(bytes.maketrans(separator + b"\t", b"\t "))
-    return ids, cells
+        rows.append(data[max(start, cut + 1) : stop].translate(to_tabs))
+    return ids, rows
 
 
-def _cut_into_cells(sheet: Sheet, lines: Sequence[Line]) -> tuple[list[str], bytes]:
+def _cut_into_cells(sheet: Sheet, lines: Sequence[Line]) -> tuple[list[str], list[bytes]]:
     rows = sheet.rows(lines)
-    return [row[0] for row in rows], _join([_tabbed(row[1:]) for row in rows])
+    return [row[0] for row in rows], [_tabbed(row[1:]) for row in rows]
 
 
 def _tabbed(cells: Sequence[str]) -> bytes:
     return "\t".join(cell.strip().replace("\t", " ") for cell in cells).encode()
 
 
-def _join(rows: Sequence[Cells], separator: bytes = b"\t") -> bytes:
-    return separator.join([*(part for row in rows for part in (_ROW_START, row)), b""])
-
-
 def _are_numbers(cells: Sequence[str]) -> bool:
-    return _parse(_join([_tabbed(cells)]), 1, len(cells)) is not None
+    return _parse([_tabbed(cells)], len(cells)) is not None
 
 
-def _parse(cells: bytes, rows: int, columns: int) -> Floats | None:
+def _parse(rows: Sequence[bytes], columns: int) -> Floats | None:
     """The cells are read as one long column, which costs the same for any shape of table."""
-    try:
+    if any(row.count(b"\t") != columns - 1 for row in rows):
+        return None
+    try:  # The leading 0 keeps a block of empty cells from being taken for an empty file.
         column = pd.read_csv(
-            io.BytesIO(cells.replace(b",", b".")),
+            io.BytesIO(b"\t".join([b"0", *rows, b""]).replace(b",", b".")),
             sep="\x01",
             lineterminator="\t",
             header=None,
@@ -120,7 +112,7 @@ def _parse(cells: bytes, rows: int, columns: int) -> Floats | None:
             quoting=csv.QUOTE_NONE,
             low_memory=False,
         )
-        numbers = column.to_numpy().reshape(rows, 1 + columns)[:, 1:]
+        numbers = column.to_numpy()[1:].reshape(len(rows), columns)
     except ValueError:
         return None
     return None if (np.abs(numbers) > LARGEST_VALUE).any() else numbers
