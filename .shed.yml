@@ -14,12 +14,13 @@ categories:
 include:
   - source:
       - tools/biosift_*.xml
+      - tools/history.xml
       - tools/options.xml
       - tools/static/images/*.png
     strip_components: 1
   - macros.xml
   - LICENSE
   - wrappers/*.py
-  - biosift/*.py
-  - biosift/*/*.py
+  - wrappers/labels/*.json
+  - biosift/**/*.py
   - test-data/*

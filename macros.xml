@@ -1,9 +1,9 @@
 <macros>
     <import>options.xml</import>
-    <token name="@TOOL_VERSION@">0.1.0</token>
+    <import>history.xml</import>
+    <token name="@TOOL_VERSION@">0.2.0</token>
     <token name="@VERSION_SUFFIX@">0</token>
     <token name="@PROFILE@">24.2</token>
-    <token name="@ON@">${tool.name} on ${dataMatrix_in.name}</token>
 
     <!-- The head of every tool -->
 
@@ -22,6 +22,7 @@
         <requirements>
             <requirement type="package" version="3.12">python</requirement>
             <requirement type="package" version="4.15.0">beautifulsoup4</requirement>
+            <requirement type="package" version="4.2.0">filelock</requirement>
             <requirement type="package" version="1.6.0">joblib</requirement>
             <requirement type="package" version="3.11.2">matplotlib-base</requirement>
             <requirement type="package" version="0.21.1">msgspec</requirement>
@@ -38,14 +39,17 @@
         </requirements>
         <required_files>
             <include path="wrappers/@WRAPPER@.py"/>
+            <include path="wrappers/labels/@WRAPPER@.json"/>
+            <!-- Here * also matches /, so this is the whole package. -->
             <include path="biosift/*.py" type="glob"/>
         </required_files>
         <version_command>PYTHONPATH='$__tool_directory__' python -m biosift --version</version_command>
-        <command detect_errors="exit_code"><![CDATA[
-PYTHONPATH='$__tool_directory__' python '$__tool_directory__/wrappers/@WRAPPER@.py' '$form' out
+        <command detect_errors="exit_code" oom_exit_code="3"><![CDATA[
+PYTHONPATH='$__tool_directory__' python '$__tool_directory__/wrappers/@WRAPPER@.py' '$form' '$history' out
         ]]></command>
         <configfiles>
             <inputs name="form" data_style="paths"/>
+            <expand macro="history_file"/>
         </configfiles>
     </xml>
     <xml name="selects" tokens="wrapper">
@@ -67,14 +71,14 @@ PYTHONPATH='$__tool_directory__' python '$__tool_directory__/wrappers/@WRAPPER@.
         <param name="sampleMetadata_in" type="data" format="tabular,tsv,csv" label="Sample metadata" help="sampleMetadata: a row for each sample, with a column of classes."/>
         <param name="variableMetadata_in" type="data" format="tabular,tsv,csv" optional="true" label="Variable metadata" help="variableMetadata: a row for each feature. Give it to keep your annotations beside the results."/>
         <conditional name="columns">
-            <param name="choose_by" type="select" label="Choose the columns of the sample metadata" help="Use names in a workflow, over a collection, or with a csv file.">
+            <param name="choose_by" type="select" label="Choose the columns" help="Of the sample metadata. Workflows and collections need names, because a list remembers only the position of a column. Choose names if you may extract a workflow from this history.">
                 <option value="list" selected="true">From a list</option>
                 <option value="name">By name</option>
             </param>
             <when value="list">
                 <param name="response_position" type="data_column" data_ref="sampleMetadata_in" use_header_names="true" label="Class column" help="The column to explain, such as case or control. It cannot be the first, which holds the ids."/>
-                <param name="subject_position" type="data_column" data_ref="sampleMetadata_in" use_header_names="true" optional="true" label="Subject column" help="For replicates or pairs: samples that share this value stay on one side of every split. Left empty, replicates are looked for; the first column says that there are none. (--subject)"/>
-                <param name="covariate_positions" type="data_column" data_ref="sampleMetadata_in" use_header_names="true" optional="true" multiple="true" label="Covariate columns" help="Such as age and BMI. Each signature is compared with a model of these alone. (--covariates)"/>
+                <param name="subject_position" type="data_column" data_ref="sampleMetadata_in" use_header_names="true" optional="true" label="Subject column" help="For replicates or pairs: samples that share this value stay on one side of every split. Left empty, replicates are looked for; the first column says that there are none."/>
+                <param name="covariate_positions" type="data_column" data_ref="sampleMetadata_in" use_header_names="true" optional="true" multiple="true" label="Covariate columns" help="Such as age and BMI. Each signature is compared with a model of these alone."/>
             </when>
             <when value="name">
                 <expand macro="Contrast.response"/>
@@ -124,7 +128,8 @@ PYTHONPATH='$__tool_directory__' python '$__tool_directory__/wrappers/@WRAPPER@.
             <discover_datasets directory="out/figures" pattern="(?P&lt;designation&gt;.+)\.png" format="png"/>
         </collection>
         <collection name="details" type="list" label="@PREFIX@: detailed tables">
-            <discover_datasets directory="out" pattern="(?P&lt;designation&gt;confounders|differences|overlap|plotted.*)\.tsv" format="tabular"/>
+            <!-- Pulsar before 0.15.13 matches the pattern against the path with its folder. -->
+            <discover_datasets directory="out" pattern="(?:out/)?(?P&lt;designation&gt;confounders|differences|overlap|plotted.*)\.tsv" format="tabular"/>
         </collection>
         <data name="information" format="txt" from_work_dir="out/information.txt" label="@PREFIX@: information"/>
         <yield/>
@@ -225,9 +230,10 @@ PYTHONPATH='$__tool_directory__' python '$__tool_directory__/wrappers/@WRAPPER@.
     </xml>
     <xml name="test_refused" tokens="message">
         <assert_stderr>
-            <has_text text="Error: @MESSAGE@"/>
-            <!-- The first line is Galaxy's own. -->
-            <has_text_matching expression="\AFatal error: Exit code 2 \(\)\nError: [^\n]+\s*\Z"/>
+            <has_text text="@MESSAGE@"/>
+            <!-- After any line of Galaxy's own: a shortened message if it is long, and the whole one. -->
+            <has_text_matching expression="\A(Fatal error: Exit code 2 \(\)\n)?([^\n]+\n\n)?[^\n]+\s*\Z"/>
+            <not_has_text text="--"/>
         </assert_stderr>
     </xml>
 

@@ -10,9 +10,14 @@ from biosift.selectors import METHODS, selector_class
 from scripts import ROOT
 
 TARGET = ROOT / "tools" / "options.xml"
-_HEADER = "<!-- Written by `make macros` from the settings dataclasses. Do not edit. -->\n"
+_HEADER = "<!-- Written by `make forms` from the settings dataclasses. Do not edit. -->\n"
 _TYPES = {int: "integer", float: "float"}
 _REQUIRED = {"Contrast.response"}
+_LENIENT_SCREENS = {
+    "anova:adjustment=none": "anova with no correction for multiple tests",
+    "anova:fdr=0.2": "anova that allows 20% of false discoveries",
+}
+_NO_METHODS = "Tick none to get those that suit the question: Panel, for a sample size."
 
 
 def macros() -> str:
@@ -37,14 +42,14 @@ def _groups() -> list[type[Settings]]:
 
 
 def _field(declared: Option, required: bool) -> Element:
-    # `argument` shows the flag beside the field, and error messages name options by their flags.
+    # `argument` shows the flag beside the field.
     param = Element("param", argument=declared.flag)
     help_text = declared.help
     if declared.name == "methods":
-        offered = dict.fromkeys([*declared.default, *METHODS])
+        offered = [*METHODS, *(() if declared.default else _LENIENT_SCREENS)]
         _select(param, [(text, _method_label(text)) for text in offered], declared.default)
         param.attrib |= {"multiple": "true", "display": "checkboxes", "optional": "true"}
-        help_text = "Each runs with its default options, unless its line names others."
+        help_text = "Each runs with its default options." if declared.default else _NO_METHODS
     elif declared.choices:
         chosen = declared.default if declared.many else [declared.default]
         _select(param, declared.choices.items(), chosen)
@@ -85,8 +90,7 @@ def _select(param: Element, labels: Iterable[tuple[str, str]], chosen: Iterable[
 
 
 def _method_label(text: str) -> str:
-    name, *options = text.split(":")
-    return f"{name} with {', '.join(options)}" if options else f"{name}: {METHODS[name][2]}"
+    return _LENIENT_SCREENS.get(text) or f"{text}: {METHODS[text][2]}"
 
 
 def _method_choice(names: Iterable[str]) -> Element:

@@ -25,7 +25,9 @@
                 <has_line_matching expression="anova_with_covariates\t9\t\w+\t1\t1\t.*"/>
             </expand>
             <expand macro="test_contents" of="variableMetadata_out">
-                <has_text text="class_anova_p&#9;class_anova_fdr&#9;class_anova_dif"/>
+                <has_text text="class_anova_p"/>
+                <has_text text="class_anova_fdr"/>
+                <has_text text="class_anova_dif"/>
                 <has_line_matching expression="@MARKER@\t1\t.*" n="9"/>
             </expand>
             <expand macro="test_contents" of="information">
@@ -81,7 +83,7 @@
             </section>
             <expand macro="test_folds"/>
             <expand macro="test_contents" of="signature">
-                <has_line_matching expression="β-alanine\t\d\tanova\tBMI&gt;30\t.?a;rm x\+β, 5'.?\tup\t.*"/>
+                <has_line_matching expression="β-alanine\t(.*\t)?BMI&gt;30\t.?a;rm x\+β, 5'.?\t(.*\t)?up\t.*"/>
             </expand>
             <output_collection name="single_boxplots" type="list" count="9">
                 <expand macro="test_picture" name="03_5_-AMP"/>

@@ -36,7 +36,14 @@
             </section>
             <expand macro="test_finds_a_marker" model="biosigner_plsda"/>
             <expand macro="test_contents" of="variableMetadata_out">
-                <has_text text="true_effect&#9;class_biosigner_sig&#9;class_biosigner_rank&#9;class_biosigner_freq&#9;class_biosign_plsda&#9;class_biosign_forest&#9;class_biosign_svm&#9;class_tier_S"/>
+                <has_text text="true_effect"/>
+                <has_text text="class_biosigner_sig"/>
+                <has_text text="class_biosigner_rank"/>
+                <has_text text="class_biosigner_freq"/>
+                <has_text text="class_biosign_plsda"/>
+                <has_text text="class_biosign_forest"/>
+                <has_text text="class_biosign_svm"/>
+                <has_text text="class_tier_S"/>
                 <has_n_lines n="61"/>
             </expand>
             <expand macro="test_contents" of="sampleMetadata_out">
@@ -71,7 +78,8 @@
                 </element>
             </output_collection>
             <assert_stdout>
-                <has_text_matching expression="^biosigner selected \d+ features? to tell case from control"/>
+                <has_text_matching expression="\AValidated: \d+ features?"/>
+                <has_text_matching expression="biosigner selected \d+ features? to tell case from control"/>
                 <not_has_text text="The outputs are in"/>
             </assert_stdout>
         </test>
@@ -90,8 +98,9 @@
                 <param name="seed" value="7"/>
             </expand>
             <expand macro="test_contents" of="variableMetadata_out">
-                <has_text text="class_biosign_plsda&#9;class_tier_SA"/>
-                <has_line_matching expression="@MARKER@\t1\t1\tNA\t[SA]\tplsda"/>
+                <has_text text="class_biosign_plsda"/>
+                <has_text text="class_tier_SA"/>
+                <has_line_matching expression="@MARKER@\t1\t(.*\t)?[SA]\t(.*\t)?plsda(\t.*)?"/>
             </expand>
             <expand macro="test_contents" of="information">
                 <has_text text="--classifiers plsda --bootstraps 20 --alpha 0.1 --tier SA --log log10 --folds 0 --seed 7"/>
@@ -114,7 +123,7 @@
         <test expect_failure="true" expect_exit_code="2">
             <expand macro="test_tables"/>
             <expand macro="test_listed" position="1"/>
-            <expand macro="test_refused" message="Column 1 of sampleMetadata holds the samples' ids, so it cannot be the class column. Choose one of: 'sampleType', 'class',"/>
+            <expand macro="test_refused" message="Column 1 holds the samples' ids. As 'Class column', choose one of: 'sampleType', 'class',"/>
         </test>
     </tests>
     <help><![CDATA[

@@ -90,7 +90,7 @@
             <expand macro="test_tables"/>
             <expand macro="test_listed"/>
             <param name="methods" value_json="null"/>
-            <expand macro="test_refused" message="--methods needs at least one value."/>
+            <expand macro="test_refused" message="'Methods' needs at least one value."/>
         </test>
     </tests>
     <help><![CDATA[

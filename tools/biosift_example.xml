@@ -8,6 +8,8 @@
     </expand>
     <inputs>
         <param name="study_name" type="text" value="example" optional="false" label="Name of the study" help="It starts the outputs' names, to tell several studies apart.">
+            <!-- The name never reaches a shell. -->
+            <sanitizer sanitize="false"/>
             <validator type="empty_field"/>
         </param>
         <expand macro="Example.samples"/>
@@ -64,7 +66,7 @@
             <section name="design">
                 <param name="paired" value="true"/>
             </section>
-            <expand macro="test_refused" message="--paired needs an even number of --samples"/>
+            <expand macro="test_refused" message="'Paired' (under 'Design, pitfalls and seed') needs an even number of 'Samples'"/>
         </test>
     </tests>
     <help><![CDATA[

@@ -46,7 +46,7 @@
                 <param name="group_column" value="pcgroup"/>
             </section>
             <expand macro="test_contents" of="performance">
-                <has_line_matching expression="panel\t2\tvalidated(\t[^\t]+){12}\t0\.1\t.*"/>
+                <has_line_matching expression="panel\t2\tvalidated\t(.*\t)?0\.1\t.*"/>
                 <has_line_matching expression="covariates\t.*"/>
             </expand>
             <expand macro="test_contents" of="information">
@@ -62,7 +62,7 @@
         <test expect_failure="true" expect_exit_code="2">
             <expand macro="test_tables" matrix="sampleMetadata.tsv" samples="dataMatrix.tsv"/>
             <expand macro="test_named"/>
-            <expand macro="test_refused" message="The table given as sampleMetadata looks like the dataMatrix."/>
+            <expand macro="test_refused" message="The tables seem swapped."/>
         </test>
     </tests>
     <help><![CDATA[

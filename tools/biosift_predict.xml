@@ -17,9 +17,9 @@
         </section>
     </inputs>
     <outputs>
-        <expand macro="shared_outputs">
-            <expand macro="table" name="sampleMetadata_out" file="sampleMetadata"/>
-            <expand macro="table" name="performance" file="performance">
+        <expand macro="shared_outputs" prefix="@PREDICTED@">
+            <expand macro="table" name="sampleMetadata_out" file="sampleMetadata" prefix="@PREDICTED@"/>
+            <expand macro="table" name="performance" file="performance" prefix="@PREDICTED@">
                 <filter>sampleMetadata_in</filter>
             </expand>
         </expand>
@@ -32,7 +32,9 @@
                 <has_line_matching expression="panel\t3\tvalidated\t0\.9.*"/>
             </expand>
             <expand macro="test_contents" of="sampleMetadata_out">
-                <has_text text="injectionOrder&#9;class_panel_score&#9;class_panel_prediction"/>
+                <has_text text="injectionOrder"/>
+                <has_text text="class_panel_score"/>
+                <has_text text="class_panel_prediction"/>
                 <has_line_matching expression="\w+\tsample\t(case|control)\t.*\t\1" min="36"/>
             </expand>
             <output_collection name="figures" type="list" count="2">

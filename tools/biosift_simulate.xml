@@ -3,9 +3,9 @@
     <macros>
         <import>macros.xml</import>
         <xml name="blocks_section">
-            <section name="blocks" title="Structure of the simulated data">
-                <expand macro="Simulating.correlations"/>
+            <section name="blocks" title="Assumptions about the markers">
                 <expand macro="Simulating.shifted"/>
+                <expand macro="Simulating.correlations"/>
                 <expand macro="Simulating.block_share"/>
                 <expand macro="Simulating.mean_shape"/>
             </section>
@@ -30,18 +30,22 @@
     </expand>
     <inputs>
         <conditional name="question">
-            <expand macro="Simulating.design"/>
+            <param argument="--design" type="select" label="Question">
+                <option value="sample-size" selected="true">How many samples do I need?</option>
+                <option value="kirpich">What would studies of given sizes find, rightly and wrongly?</option>
+                <option value="spike-in">Would a weak marker be found in my own study?</option>
+            </param>
+            <when value="sample-size">
+                <expand macro="Simulating.effect"/>
+                <expand macro="Simulating.features"/>
+                <expand macro="Simulating.power"/>
+                <expand macro="Simulating.max_samples"/>
+                <expand macro="blocks_section"/>
+            </when>
             <when value="kirpich">
                 <expand macro="Simulating.samples"/>
                 <expand macro="Simulating.features"/>
                 <expand macro="Simulating.effects"/>
-                <expand macro="blocks_section"/>
-            </when>
-            <when value="sample-size">
-                <expand macro="Simulating.effect"/>
-                <expand macro="Simulating.power"/>
-                <expand macro="Simulating.features"/>
-                <expand macro="Simulating.max_samples"/>
                 <expand macro="blocks_section"/>
             </when>
             <when value="spike-in">
@@ -59,9 +63,9 @@
         </section>
     </inputs>
     <outputs>
-        <expand macro="shared_outputs" prefix="${tool.name} ${question.design}">
-            <expand macro="table" name="simulation" file="simulation" prefix="${tool.name} ${question.design}"/>
-            <expand macro="table" name="sample_size" file="sample_size" prefix="${tool.name} ${question.design}">
+        <expand macro="shared_outputs" prefix="@SIMULATED@">
+            <expand macro="table" name="simulation" file="simulation" prefix="@SIMULATED@"/>
+            <expand macro="table" name="sample_size" file="sample_size" prefix="@SIMULATED@">
                 <filter>question['design'] == 'sample-size'</filter>
             </expand>
         </expand>
@@ -120,22 +124,27 @@ What it does
 Runs selectors on many studies whose truth is known, and counts what they find. It answers one of
 three questions.
 
-Power and false selections
-    Two equal groups, with blocks of correlated features of which a few are shifted (Kirpich et al.
-    2018). Give lists of sample sizes, feature counts and effects to get a grid.
+How many samples do I need?
+    Use this **before** you collect samples. Say how large a difference you want to detect, and among
+    how many features. The answer is one number: the smallest study in which biosift Panel finds the
+    wanted share of the true markers. The report lists what it assumes, and says why if no study is
+    large enough. Tick other methods to plan for those instead.
 
-The smallest study that reaches a wanted power
-    Use this **before** you collect samples. The effect size is the difference between the class means
-    in standard deviations, on the log scale; the ``effect_size`` column of a pilot's signature is one,
-    but it overstates the effect, because the feature was picked for it.
+    The effect size is the difference between the class means in standard deviations, on the log scale.
+    The ``effect_size`` column of a pilot's signature is one, but it overstates the effect, because the
+    feature was picked for it.
 
-A hidden marker added to your own study
+What would studies of given sizes find, rightly and wrongly?
+    Two equal groups, with sets of correlated features of which a few differ (Kirpich et al. 2018).
+    Give lists of sample sizes, feature counts and effects to get a grid.
+
+Would a weak marker be found in my own study?
     Removes the features that differ, adds one marker that is just too weak for a univariate test, and
     counts how often each method finds it (Rinaudo et al. 2016). Use it at the end of a W4M workflow,
     on the tables that you would give to a selector.
 
-The time grows with replicates × scenarios × methods. biosigner, RFE and PPEA are far slower than the
-others, so try them with few replicates first.
+The time grows with the simulated studies, the scenarios and the methods. biosigner, RFE and PPEA are
+far slower than the others, so try them on few studies first.
 
 .. image:: static/images/biosift_simulate.png
    :alt: Power against the sample size
@@ -155,7 +164,7 @@ simulation
     ``false_discovery_proportion`` the share of a selection that is not a marker.
 
 sample_size
-    For the second question: the total of both groups that each method needs. It is NA if the largest
+    For the first question: the samples needed, both groups together. It is NA if the largest
     study was not enough.
 
 @HELP_SHARED_OUTPUTS@

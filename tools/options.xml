@@ -1,4 +1,4 @@
-<!-- Written by `make macros` from the settings dataclasses. Do not edit. -->
+<!-- Written by `make forms` from the settings dataclasses. Do not edit. -->
 <macros>
     <xml name="Contrast">
         <expand macro="Contrast.response" />
@@ -282,12 +282,12 @@
         <expand macro="ComparedMethods.methods" />
     </xml>
     <xml name="ComparedMethods.methods">
-        <param argument="--methods" type="select" multiple="true" display="checkboxes" optional="true" label="Methods" help="Each runs with its default options, unless its line names others.">
+        <param argument="--methods" type="select" multiple="true" display="checkboxes" optional="true" label="Methods" help="Each runs with its default options.">
             <option value="panel" selected="true">panel: a small, stable panel (recommended)</option>
             <option value="biosigner" selected="true">biosigner: tiers S, A-E with PLS-DA, random forest and SVM</option>
             <option value="anova" selected="true">anova: one test per feature, with covariates and FDR</option>
-            <option value="lasso" selected="true">lasso: logistic regression with an L1 penalty</option>
             <option value="ppea">ppea: predictive-power ranking and the PPEA-PAM model</option>
+            <option value="lasso" selected="true">lasso: logistic regression with an L1 penalty</option>
             <option value="elastic-net">elastic-net: logistic regression with L1 and L2 penalties</option>
             <option value="ridge">ridge: logistic regression that ranks, and keeps every feature</option>
             <option value="pam">pam: nearest shrunken centroids</option>
@@ -320,7 +320,7 @@
         </param>
     </xml>
     <xml name="Simulating.replicates">
-        <param argument="--replicates" type="integer" value="100" min="2" max="100000" label="Replicates" help="Studies simulated for each scenario. More narrow the intervals." />
+        <param argument="--replicates" type="integer" value="100" min="2" max="100000" label="Simulated studies" help="For each scenario. More narrow the intervals." />
     </xml>
     <xml name="Simulating.samples">
         <param argument="--samples" type="text" value="10,20,30,50,100" optional="false" label="Sample sizes" help="Comma-separated totals of two equal groups.">
@@ -329,13 +329,13 @@
         </param>
     </xml>
     <xml name="Simulating.features">
-        <param argument="--features" type="text" value="205" optional="false" label="Numbers of features" help="Measured on each sample. One number, or several with commas.">
+        <param argument="--features" type="text" value="205" optional="false" label="Features measured" help="Such as the ions in your data matrix. Several numbers, with commas, are tried in turn.">
             <sanitizer sanitize="false" />
             <validator type="empty_field" />
         </param>
     </xml>
     <xml name="Simulating.correlations">
-        <param argument="--correlations" type="text" value="0.4" optional="false" label="Correlations" help="Within a block of markers and their bystanders. One number, or several with commas.">
+        <param argument="--correlations" type="text" value="0.4" optional="false" label="Correlation of related features" help="Between the markers and the features that move with them, such as those of one pathway.">
             <sanitizer sanitize="false" />
             <validator type="empty_field" />
         </param>
@@ -352,16 +352,16 @@
         </param>
     </xml>
     <xml name="Simulating.shifted">
-        <param argument="--shifted" type="integer" value="4" min="1" max="100000" label="Shifted features per block" help="These are the true markers." />
+        <param argument="--shifted" type="integer" value="4" min="1" max="100000" label="True markers" help="How many features really differ, for each effect size." />
     </xml>
     <xml name="Simulating.block_share">
-        <param argument="--block-share" type="float" value="0.1707" min="0" max="1" label="Size of a block" help="As a share of the features: 35 of 205." />
+        <param argument="--block-share" type="float" value="0.1707" min="0" max="1" label="Share of related features" help="Those that are correlated with the markers." />
     </xml>
     <xml name="Simulating.mean_shape">
-        <param argument="--mean-shape" type="float" value="50.0" min="0.01" max="1000000" label="Shape of the means" help="Feature means follow a gamma of mean 1." />
+        <param argument="--mean-shape" type="float" value="50.0" min="0.01" max="1000000" label="Evenness of the levels" help="The shape of the gamma that the features' means follow." />
     </xml>
     <xml name="Simulating.effect">
-        <param argument="--effect" type="float" value="0.8" min="0.01" max="100" label="Effect size to detect" help="Of the markers, in standard deviations." />
+        <param argument="--effect" type="float" value="0.8" min="0.01" max="100" label="Effect size to detect" help="The difference between the class means, in standard deviations: 0.5 is modest, 0.8 large." />
     </xml>
     <xml name="Simulating.power">
         <param argument="--power" type="float" value="0.8" min="0.01" max="0.99" label="Wanted power" help="The share of the true markers that a planned study should find." />
@@ -381,20 +381,20 @@
         <expand macro="SimulatedMethods.methods" />
     </xml>
     <xml name="SimulatedMethods.methods">
-        <param argument="--methods" type="select" multiple="true" display="checkboxes" optional="true" label="Methods" help="Each runs with its default options, unless its line names others.">
-            <option value="anova:adjustment=none" selected="true">anova with adjustment=none</option>
-            <option value="anova" selected="true">anova: one test per feature, with covariates and FDR</option>
-            <option value="anova:fdr=0.2" selected="true">anova with fdr=0.2</option>
-            <option value="elastic-net" selected="true">elastic-net: logistic regression with L1 and L2 penalties</option>
-            <option value="lasso" selected="true">lasso: logistic regression with an L1 penalty</option>
+        <param argument="--methods" type="select" multiple="true" display="checkboxes" optional="true" label="Methods" help="Tick none to get those that suit the question: Panel, for a sample size.">
             <option value="panel">panel: a small, stable panel (recommended)</option>
             <option value="biosigner">biosigner: tiers S, A-E with PLS-DA, random forest and SVM</option>
+            <option value="anova">anova: one test per feature, with covariates and FDR</option>
             <option value="ppea">ppea: predictive-power ranking and the PPEA-PAM model</option>
+            <option value="lasso">lasso: logistic regression with an L1 penalty</option>
+            <option value="elastic-net">elastic-net: logistic regression with L1 and L2 penalties</option>
             <option value="ridge">ridge: logistic regression that ranks, and keeps every feature</option>
             <option value="pam">pam: nearest shrunken centroids</option>
             <option value="vip">vip: a threshold on PLS-DA's variable importance</option>
             <option value="rfe">rfe: recursive feature elimination</option>
             <option value="splsda">splsda: sparse PLS-DA</option>
+            <option value="anova:adjustment=none">anova with no correction for multiple tests</option>
+            <option value="anova:fdr=0.2">anova that allows 20% of false discoveries</option>
         </param>
     </xml>
     <xml name="Predicting">

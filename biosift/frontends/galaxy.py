@@ -13,17 +13,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from biosift.core.errors import InputError, listing
+from biosift.core.naming import named, speaking
 from biosift.core.settings import NO_SUBJECTS
+from biosift.frontends.galaxy_history import TABLES, History, refusal, told
 from biosift.frontends.launch import guarded, own_process, run
 
 if TYPE_CHECKING:
     from biosift.study.tables import Study
 
-_TABLES = {
-    "dataMatrix_in": "data_matrix",
-    "sampleMetadata_in": "sample_metadata",
-    "variableMetadata_in": "variable_metadata",
-}
+_OPTIONS = {field: name for name, field in TABLES.items()}
 _FORM_ONLY = ("choose_by", "study_name")
 _DROPDOWNS = {
     "response_position": "response",
@@ -33,35 +31,40 @@ _DROPDOWNS = {
 
 
 def entry_point(job: str, **fixed: str) -> NoReturn:
-    """A wrapper's arguments are the form's file and the output folder."""
+    """A wrapper's arguments are the form's file, the history's file and the output folder."""
     # Galaxy shows stderr as the error, and matplotlib logs there while it builds its font cache.
     logging.getLogger("matplotlib").setLevel(logging.ERROR)
-    form, out = sys.argv[1:]
-    own_process(lambda: main(job, json.loads(Path(form).read_bytes()) | fixed, out))
+    wrapper, *files, out = map(Path, sys.argv)
+    files.append(wrapper.parent / "labels" / f"{wrapper.stem}.json")
+    form, history, labels = (json.loads(path.read_bytes()) for path in files)
+    own_process(lambda: main(job, form | fixed, History(**labels, **history), out))
 
 
-def main(job: str, form: Mapping[str, Any], out: str | Path) -> int:
+def main(job: str, form: Mapping[str, Any], history: History, out: str | Path) -> int:
     def work() -> None:
-        resources = {
+        given = _options(form)
+        given |= {
             "threads": os.environ.get("GALAXY_SLOTS", 1),
             "scheduler": os.environ.get("BIOSIFT_SCHEDULER"),
         }
-        given = _options(form)
         positions = {name: given.pop(field) for field, name in _DROPDOWNS.items() if field in given}
-        print(run(job, out, given | resources, partial(_named_columns, positions)))
+        history.check_pairing()
+        # Only on the form has the user seen which column of this table is at a position.
+        if positions and (history.in_workflow or history.listed):
+            raise InputError(
+                f"{'A workflow' if history.in_workflow else 'A list'} needs columns by name.",
+                f"Set {named('choose_by')} to 'By name', as a position may hold another column.",
+            )
+        print(told(run(job, out, given, partial(_named_columns, positions))))
 
-    return guarded(work)
+    with speaking(history):
+        return guarded(work, refusal)
 
 
 def _options(form: Mapping[str, Any]) -> dict[str, Any]:
-    given = {_TABLES.get(name, name): value for name, value in _fields(form)}
-    for name in {"case", "control"} & given.keys():
-        given[name] = [entry["level"] for entry in given[name] if entry["level"]]
+    given = {_OPTIONS.get(name, name): value for name, value in _fields(form)}
     if "methods" in given:
-        given["methods"] = [
-            *(given["methods"] or ()),
-            *map(_method_text, given.pop("tuned_methods")),
-        ]
+        given["methods"] = [*(given["methods"] or ()), *given.pop("tuned_methods")]
     return given
 
 
@@ -69,16 +72,20 @@ def _fields(group: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
     for name, value in group.items():
         if isinstance(value, dict):
             yield from _fields(value)
+        elif isinstance(value, list) and value and isinstance(value[0], dict):  # A repeat.
+            yield name, list(filter(None, map(_repeated, value)))
         elif name not in _FORM_ONLY:
             yield name, value
 
 
-def _method_text(entry: Mapping[str, Any]) -> str:
+def _repeated(entry: Mapping[str, Any]) -> str | None:
+    """A repeat's entry is one text, or a method with its options."""
     from biosift.selectors import selector_class
-
-    given = dict(_fields(entry))
     from biosift.selectors.lists import spell_method
 
+    given = dict(_fields(entry))
+    if "level" in given:
+        return given["level"]
     return spell_method(selector_class(given.pop("method"))(**given))
 
 
@@ -98,8 +105,8 @@ def _column(header: Sequence[str], position: int, option: str) -> str:
         fault = "does not exist" if position > len(header) else "has no name"
         fault = "holds the samples' ids" if position == 1 else fault
         raise InputError(
-            f"Column {position} of sampleMetadata {fault}, so it cannot be the "
-            f"{'class' if option == 'response' else option} column. Choose one of: "
-            f"{listing(header[1:], most=30) or '(it has only the id column)'}."
+            f"Column {position} {fault}.",
+            f"As {named(option)}, choose one of: "
+            f"{listing(header[1:], most=30) or '(the table has only the id column)'}.",
         )
     return header[position - 1]

@@ -1,12 +1,30 @@
+import json
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
+from biosift.frontends.galaxy_history import TABLES, History
+
 TOOLS = Path(__file__).parents[2] / "tools"
 
-# These need Galaxy's environment and start a server: `make galaxy-test` runs them.
-collect_ignore = ["server"]
+# These need Galaxy's environment. `make test` runs the second, and `make galaxy-test` the first.
+collect_ignore = ["server", "static"]
+
+
+@pytest.fixture(scope="session")
+def history_of():
+    """Gives what a tool's job learns of the history, if the datasets have their fields' names."""
+
+    def history(tool, listed=(), in_workflow=False):
+        labels = json.loads((TOOLS / "wrappers" / "labels" / f"biosift_{tool}.json").read_bytes())
+        datasets = {
+            field: {"name": dict(listed).get(field, field), "number": at, "listed": field in listed}
+            for at, field in enumerate([*TABLES.values(), "model", "mapping"], 1)
+        }
+        return History(**labels, datasets=datasets, in_workflow=in_workflow)
+
+    return history
 
 
 @pytest.fixture(scope="session")

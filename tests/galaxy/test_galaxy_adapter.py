@@ -32,6 +32,16 @@ def form(position=3, samples=DATA / "sampleMetadata.tsv", **fields):
     }
 
 
+@pytest.fixture
+def run(history_of):
+    """Runs a form as the job of a tool, and gives the exit status."""
+
+    def job(filled, out, tool="select", **history):
+        return galaxy.main(tool, filled, history_of(tool, **history), out)
+
+    return job
+
+
 def tables(folder):
     return {path.name: path.read_text() for path in folder.glob("*.tsv")}
 
@@ -42,13 +52,16 @@ def command(*words, out):
     return tables(out)
 
 
-def test_a_wrapper_writes_the_tables_of_the_command_line(tmp_path):
+def test_a_wrapper_writes_the_tables_of_the_command_line(tmp_path, history_of):
     filled = form(biosigner={"classifiers": ["plsda", "svm"], "bootstraps": 20})
     filled["columns"] |= {"subject_position": [4], "covariate_positions": [5, 6]}
     filled["samples"]["case"] = [{"level": "control"}, {"level": None}]
     (tmp_path / "form.json").write_text(json.dumps(filled))
+    history = {"datasets": history_of("biosigner").datasets, "in_workflow": False}
+    (tmp_path / "history.json").write_text(json.dumps(history))
+    wrapper = ROOT / "wrappers" / "biosift_biosigner.py"
     job = subprocess.run(
-        [sys.executable, ROOT / "wrappers" / "biosift_biosigner.py", "form.json", "out"],
+        [sys.executable, wrapper, "form.json", "history.json", "out"],
         cwd=tmp_path,
         env=os.environ | {"MPLCONFIGDIR": str(tmp_path / "form.json" / "unusable")},
         capture_output=True,
@@ -61,13 +74,14 @@ def test_a_wrapper_writes_the_tables_of_the_command_line(tmp_path):
     assert tables(tmp_path / "out") == command(*words, out=tmp_path / "cli")
     assert job.stderr == ""
     finding = (tmp_path / "out" / "information.txt").read_text().split("\n\n")[0]
-    assert job.stdout.split() == finding.split()[2:]  # After the heading and its rule.
+    _, in_full = job.stdout.split("\n\n", 1)
+    assert in_full.split() == finding.split()[2:]  # After the heading and its rule.
 
 
-def test_clicked_methods_are_those_of_the_command_line(tmp_path):
+def test_clicked_methods_are_those_of_the_command_line(tmp_path, run):
     tuned = {"method": "rfe", "classifiers": ["svm", "plsda"], "bootstraps": 5, "trees": 500}
     filled = form(methods=["anova"], tuned_methods=[{"selector": tuned}])
-    assert galaxy.main("compare", filled, tmp_path / "out") == 0
+    assert run(filled, tmp_path / "out", "compare") == 0
     methods = "anova,rfe:classifiers=svm+plsda:bootstraps=5"
     expected = command("compare", "--methods", methods, out=tmp_path / "cli")
     for name in ("variableMetadata.tsv", "differences.tsv"):  # performance.tsv holds timings.
@@ -75,56 +89,65 @@ def test_clicked_methods_are_those_of_the_command_line(tmp_path):
 
 
 @pytest.mark.parametrize("width", [2, 8])
-def test_the_dropdown_counts_the_id_column_when_the_header_lacks_it(tmp_path, capsys, width):
+def test_the_dropdown_counts_the_id_column_when_the_header_lacks_it(run, tmp_path, capsys, width):
     rows = [line.split("\t") for line in (DATA / "sampleMetadata.tsv").read_text().splitlines()]
     rows = [[row[0], row[2], row[1], *row[3:]][:width] for row in rows]
     short = tmp_path / "short.tsv"
     short.write_text("\n".join(map("\t".join, [rows[0][1:], *rows[1:]])))
-    assert galaxy.main("select", form(2, short, method="anova"), tmp_path / "out") == 0
+    assert run(form(2, short, method="anova"), tmp_path / "out") == 0
     assert "to tell case from control" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(
     ("position", "fault"), [(1, "holds the samples' ids"), (9, "does not exist")]
 )
-def test_a_wrong_position_is_one_message(tmp_path, capsys, position, fault):
-    assert galaxy.main("select", form(position, method="panel"), tmp_path / "out") == 2
+def test_a_wrong_position_is_one_message(run, tmp_path, capsys, position, fault):
+    assert run(form(position, method="panel"), tmp_path / "out") == 2
     printed = capsys.readouterr()
     assert printed.out == ""
-    assert printed.err.startswith(f"Error: Column {position} of sampleMetadata {fault}")
+    assert printed.err.startswith(f"Column {position} {fault}. As 'Class column', choose")
     assert printed.err.count("\n") == 1
     assert not (tmp_path / "out").exists()
 
 
-def test_the_id_column_as_the_subject_says_that_there_are_no_replicates(tmp_path):
+def test_the_id_column_as_the_subject_says_that_there_are_no_replicates(run, tmp_path):
     filled = form(method="panel")
     filled["columns"]["subject_position"] = [1]
-    assert galaxy.main("select", filled, tmp_path) == 0
+    assert run(filled, tmp_path) == 0
     assert "--subject none" in (tmp_path / "information.txt").read_text()
 
 
-def test_a_covariate_without_a_name_is_not_dropped(tmp_path, capsys):
+def test_a_covariate_without_a_name_is_not_dropped(run, tmp_path, capsys):
     nameless = tmp_path / "nameless.tsv"
     nameless.write_text((DATA / "sampleMetadata.tsv").read_text().replace("\tage\t", "\t\t"))
     filled = form(3, nameless, method="panel")
     filled["columns"]["covariate_positions"] = [5]
-    assert galaxy.main("select", filled, tmp_path / "out") == 2
-    assert "Column 5 of sampleMetadata has no name" in capsys.readouterr().err
+    assert run(filled, tmp_path / "out") == 2
+    assert "Column 5 has no name" in capsys.readouterr().err
 
 
-def test_a_form_left_on_the_newest_dataset_is_told_so(tmp_path, capsys):
+def test_a_form_left_on_the_newest_dataset_is_told_so(run, tmp_path, capsys):
     untouched = form(1, DATA / "dataMatrix.tsv", method="panel")
-    assert galaxy.main("select", untouched, tmp_path / "out") == 2
+    assert run(untouched, tmp_path / "out") == 2
     assert "same table was given as dataMatrix and as sampleM" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("where", [{"in_workflow": True}, {"listed": {"sampleMetadata_in": "a"}}])
+def test_a_position_is_refused_where_nobody_saw_the_list(run, tmp_path, capsys, where):
+    assert run(form(method="panel"), tmp_path / "out", **where) == 2
+    assert "Set 'Choose the columns' to 'By name'" in capsys.readouterr().err
+    named = form(method="panel", columns={"choose_by": "name", "response": "class"})
+    assert run(named, tmp_path / "out", **where) == 0
 
 
 @pytest.mark.parametrize(
     ("environment", "threads", "scheduler"),
     [({}, 1, None), ({"GALAXY_SLOTS": "3", "BIOSIFT_SCHEDULER": "cluster"}, "3", "cluster")],
 )
-def test_resources_come_from_the_administrator(monkeypatch, environment, threads, scheduler):
+def test_resources_come_from_the_administrator(run, monkeypatch, environment, threads, scheduler):
     given = {}
     monkeypatch.setattr(os, "environ", environment)
     monkeypatch.setattr(galaxy, "run", lambda job, out, options, late: given.update(options))
-    assert galaxy.main("example", {"study_name": "x"}, "out") == 0
+    monkeypatch.setattr(galaxy, "told", str)
+    assert run({"study_name": "x"}, "out", "example") == 0
     assert given == {"threads": threads, "scheduler": scheduler}

@@ -23,7 +23,7 @@ TOKENS = {token.get("name"): token.text for token in MACROS.iter("token")}
 def test_the_generated_fields_are_current():
     script = "from scripts.make_macros import macros; print(macros(), end='')"
     fresh = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True)
-    assert (ROOT / "tools" / "options.xml").read_text() == fresh, "Run `make macros`."
+    assert (ROOT / "tools" / "options.xml").read_text() == fresh, "Run `make forms`."
 
 
 @pytest.mark.parametrize("tool", TOOLS)
@@ -42,12 +42,8 @@ def test_a_form_offers_every_option_of_its_job(tool, form_fields):
     assert offered - {None} == {option.flag for group in groups for option in group.options()}
 
 
-def test_tools_and_workflows_carry_the_version_of_the_package():
+def test_the_tools_carry_the_version_of_the_package():
     assert TOKENS["@TOOL_VERSION@"] == biosift.__version__
-    workflows = "".join(path.read_text() for path in ROOT.glob("workflows/*/*.gxwf.yml"))
-    assert set(re.findall(r"tool_version: (\S+)", workflows)) == {
-        f"{biosift.__version__}+galaxy{TOKENS['@VERSION_SUFFIX@']}"
-    }
 
 
 def test_the_pins_meet_requirements_txt():

@@ -32,7 +32,7 @@ def value_of(param, shown, history):
 
 
 @pytest.fixture(scope="module")
-def jobs(form_fields, tmp_path_factory):
+def jobs(form_fields, history_of, tmp_path_factory):
     """The output folder of each step, in order."""
     history, folders = {}, []
     for title, tool, lines in STEP.findall(TEXT):
@@ -42,14 +42,17 @@ def jobs(form_fields, tmp_path_factory):
         for label, text in shown.items():
             name = params[label].get("name") or params[label].get("argument")[2:].replace("-", "_")
             form[name] = value_of(params[label], text, history)
-        job = tool.removeprefix("biosift_")
+        words = history_of(job := tool.removeprefix("biosift_"))
         if job in ("biosigner", "panel"):
             job, form["method"] = "select", job
         if "methods" in form:
             form["tuned_methods"] = []
         folders.append(out := tmp_path_factory.mktemp(tool))
-        assert main(job, form, out) == 0
-        prefix = form.get("study_name") or f"{title} on {shown.get('Data matrix')}:"
+        assert main(job, form, words, out) == 0
+        # The tutorial's one use of a result is the first study's model.
+        prefix = (
+            form.get("study_name") or f"{title} for class on {shown.get('Data matrix')} (data 4):"
+        )
         history |= {f"{prefix} {path.stem}": path for path in out.glob("*.*")}
     assert len(folders) == 12
     return folders
@@ -131,7 +134,7 @@ def a_new_cohort(prediction):
 
 def sample_sizes(plans):
     for plan in plans:
-        row = table(plan / "sample_size.tsv").loc["anova"]
+        row = table(plan / "sample_size.tsv").squeeze()
         says(f"effect of {row['effect']:g} needs {row['samples_needed']:.0f} samples")
 
 
