@@ -8,7 +8,7 @@
     Annotated features:
       asserts:
         - that: has_line_matching
-          expression: 'variableMetadata\tmz\t.*\tclass_anova_fdr\t.*\tclass_tier_S\t.*\tclass_panel_p\t.*\tclass_compare_count'
+          expression: 'variableMetadata\tmz\t.*\tclass_anova_fdr\t.*\tclass_tier_S\t.*\tclass_panel_p\t.*\tclass_compare_count(\t.*)?'
         - that: has_n_lines
           n: 61
     Annotated samples:

@@ -1,114 +1,472 @@
+# Written by `make forms` from source.yml. Do not edit.
 class: GalaxyWorkflow
-label: "biosift: discovery"
-doc: >-
-  Screens every feature, finds a signature with biosigner and with Panel, and compares the
-  methods. Each step adds its columns to the tables of the one before.
+label: 'biosift: discovery'
+doc: Screens every feature, finds a signature with biosigner and with Panel, and compares the methods.
+  Each step adds its columns to the tables of the one before.
 license: MIT
 creator:
-  - class: Organization
-    name: The biosift contributors
+- class: Organization
+  name: The biosift contributors
 inputs:
   dataMatrix:
     type: data
-    format: [tabular, tsv, csv]
     doc: A row for each feature and a column for each sample.
+    format:
+    - tabular
+    - tsv
+    - csv
+    position:
+      left: 0
+      top: 0
   sampleMetadata:
     type: data
-    format: [tabular, tsv, csv]
     doc: A row for each sample.
+    format:
+    - tabular
+    - tsv
+    - csv
+    position:
+      left: 0
+      top: 100
   variableMetadata:
     type: data
-    format: [tabular, tsv, csv]
     doc: A row for each feature.
+    format:
+    - tabular
+    - tsv
+    - csv
+    position:
+      left: 0
+      top: 200
   Class column:
     type: text
-    doc: The name of the column of sampleMetadata to explain.
-  Case class:
+    doc: The column of sampleMetadata to explain.
+    optional: false
+    position:
+      left: 0
+      top: 300
+  Subject column:
     type: text
+    doc: 'For replicates or pairs: samples that share this value stay on one side of every split. Without
+      it, replicates are looked for; ''none'' says that there are none.'
     optional: true
-    doc: Needed when there are more than two classes. All others are then the control.
+    position:
+      left: 0
+      top: 400
+  Covariate columns:
+    type: text
+    doc: Comma-separated, such as age,bmi. Each signature is compared with a model of these alone.
+    optional: true
+    position:
+      left: 0
+      top: 500
   Logarithm:
     type: text
-    default: log10
-    restrictions: [none, log10, log2]
-    doc: Choose none if the intensities are logged already.
+    doc: Take one if the intensities are raw, and none if they are logged already.
+    default: none
+    restrictOnConnections: true
+    optional: false
+    position:
+      left: 0
+      top: 600
+  Case class:
+    type: text
+    doc: Needed when there are more than two classes. Given alone, all others are the control.
+    optional: true
+    position:
+      left: 0
+      top: 700
+  Control class:
+    type: text
+    doc: Of two classes, the default is the one named like a control, else the first in order.
+    optional: true
+    position:
+      left: 0
+      top: 800
+  Subset of the samples:
+    type: text
+    doc: As column=value, such as set=train. The others are left out.
+    optional: true
+    position:
+      left: 0
+      top: 900
+  Missing values:
+    type: text
+    doc: Learned on training samples only. Half the minimum suits raw intensities that are missing because
+      they are low.
+    default: median
+    restrictOnConnections: true
+    optional: false
+    position:
+      left: 0
+      top: 1000
+  Validation folds:
+    type: int
+    doc: The whole selection is repeated in each fold and scored on the samples left out. 0 turns validation
+      off.
+    default: 10
+    optional: false
+    position:
+      left: 0
+      top: 1100
+  Label permutations:
+    type: int
+    doc: For an exact p-value, such as 99. Each one costs as much as the validation.
+    default: 0
+    optional: false
+    position:
+      left: 0
+      top: 1200
+  Seed:
+    type: int
+    doc: The same seed gives the same tables.
+    default: 123
+    optional: false
+    position:
+      left: 0
+      top: 1300
 outputs:
-  Annotated features:
-    outputSource: compare/variableMetadata_out
-  Annotated samples:
-    outputSource: panel/sampleMetadata_out
   Screen report:
-    outputSource: screen/report
+    outputSource: Screen every feature/report
   Biosigner report:
-    outputSource: biosigner/report
+    outputSource: Run biosigner/report
   Biosigner tiers:
-    outputSource: biosigner/tiers
+    outputSource: Run biosigner/tiers
   Panel report:
-    outputSource: panel/report
+    outputSource: Find a panel/report
   Panel signature:
-    outputSource: panel/signature
+    outputSource: Find a panel/signature
   Panel boxplots:
-    outputSource: panel/boxplots
+    outputSource: Find a panel/boxplots
   Panel model:
-    outputSource: panel/model
+    outputSource: Find a panel/model
+  Annotated samples:
+    outputSource: Find a panel/sampleMetadata_out
   Comparison report:
-    outputSource: compare/report
+    outputSource: Compare the methods/report
   Comparison:
-    outputSource: compare/performance
+    outputSource: Compare the methods/performance
+  Annotated features:
+    outputSource: Compare the methods/variableMetadata_out
 steps:
-  screen:
-    doc: Tests every feature. It removes none, which would bias the validation of later steps.
+  Screen every feature:
+    doc: It removes none, which would bias the validation of later steps.
     tool_id: biosift_anova
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     in:
       dataMatrix_in: dataMatrix
       sampleMetadata_in: sampleMetadata
       variableMetadata_in: variableMetadata
       columns|response: Class column
-      samples|case_0|level: Case class
+      columns|subject: Subject column
+      columns|covariates: Covariate columns
       log: Logarithm
+      samples|case_0|level: Case class
+      samples|control_0|level: Control class
+      samples|subset: Subset of the samples
+      samples|impute: Missing values
+      validation|folds: Validation folds
+      validation|permutations: Label permutations
+      validation|seed: Seed
+    out:
+      figures:
+        hide: true
+      details:
+        hide: true
+      information:
+        hide: true
+      single_boxplots:
+        hide: true
+      model:
+        hide: true
+      sampleMetadata_out:
+        hide: true
+      variableMetadata_out:
+        hide: true
+      performance:
+        hide: true
+      signature:
+        hide: true
+      boxplots:
+        hide: true
     state:
-      columns: {choose_by: name}
-      samples: {case: [{level: null}]}
-  biosigner:
+      dataMatrix_in:
+        __class__: ConnectedValue
+      sampleMetadata_in:
+        __class__: ConnectedValue
+      variableMetadata_in:
+        __class__: ConnectedValue
+      columns:
+        choose_by: name
+        response:
+          __class__: ConnectedValue
+        subject:
+          __class__: ConnectedValue
+        covariates:
+          __class__: ConnectedValue
+      log:
+        __class__: ConnectedValue
+      test: anova
+      adjustment: bh
+      fdr: 0.05
+      samples:
+        case:
+        - level:
+            __class__: ConnectedValue
+        control:
+        - level:
+            __class__: ConnectedValue
+        subset:
+          __class__: ConnectedValue
+        impute:
+          __class__: ConnectedValue
+      validation:
+        folds:
+          __class__: ConnectedValue
+        permutations:
+          __class__: ConnectedValue
+        seed:
+          __class__: ConnectedValue
+      advanced:
+        max_boxplots: 200
+    position:
+      left: 340
+      top: 0
+  Run biosigner:
     doc: The published W4M method.
     tool_id: biosift_biosigner
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     in:
       dataMatrix_in: dataMatrix
-      sampleMetadata_in: screen/sampleMetadata_out
-      variableMetadata_in: screen/variableMetadata_out
+      sampleMetadata_in: Screen every feature/sampleMetadata_out
+      variableMetadata_in: Screen every feature/variableMetadata_out
       columns|response: Class column
-      samples|case_0|level: Case class
+      columns|subject: Subject column
+      columns|covariates: Covariate columns
       log: Logarithm
+      samples|case_0|level: Case class
+      samples|control_0|level: Control class
+      samples|subset: Subset of the samples
+      samples|impute: Missing values
+      validation|folds: Validation folds
+      validation|permutations: Label permutations
+      validation|seed: Seed
+    out:
+      figures:
+        hide: true
+      details:
+        hide: true
+      information:
+        hide: true
+      single_boxplots:
+        hide: true
+      model:
+        hide: true
+      sampleMetadata_out:
+        hide: true
+      variableMetadata_out:
+        hide: true
+      performance:
+        hide: true
+      signature:
+        hide: true
+      boxplots:
+        hide: true
     state:
-      columns: {choose_by: name}
-      samples: {case: [{level: null}]}
-  panel:
+      dataMatrix_in:
+        __class__: ConnectedValue
+      sampleMetadata_in:
+        __class__: ConnectedValue
+      variableMetadata_in:
+        __class__: ConnectedValue
+      columns:
+        choose_by: name
+        response:
+          __class__: ConnectedValue
+        subject:
+          __class__: ConnectedValue
+        covariates:
+          __class__: ConnectedValue
+      log:
+        __class__: ConnectedValue
+      biosigner:
+        classifiers:
+        - plsda
+        - randomforest
+        - svm
+        bootstraps: 50
+        tier: S
+        alpha: 0.05
+      samples:
+        case:
+        - level:
+            __class__: ConnectedValue
+        control:
+        - level:
+            __class__: ConnectedValue
+        subset:
+          __class__: ConnectedValue
+        impute:
+          __class__: ConnectedValue
+      validation:
+        folds:
+          __class__: ConnectedValue
+        permutations:
+          __class__: ConnectedValue
+        seed:
+          __class__: ConnectedValue
+      advanced:
+        trees: 500
+        svm_ranking: weight
+        shuffles: 1
+        fixed_ranks: false
+        max_boxplots: 200
+    position:
+      left: 680
+      top: 0
+  Find a panel:
     doc: The recommended small, stable panel.
     tool_id: biosift_panel
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     in:
       dataMatrix_in: dataMatrix
-      sampleMetadata_in: biosigner/sampleMetadata_out
-      variableMetadata_in: biosigner/variableMetadata_out
+      sampleMetadata_in: Run biosigner/sampleMetadata_out
+      variableMetadata_in: Run biosigner/variableMetadata_out
       columns|response: Class column
-      samples|case_0|level: Case class
+      columns|subject: Subject column
+      columns|covariates: Covariate columns
       log: Logarithm
+      samples|case_0|level: Case class
+      samples|control_0|level: Control class
+      samples|subset: Subset of the samples
+      samples|impute: Missing values
+      validation|folds: Validation folds
+      validation|permutations: Label permutations
+      validation|seed: Seed
+    out:
+      figures:
+        hide: true
+      details:
+        hide: true
+      information:
+        hide: true
+      single_boxplots:
+        hide: true
+      variableMetadata_out:
+        hide: true
+      performance:
+        hide: true
     state:
-      columns: {choose_by: name}
-      samples: {case: [{level: null}]}
-  compare:
+      dataMatrix_in:
+        __class__: ConnectedValue
+      sampleMetadata_in:
+        __class__: ConnectedValue
+      variableMetadata_in:
+        __class__: ConnectedValue
+      columns:
+        choose_by: name
+        response:
+          __class__: ConnectedValue
+        subject:
+          __class__: ConnectedValue
+        covariates:
+          __class__: ConnectedValue
+      log:
+        __class__: ConnectedValue
+      max_features: 5
+      samples:
+        case:
+        - level:
+            __class__: ConnectedValue
+        control:
+        - level:
+            __class__: ConnectedValue
+        subset:
+          __class__: ConnectedValue
+        impute:
+          __class__: ConnectedValue
+      validation:
+        folds:
+          __class__: ConnectedValue
+        permutations:
+          __class__: ConnectedValue
+        seed:
+          __class__: ConnectedValue
+      advanced:
+        group_column: null
+        max_correlation: 0.7
+        alpha: 0.05
+        max_boxplots: 200
+    position:
+      left: 1020
+      top: 0
+  Compare the methods:
     doc: Panel, biosigner, ANOVA and lasso on the same folds.
     tool_id: biosift_compare
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     in:
       dataMatrix_in: dataMatrix
       sampleMetadata_in: sampleMetadata
-      variableMetadata_in: panel/variableMetadata_out
+      variableMetadata_in: Find a panel/variableMetadata_out
       columns|response: Class column
-      samples|case_0|level: Case class
+      columns|subject: Subject column
+      columns|covariates: Covariate columns
       log: Logarithm
+      samples|case_0|level: Case class
+      samples|control_0|level: Control class
+      samples|subset: Subset of the samples
+      samples|impute: Missing values
+      validation|folds: Validation folds
+      validation|permutations: Label permutations
+      validation|seed: Seed
+    out:
+      figures:
+        hide: true
+      details:
+        hide: true
+      information:
+        hide: true
     state:
-      columns: {choose_by: name}
-      samples: {case: [{level: null}]}
+      dataMatrix_in:
+        __class__: ConnectedValue
+      sampleMetadata_in:
+        __class__: ConnectedValue
+      variableMetadata_in:
+        __class__: ConnectedValue
+      columns:
+        choose_by: name
+        response:
+          __class__: ConnectedValue
+        subject:
+          __class__: ConnectedValue
+        covariates:
+          __class__: ConnectedValue
+      log:
+        __class__: ConnectedValue
+      methods:
+      - panel
+      - biosigner
+      - anova
+      - lasso
+      tuned_methods: []
+      samples:
+        case:
+        - level:
+            __class__: ConnectedValue
+        control:
+        - level:
+            __class__: ConnectedValue
+        subset:
+          __class__: ConnectedValue
+        impute:
+          __class__: ConnectedValue
+      validation:
+        folds:
+          __class__: ConnectedValue
+        permutations:
+          __class__: ConnectedValue
+        seed:
+          __class__: ConnectedValue
+    position:
+      left: 1360
+      top: 0

@@ -1,4 +1,4 @@
-- doc: One study has a panel, and the one with shuffled labels has none.
+- doc: One study has a panel, and the one with shuffled labels has none. The lists differ in order.
   job:
     dataMatrix list:
       class: Collection
@@ -10,8 +10,8 @@
       class: Collection
       collection_type: list
       elements:
-        - {identifier: real, class: File, path: ../../test-data/sampleMetadata.tsv, filetype: tabular}
         - {identifier: shuffled, class: File, path: ../../test-data/shuffled_sampleMetadata.tsv, filetype: tabular}
+        - {identifier: real, class: File, path: ../../test-data/sampleMetadata.tsv, filetype: tabular}
     variableMetadata list:
       class: Collection
       collection_type: list

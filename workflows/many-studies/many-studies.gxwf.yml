@@ -1,64 +1,269 @@
+# Written by `make forms` from source.yml. Do not edit.
 class: GalaxyWorkflow
-label: "biosift: many studies"
-doc: >-
-  Finds a panel in each study of a collection. The lists must hold the studies in the same order.
+label: 'biosift: many studies'
+doc: Finds a panel in each study of three lists. A study has the same name in each list, and the lists
+  may be in any order.
 license: MIT
 creator:
-  - class: Organization
-    name: The biosift contributors
+- class: Organization
+  name: The biosift contributors
 inputs:
   dataMatrix list:
     type: collection
     collection_type: list
-    format: [tabular, tsv, csv]
     doc: One dataMatrix for each study.
+    format:
+    - tabular
+    - tsv
+    - csv
+    position:
+      left: 0
+      top: 0
   sampleMetadata list:
     type: collection
     collection_type: list
-    format: [tabular, tsv, csv]
     doc: One sampleMetadata for each study.
+    format:
+    - tabular
+    - tsv
+    - csv
+    position:
+      left: 0
+      top: 100
   variableMetadata list:
     type: collection
     collection_type: list
-    format: [tabular, tsv, csv]
     doc: One variableMetadata for each study.
+    format:
+    - tabular
+    - tsv
+    - csv
+    position:
+      left: 0
+      top: 200
   Class column:
     type: text
-    doc: The name of the column of sampleMetadata to explain.
-  Case class:
+    doc: The column of sampleMetadata to explain.
+    optional: false
+    position:
+      left: 0
+      top: 300
+  Subject column:
     type: text
+    doc: 'For replicates or pairs: samples that share this value stay on one side of every split. Without
+      it, replicates are looked for; ''none'' says that there are none.'
     optional: true
-    doc: Needed when there are more than two classes. All others are then the control.
+    position:
+      left: 0
+      top: 400
+  Covariate columns:
+    type: text
+    doc: Comma-separated, such as age,bmi. Each signature is compared with a model of these alone.
+    optional: true
+    position:
+      left: 0
+      top: 500
   Logarithm:
     type: text
-    default: log10
-    restrictions: [none, log10, log2]
-    doc: Choose none if the intensities are logged already.
+    doc: Take one if the intensities are raw, and none if they are logged already.
+    default: none
+    restrictOnConnections: true
+    optional: false
+    position:
+      left: 0
+      top: 600
+  Case class:
+    type: text
+    doc: Needed when there are more than two classes. Given alone, all others are the control.
+    optional: true
+    position:
+      left: 0
+      top: 700
+  Control class:
+    type: text
+    doc: Of two classes, the default is the one named like a control, else the first in order.
+    optional: true
+    position:
+      left: 0
+      top: 800
+  Subset of the samples:
+    type: text
+    doc: As column=value, such as set=train. The others are left out.
+    optional: true
+    position:
+      left: 0
+      top: 900
+  Missing values:
+    type: text
+    doc: Learned on training samples only. Half the minimum suits raw intensities that are missing because
+      they are low.
+    default: median
+    restrictOnConnections: true
+    optional: false
+    position:
+      left: 0
+      top: 1000
+  Validation folds:
+    type: int
+    doc: The whole selection is repeated in each fold and scored on the samples left out. 0 turns validation
+      off.
+    default: 10
+    optional: false
+    position:
+      left: 0
+      top: 1100
+  Label permutations:
+    type: int
+    doc: For an exact p-value, such as 99. Each one costs as much as the validation.
+    default: 0
+    optional: false
+    position:
+      left: 0
+      top: 1200
+  Seed:
+    type: int
+    doc: The same seed gives the same tables.
+    default: 123
+    optional: false
+    position:
+      left: 0
+      top: 1300
 outputs:
-  Signatures:
-    outputSource: panel/signature
-  Performances:
-    outputSource: panel/performance
-  Annotated features:
-    outputSource: panel/variableMetadata_out
-  Boxplots:
-    outputSource: panel/boxplots
-  Models:
-    outputSource: panel/model
   Reports:
-    outputSource: panel/report
+    outputSource: Find a panel in each study/report
+  Signatures:
+    outputSource: Find a panel in each study/signature
+  Performances:
+    outputSource: Find a panel in each study/performance
+  Boxplots:
+    outputSource: Find a panel in each study/boxplots
+  Models:
+    outputSource: Find a panel in each study/model
+  Annotated features:
+    outputSource: Find a panel in each study/variableMetadata_out
 steps:
-  panel:
-    doc: The recommended small, stable panel.
-    tool_id: biosift_panel
-    tool_version: 0.1.0+galaxy0
+  Sort the matrices:
+    doc: Galaxy pairs lists by position, so each is sorted by name first.
+    tool_id: __SORTLIST__
+    tool_version: 1.0.0
     in:
-      dataMatrix_in: dataMatrix list
-      sampleMetadata_in: sampleMetadata list
-      variableMetadata_in: variableMetadata list
-      columns|response: Class column
-      samples|case_0|level: Case class
-      log: Logarithm
+      input: dataMatrix list
+    out:
+      output:
+        hide: true
     state:
-      columns: {choose_by: name}
-      samples: {case: [{level: null}]}
+      input:
+        __class__: ConnectedValue
+      sort_type:
+        sort_type: alpha
+    position:
+      left: 340
+      top: 0
+  Sort the sample metadata:
+    doc: Galaxy pairs lists by position, so each is sorted by name first.
+    tool_id: __SORTLIST__
+    tool_version: 1.0.0
+    in:
+      input: sampleMetadata list
+    out:
+      output:
+        hide: true
+    state:
+      input:
+        __class__: ConnectedValue
+      sort_type:
+        sort_type: alpha
+    position:
+      left: 340
+      top: 160
+  Sort the variable metadata:
+    doc: Galaxy pairs lists by position, so each is sorted by name first.
+    tool_id: __SORTLIST__
+    tool_version: 1.0.0
+    in:
+      input: variableMetadata list
+    out:
+      output:
+        hide: true
+    state:
+      input:
+        __class__: ConnectedValue
+      sort_type:
+        sort_type: alpha
+    position:
+      left: 340
+      top: 320
+  Find a panel in each study:
+    doc: The recommended small, stable panel. It refuses tables of different names.
+    tool_id: biosift_panel
+    tool_version: 0.2.0+galaxy0
+    in:
+      dataMatrix_in: Sort the matrices/output
+      sampleMetadata_in: Sort the sample metadata/output
+      variableMetadata_in: Sort the variable metadata/output
+      columns|response: Class column
+      columns|subject: Subject column
+      columns|covariates: Covariate columns
+      log: Logarithm
+      samples|case_0|level: Case class
+      samples|control_0|level: Control class
+      samples|subset: Subset of the samples
+      samples|impute: Missing values
+      validation|folds: Validation folds
+      validation|permutations: Label permutations
+      validation|seed: Seed
+    out:
+      figures:
+        hide: true
+      details:
+        hide: true
+      information:
+        hide: true
+      single_boxplots:
+        hide: true
+      sampleMetadata_out:
+        hide: true
+    state:
+      dataMatrix_in:
+        __class__: ConnectedValue
+      sampleMetadata_in:
+        __class__: ConnectedValue
+      variableMetadata_in:
+        __class__: ConnectedValue
+      columns:
+        choose_by: name
+        response:
+          __class__: ConnectedValue
+        subject:
+          __class__: ConnectedValue
+        covariates:
+          __class__: ConnectedValue
+      log:
+        __class__: ConnectedValue
+      max_features: 5
+      samples:
+        case:
+        - level:
+            __class__: ConnectedValue
+        control:
+        - level:
+            __class__: ConnectedValue
+        subset:
+          __class__: ConnectedValue
+        impute:
+          __class__: ConnectedValue
+      validation:
+        folds:
+          __class__: ConnectedValue
+        permutations:
+          __class__: ConnectedValue
+        seed:
+          __class__: ConnectedValue
+      advanced:
+        group_column: null
+        max_correlation: 0.7
+        alpha: 0.05
+        max_boxplots: 200
+    position:
+      left: 680
+      top: 0

@@ -12,7 +12,7 @@
     Validation performance:
       asserts:
         - that: has_line_matching
-          expression: 'panel\t3\tvalidated\t0\.9.*\tcontrol\tcase'
+          expression: 'panel\t3\tvalidated\t0\.9.*\tcontrol\tcase(\t.*)?'
     Predictions:
       asserts:
         - that: has_line_matching

@@ -1,83 +1,342 @@
+# Written by `make forms` from source.yml. Do not edit.
 class: GalaxyWorkflow
-label: "biosift: train and validate"
-doc: >-
-  Finds a panel in one cohort, and measures it on another without refitting.
+label: 'biosift: train and validate'
+doc: Finds a panel in one cohort, and measures it on another without refitting.
 license: MIT
 creator:
-  - class: Organization
-    name: The biosift contributors
+- class: Organization
+  name: The biosift contributors
 inputs:
   Training dataMatrix:
     type: data
-    format: [tabular, tsv, csv]
     doc: The first cohort's intensities.
+    format:
+    - tabular
+    - tsv
+    - csv
+    position:
+      left: 0
+      top: 0
   Training sampleMetadata:
     type: data
-    format: [tabular, tsv, csv]
     doc: The first cohort's samples.
+    format:
+    - tabular
+    - tsv
+    - csv
+    position:
+      left: 0
+      top: 100
   Training variableMetadata:
     type: data
-    format: [tabular, tsv, csv]
     doc: The first cohort's features.
+    format:
+    - tabular
+    - tsv
+    - csv
+    position:
+      left: 0
+      top: 200
   Validation dataMatrix:
     type: data
-    format: [tabular, tsv, csv]
     doc: The second cohort's intensities, on the same scale.
+    format:
+    - tabular
+    - tsv
+    - csv
+    position:
+      left: 0
+      top: 300
   Validation sampleMetadata:
     type: data
-    format: [tabular, tsv, csv]
-    doc: The second cohort's samples, with a class column of the same name.
+    doc: The second cohort's samples, with their classes.
+    format:
+    - tabular
+    - tsv
+    - csv
+    position:
+      left: 0
+      top: 400
   Mapping table:
     type: data
-    format: [tabular, tsv, csv]
     optional: true
     doc: Pairs of ids, if the second cohort names its features differently.
+    format:
+    - tabular
+    - tsv
+    - csv
+    position:
+      left: 0
+      top: 500
   Class column:
     type: text
-    doc: The name of the column of sampleMetadata to explain.
-  Case class:
+    doc: The column of sampleMetadata to explain.
+    optional: false
+    position:
+      left: 0
+      top: 600
+  Subject column:
     type: text
+    doc: 'For replicates or pairs: samples that share this value stay on one side of every split. Without
+      it, replicates are looked for; ''none'' says that there are none.'
     optional: true
-    doc: Needed when there are more than two classes. All others are then the control.
+    position:
+      left: 0
+      top: 700
+  Covariate columns:
+    type: text
+    doc: Comma-separated, such as age,bmi. Each signature is compared with a model of these alone.
+    optional: true
+    position:
+      left: 0
+      top: 800
   Logarithm:
     type: text
-    default: log10
-    restrictions: [none, log10, log2]
-    doc: Choose none if the intensities are logged already.
+    doc: Take one if the intensities are raw, and none if they are logged already.
+    default: none
+    restrictOnConnections: true
+    optional: false
+    position:
+      left: 0
+      top: 900
+  Case class:
+    type: text
+    doc: Needed when there are more than two classes. Given alone, all others are the control.
+    optional: true
+    position:
+      left: 0
+      top: 1000
+  Control class:
+    type: text
+    doc: Of two classes, the default is the one named like a control, else the first in order.
+    optional: true
+    position:
+      left: 0
+      top: 1100
+  Subset of the samples:
+    type: text
+    doc: As column=value, such as set=train. The others are left out.
+    optional: true
+    position:
+      left: 0
+      top: 1200
+  Missing values:
+    type: text
+    doc: Learned on training samples only. Half the minimum suits raw intensities that are missing because
+      they are low.
+    default: median
+    restrictOnConnections: true
+    optional: false
+    position:
+      left: 0
+      top: 1300
+  Validation folds:
+    type: int
+    doc: The whole selection is repeated in each fold and scored on the samples left out. 0 turns validation
+      off.
+    default: 10
+    optional: false
+    position:
+      left: 0
+      top: 1400
+  Label permutations:
+    type: int
+    doc: For an exact p-value, such as 99. Each one costs as much as the validation.
+    default: 0
+    optional: false
+    position:
+      left: 0
+      top: 1500
+  Seed:
+    type: int
+    doc: The same seed gives the same tables.
+    default: 123
+    optional: false
+    position:
+      left: 0
+      top: 1600
+  Validation class column:
+    type: text
+    doc: Only if its name differs from the training one.
+    optional: true
+    position:
+      left: 0
+      top: 1700
+  Validation case class:
+    type: text
+    doc: Only if the new cohort spells it differently.
+    optional: true
+    position:
+      left: 0
+      top: 1800
+  Validation control class:
+    type: text
+    doc: Only if the new cohort spells it differently.
+    optional: true
+    position:
+      left: 0
+      top: 1900
+  Validation subject column:
+    type: text
+    doc: Only if its name differs from the training one, or there was none.
+    optional: true
+    position:
+      left: 0
+      top: 2000
+  Validation subset of the samples:
+    type: text
+    doc: As column=value, such as set=train. The others are left out.
+    optional: true
+    position:
+      left: 0
+      top: 2100
+  Validation models to apply:
+    type: text
+    doc: Comma-separated names. The default is those that were selected.
+    optional: true
+    position:
+      left: 0
+      top: 2200
 outputs:
-  Signature:
-    outputSource: train/signature
-  Model:
-    outputSource: train/model
   Training report:
-    outputSource: train/report
-  Predictions:
-    outputSource: validate/sampleMetadata_out
-  Validation performance:
-    outputSource: validate/performance
+    outputSource: Find a panel/report
+  Signature:
+    outputSource: Find a panel/signature
+  Model:
+    outputSource: Find a panel/model
   Validation report:
-    outputSource: validate/report
+    outputSource: Validate it/report
+  Validation performance:
+    outputSource: Validate it/performance
+  Predictions:
+    outputSource: Validate it/sampleMetadata_out
 steps:
-  train:
-    doc: Finds the panel and saves its model.
+  Find a panel:
+    doc: Finds the panel in the first cohort, and saves its model.
     tool_id: biosift_panel
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     in:
       dataMatrix_in: Training dataMatrix
       sampleMetadata_in: Training sampleMetadata
       variableMetadata_in: Training variableMetadata
       columns|response: Class column
-      samples|case_0|level: Case class
+      columns|subject: Subject column
+      columns|covariates: Covariate columns
       log: Logarithm
+      samples|case_0|level: Case class
+      samples|control_0|level: Control class
+      samples|subset: Subset of the samples
+      samples|impute: Missing values
+      validation|folds: Validation folds
+      validation|permutations: Label permutations
+      validation|seed: Seed
+    out:
+      figures:
+        hide: true
+      details:
+        hide: true
+      information:
+        hide: true
+      single_boxplots:
+        hide: true
+      sampleMetadata_out:
+        hide: true
+      variableMetadata_out:
+        hide: true
+      performance:
+        hide: true
+      boxplots:
+        hide: true
     state:
-      columns: {choose_by: name}
-      samples: {case: [{level: null}]}
-  validate:
+      dataMatrix_in:
+        __class__: ConnectedValue
+      sampleMetadata_in:
+        __class__: ConnectedValue
+      variableMetadata_in:
+        __class__: ConnectedValue
+      columns:
+        choose_by: name
+        response:
+          __class__: ConnectedValue
+        subject:
+          __class__: ConnectedValue
+        covariates:
+          __class__: ConnectedValue
+      log:
+        __class__: ConnectedValue
+      max_features: 5
+      samples:
+        case:
+        - level:
+            __class__: ConnectedValue
+        control:
+        - level:
+            __class__: ConnectedValue
+        subset:
+          __class__: ConnectedValue
+        impute:
+          __class__: ConnectedValue
+      validation:
+        folds:
+          __class__: ConnectedValue
+        permutations:
+          __class__: ConnectedValue
+        seed:
+          __class__: ConnectedValue
+      advanced:
+        group_column: null
+        max_correlation: 0.7
+        alpha: 0.05
+        max_boxplots: 200
+    position:
+      left: 340
+      top: 0
+  Validate it:
     doc: Applies the model to the second cohort.
     tool_id: biosift_predict
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     in:
-      model: train/model
+      model: Find a panel/model
       dataMatrix_in: Validation dataMatrix
       sampleMetadata_in: Validation sampleMetadata
       mapping: Mapping table
+      samples|response: Validation class column
+      samples|case_0|level: Validation case class
+      samples|control_0|level: Validation control class
+      samples|subject: Validation subject column
+      samples|subset: Validation subset of the samples
+      samples|models: Validation models to apply
+    out:
+      figures:
+        hide: true
+      details:
+        hide: true
+      information:
+        hide: true
+    state:
+      model:
+        __class__: ConnectedValue
+      dataMatrix_in:
+        __class__: ConnectedValue
+      sampleMetadata_in:
+        __class__: ConnectedValue
+      mapping:
+        __class__: ConnectedValue
+      samples:
+        response:
+          __class__: ConnectedValue
+        case:
+        - level:
+            __class__: ConnectedValue
+        control:
+        - level:
+            __class__: ConnectedValue
+        subject:
+          __class__: ConnectedValue
+        subset:
+          __class__: ConnectedValue
+        models:
+          __class__: ConnectedValue
+    position:
+      left: 680
+      top: 0
