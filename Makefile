@@ -13,7 +13,7 @@ SERVER := .venv-galaxy/installed .venv-tools/installed
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test install-test galaxy galaxy-test galaxy-test-conda galaxy-time archive \
-	benchmark evaluation macros test-data pictures
+	publish benchmark evaluation forms test-data pictures
 
 demo: .venv/installed
 	$(BIN)/biosift example --out demo/study
@@ -28,6 +28,7 @@ test: .venv/developing .venv-galaxy/installed
 	$(BIN)/lint-imports
 # This linter does not follow the links in tools/. galaxy-test runs it on the archive.
 	$(GALAXY)/planemo lint --report_level warn --skip RequiredFilesExist tools/biosift_*.xml
+	$(GALAXY)/pytest tests/galaxy/static
 	$(BIN)/pytest -n 2
 
 # The main job from a wheel and from a git URL, each in a clean environment outside the checkout.
@@ -59,14 +60,23 @@ galaxy-time: $(SERVER)
 archive: .venv-galaxy/installed
 	$(GALAXY)/python -m scripts.archive
 
+# For example: make publish OWNER=account AUTHORS="Full Name @handle; Other Name @handle ORCID"
+publish: .venv-galaxy/installed
+	$(GALAXY)/python -m scripts.publish --owner "$$OWNER" --authors "$$AUTHORS" \
+		--revision "$$REVISION" --url "$$URL"
+
 benchmark: .venv/developing
 	$(BIN)/python -m benchmarks.speed
 
 evaluation: .venv/developing
 	$(BIN)/python -m benchmarks.evaluation
 
-macros: .venv/installed
+# After a change to an option, a form or a workflow's source. It starts no server.
+forms: .venv/installed .venv-galaxy/installed
+	$(BIN)/python -m scripts.make_stub
 	$(BIN)/python -m scripts.make_macros
+	$(GALAXY)/python -m scripts.make_labels
+	$(GALAXY)/python -m scripts.make_workflows
 
 test-data: .venv/installed
 	$(BIN)/python -m scripts.make_test_data

@@ -1,7 +1,7 @@
 """Galaxy's web page in Chromium, for the browser test and the screenshots."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from playwright.sync_api import Locator, Page, sync_playwright
@@ -10,6 +10,13 @@ from scripts.client import TABLES, Galaxy
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
 _LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+_UNSCROLLED_TEXT = """value => {
+    const bottom = value.closest(".info").getBoundingClientRect().bottom;
+    const text = value.firstChild, range = new Range();
+    range.selectNodeContents(text);
+    while (range.getBoundingClientRect().bottom > bottom) range.setEnd(text, range.endOffset - 1);
+    return range.toString();
+}"""
 
 
 @contextmanager
@@ -20,8 +27,6 @@ def galaxy_page(galaxy: Galaxy, history: str, height: int = 900) -> Iterator[Pag
             base_url=galaxy.api.base_url, viewport={"width": 1280, "height": height}
         )
         page.set_default_timeout(120_000)
-        # Or opening a form would make the server look up each DOI.
-        page.route("**/api/tools/*/citations", lambda route: route.fulfill(json=[]))
         page.goto(f"/history/set_as_current?id={history}")
         yield page
 
@@ -35,22 +40,51 @@ def field(page: Page, name: str) -> Locator:
     return page.locator(f'[id="form-element-{name}"]')
 
 
-def choose(page: Page, name: str, entry: str) -> None:
+def asked(page: Page, label: str) -> Locator:
+    """An input on a workflow's run form."""
+    return page.locator(f'.ui-form-field[data-label="{label}"]')
+
+
+def choose(within: Locator, entry: str) -> None:
     """Pick from a dropdown, and wait until the server has rebuilt the form."""
-    dropdown = field(page, name).locator(".multiselect")
-    if entry in dropdown.locator(".multiselect__single").all_inner_texts():
+    dropdown = within.locator(".multiselect").first
+    dropdown.wait_for()
+    if any(entry in shown for shown in dropdown.locator(".multiselect__single").all_inner_texts()):
         return
     dropdown.click()
     dropdown.locator(".multiselect__option", has_text=entry).first.click()
-    page.wait_for_load_state("networkidle")
+    within.page.wait_for_load_state("networkidle")
 
 
 def fill_study(page: Page, dataset_name: str) -> None:
     """Choose an example study, its class column and a logarithm. `{}` is a table's name."""
     for table in TABLES:
-        choose(page, f"{table}_in", dataset_name.format(table))
-    choose(page, "columns|response_position", "c3: class")
-    choose(page, "log", "log10")
+        choose(field(page, f"{table}_in"), dataset_name.format(table))
+    choose(field(page, "columns|response_position"), "c3: class")
+    choose(field(page, "log"), "log10")
+
+
+def run_workflow(page: Page, tables: Mapping[str, str]) -> None:
+    """On a workflow's run form, choose a dataset for each label and start the run."""
+    for label, dataset_name in tables.items():
+        choose(asked(page, label), dataset_name)
+    page.locator("#run-workflow").click()
+    page.wait_for_url("**/workflows/invocations/**")
+
+
+def extract_workflow(page: Page, history: str, name: str) -> None:
+    page.goto(f"/histories/{history}/extract_workflow")
+    page.locator('[data-description="workflow-name-input"]').fill(name)
+    with page.expect_response(lambda response: response.request.method == "POST"):
+        page.locator('[data-description="create-workflow-button"]').click()
+
+
+def info_in_sight(page: Page, name: str) -> str:
+    """Open a dataset in the history, and read as much of its info as shows without scrolling."""
+    item = page.locator(".content-item", has_text=name).first
+    item.locator(".content-title").click()
+    info = item.locator(".info .value").filter(has_not_text="Loading")
+    return str(info.evaluate(_UNSCROLLED_TEXT))
 
 
 def view(page: Page, name: str) -> None:

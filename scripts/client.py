@@ -1,5 +1,6 @@
 """Running jobs on the local Galaxy."""
 
+import io
 import json
 import shlex
 import time
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from bioblend.galaxy import GalaxyInstance
+from pypdf import PdfReader
 
 TABLES = ("dataMatrix", "sampleMetadata", "variableMetadata")
 _JOB_SECONDS = 3600
@@ -75,6 +77,21 @@ class Galaxy:
             if (path := folder / f"{table}.tsv").exists()
         }
 
+    def example(self, history: str, inputs: Mapping[str, Any]) -> dict[str, Any]:
+        """A simulated study, as a tool's inputs."""
+        outputs = self.run(history, "biosift_example", inputs)["outputs"]
+        return {
+            f"{table}_in": {"src": "hda", "id": outputs[f"{table}_out"]["id"]} for table in TABLES
+        }
+
+    def new_list(self, history: str, name: str, elements: Mapping[str, Any]) -> dict[str, str]:
+        named = [{"name": element, **dataset} for element, dataset in elements.items()]
+        wanted = {"name": name, "collection_type": "list", "element_identifiers": named}
+        return {
+            "src": "hdca",
+            "id": self.api.histories.create_dataset_collection(history, wanted)["id"],
+        }
+
     def run(self, history: str, tool: str, inputs: Mapping[str, Any]) -> dict[str, Any]:
         """`inputs` are by their paths in the form, such as `columns|response`."""
         return self.finished(self.api.tools.run_tool(history, tool, dict(inputs))["jobs"][0]["id"])
@@ -86,6 +103,35 @@ class Galaxy:
                 raise TimeoutError(f"The job {job} did not finish.")
             time.sleep(0.5)
         return self.api.jobs.show_job(job, full_details=True)
+
+    def invoked(self, history: str, workflow: str) -> list[dict[str, Any]]:
+        """The jobs of the workflow's one run in this history, once they have finished."""
+        (run,) = self.api.invocations.get_invocations(workflow_id=workflow, history_id=history)
+        self.api.invocations.wait_for_invocation(run["id"], maxwait=_JOB_SECONDS, interval=1)
+        return [self.finished(job["id"]) for job in self.api.jobs.get_jobs(invocation_id=run["id"])]
+
+    def in_sight(self, history: str) -> list[str]:
+        """The names in the history, oldest first, without the hidden ones."""
+        items = self.api.histories.show_history(history, contents=True, visible=True)
+        return [item["name"] for item in items]
+
+    def report(self, job: Mapping[str, Any]) -> dict[str, Any]:
+        return self.api.datasets.show_dataset(job["outputs"]["report"]["id"])
+
+    def info(self, job: Mapping[str, Any]) -> str:
+        """What the history keeps of the job's message."""
+        return str(self.report(job)["misc_info"]).strip()
+
+    def text(self, dataset: Mapping[str, Any]) -> str:
+        return self._content(dataset).decode()
+
+    def first_page(self, job: Mapping[str, Any]) -> str:
+        """The words of the report's first page, on one line."""
+        page = PdfReader(io.BytesIO(self._content(job["outputs"]["report"]))).pages[0]
+        return " ".join(page.extract_text().split())
+
+    def _content(self, dataset: Mapping[str, Any]) -> bytes:
+        return self.api.datasets.download_dataset(dataset["id"])
 
 
 def by_name(response: str) -> dict[str, str]:

@@ -7,7 +7,7 @@ from PIL import Image
 from playwright.sync_api import Page
 
 from scripts import ROOT, browser
-from scripts.client import TABLES, Galaxy, by_name
+from scripts.client import Galaxy, by_name
 from scripts.pictures import save_small
 from scripts.server import temporary_galaxy
 
@@ -15,7 +15,7 @@ from scripts.server import temporary_galaxy
 def main() -> None:
     with temporary_galaxy() as galaxy:
         history = galaxy.new_history("Biomarker signatures")
-        first = _example(galaxy, history, {"study_name": "first"})
+        first = galaxy.example(history, {"study_name": "first"})
         with browser.galaxy_page(galaxy, history, height=1240) as page:
             browser.open_form(page, "biosift_biosigner")
             browser.fill_study(page, "first {}")
@@ -26,8 +26,9 @@ def main() -> None:
             _save(page, "panel-boxplots")
 
             pitfall = {"study_name": "older", "design|confounder": "age", "design|no_signal": True}
-            older = _example(galaxy, history, pitfall)
+            older = galaxy.example(history, pitfall)
             _open_panel_output(galaxy, history, page, older, "information")
+            browser.info_in_sight(page, ": report")
             _save(page, "confounder")
 
 
@@ -36,11 +37,6 @@ def _open_panel_output(
 ) -> None:
     job = galaxy.run(history, "biosift_panel", study | by_name("class") | {"log": "log10"})
     page.goto(f"/datasets/{job['outputs'][output]['id']}/preview")
-
-
-def _example(galaxy: Galaxy, history: str, inputs: dict[str, Any]) -> dict[str, Any]:
-    outputs = galaxy.run(history, "biosift_example", inputs)["outputs"]
-    return {f"{table}_in": {"src": "hda", "id": outputs[f"{table}_out"]["id"]} for table in TABLES}
 
 
 def _save(page: Page, name: str) -> None:

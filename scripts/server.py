@@ -13,16 +13,15 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.request import urlopen
-from xml.sax.saxutils import quoteattr
 
 from bioblend.galaxy import GalaxyInstance
 
-from scripts import archive, dependencies
+from scripts import archive, citations, dependencies, forms
 from scripts.client import Galaxy
+from scripts.toolbox import Repository, tool_conf
 
 _PROGRAMS = Path(sys.executable).parent
 _USER = "dev@example.org"
@@ -37,26 +36,41 @@ def temporary_galaxy(conda: bool = False) -> Iterator[Galaxy]:
     if state := os.environ.get("BIOSIFT_GALAXY"):
         yield Galaxy(Path(state).resolve())
         return
+    with new_galaxy(conda) as galaxy:
+        yield galaxy
+
+
+@contextmanager
+def new_galaxy(conda: bool = False, repository: Repository | None = None) -> Iterator[Galaxy]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     with (
         tempfile.TemporaryDirectory(prefix="biosift-galaxy-") as folder,
-        running_galaxy(Path(folder), port, conda) as galaxy,
+        running_galaxy(Path(folder), port, conda, repository) as galaxy,
     ):
         yield galaxy
 
 
 @contextmanager
-def running_galaxy(state: Path, port: int, conda: bool = False) -> Iterator[Galaxy]:
-    """`state` keeps the histories between starts. The server stops however the block ends."""
+def running_galaxy(
+    state: Path, port: int, conda: bool = False, repository: Repository | None = None
+) -> Iterator[Galaxy]:
+    """`state` keeps the histories between starts. The server stops however the block ends.
+
+    With a `repository`, the tools have the place and the ids of an install from its Tool Shed.
+    """
     for ending in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(ending, signal.default_int_handler)
     socket.create_server(("127.0.0.1", port)).close()  # Fails now if the port is taken.
     galaxy, url = Galaxy(state), f"http://127.0.0.1:{port}"
     with ExitStack() as stack:
-        stack.enter_context(archive.unpacked_read_only(archive.build(state), galaxy.tool_folder))
+        tools = repository.folder(galaxy.tool_folder) if repository else galaxy.tool_folder
+        stack.enter_context(archive.unpacked_read_only(archive.build(state), tools))
         resolve = dependencies.from_conda if conda else dependencies.from_virtual_environment
-        settings = _settings(galaxy, url) | resolve(state / "deps")
+        settings = _settings(galaxy, url, tools) | resolve(state / "deps")
+        settings["tool_config_file"] = _write(
+            state / "tool_conf.xml", tool_conf(galaxy.tool_folder, repository)
+        )
         config = _write(state / "galaxy.yml", json.dumps({"galaxy": settings}, indent=2))
         galaxy.configure_jobs()
         web = ["galaxy-web", "-c", config, "-b", f"127.0.0.1:{port}"]
@@ -68,7 +82,7 @@ def running_galaxy(state: Path, port: int, conda: bool = False) -> Iterator[Gala
         yield galaxy
 
 
-def _settings(galaxy: Galaxy, url: str) -> dict[str, Any]:
+def _settings(galaxy: Galaxy, url: str, tools: Path) -> dict[str, Any]:
     state = galaxy.state
     database = state / "galaxy.sqlite"
     with closing(sqlite3.connect(database)) as connection:
@@ -78,9 +92,8 @@ def _settings(galaxy: Galaxy, url: str) -> dict[str, Any]:
     jobs = {"runner": "local", "env": [{"file": str(galaxy.job_settings)}]}
     return {
         "data_dir": str(state / "data"),
-        "database_connection": f"sqlite:///{database}?isolation_level=IMMEDIATE&timeout=60",
-        "tool_config_file": _write(state / "tool_conf.xml", _toolbox(galaxy.tool_folder)),
-        "static_dir": _static_folder(state / "static", galaxy.tool_folder),
+        "database_connection": f"sqlite:///{database}?isolation_level=IMMEDIATE&timeout=600",
+        "static_dir": _static_folder(state / "static", tools),
         "tool_dependency_dir": str(state / "deps"),
         "job_config": {
             "runners": {
@@ -89,7 +102,8 @@ def _settings(galaxy: Galaxy, url: str) -> dict[str, Any]:
             "execution": {"default": "local", "environments": {"local": jobs}},
         },
         "enable_celery_tasks": True,
-        "metadata_strategy": "directory_celery",
+        # A worker reads a job's pictures. Galaxy itself would keep SQLite locked while it did.
+        "metadata_strategy": "extended_celery",
         "galaxy_infrastructure_url": url,
         "id_secret": secret.read_text(),
         "bootstrap_admin_api_key": secrets.token_hex(16),
@@ -105,6 +119,7 @@ def _settings(galaxy: Galaxy, url: str) -> dict[str, Any]:
         "involucro_auto_init": False,
         "tool_training_recommendations": False,
         "enable_old_display_applications": False,
+        **citations.cached(state / "citations"),
     }
 
 
@@ -113,25 +128,9 @@ def _write(path: Path, text: str) -> str:
     return str(path)
 
 
-def _installed(package: str) -> Path:
-    spec = find_spec(package)
-    assert spec and spec.origin
-    return Path(spec.origin).parent
-
-
-def _toolbox(tools: Path) -> str:
-    upload = _installed("galaxy.tools") / "bundled" / "data_source" / "upload.xml"
-    first, *ours = (
-        f"<tool file={quoteattr(str(path))}/>"
-        for path in [upload, *sorted(tools.glob("biosift_*.xml"))]
-    )
-    section = f'<section id="biosift" name="biosift">{"".join(ours)}</section>'
-    return f"<toolbox>{first}{section}</toolbox>"
-
-
 def _static_folder(folder: Path, tools: Path) -> str:
     """Galaxy serves help pictures by itself only for tools that came from a Tool Shed."""
-    for source in (_installed("galaxy.webapps.base"), tools):
+    for source in (forms.installed("galaxy.webapps.base"), tools):
         shutil.copytree(source / "static", folder, dirs_exist_ok=True)
         archive.make_writable(folder)
     return str(folder)
