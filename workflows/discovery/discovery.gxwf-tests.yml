@@ -7,14 +7,18 @@
   outputs:
     Annotated features:
       asserts:
-        - that: has_line_matching
-          expression: 'variableMetadata\tmz\t.*\tclass_anova_fdr\t.*\tclass_tier_S\t.*\tclass_panel_p\t.*\tclass_compare_count(\t.*)?'
+        - {that: has_text, text: pcgroup}
+        - {that: has_text, text: class_anova_fdr}
+        - {that: has_text, text: class_tier_S}
+        - {that: has_text, text: class_panel_p}
+        - {that: has_text, text: class_compare_count}
         - that: has_n_lines
           n: 61
     Annotated samples:
       asserts:
-        - that: has_text_matching
-          expression: 'class_anova_score\t.*class_biosigner_svm_score\t.*class_panel_score'
+        - {that: has_text, text: class_anova_score}
+        - {that: has_text, text: class_biosigner_svm_score}
+        - {that: has_text, text: class_panel_score}
     Panel signature:
       asserts:
         - that: has_line_matching

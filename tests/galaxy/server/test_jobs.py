@@ -26,7 +26,7 @@ def test_jobs_keep_compiled_code_in_the_cache_that_they_are_given(galaxy, study)
     history, tables = study
     job = galaxy.run(history, "biosift_select", tables | by_name("class"))
     assert job["state"] == "ok"
-    assert list((galaxy.state / "caches" / "NUMBA_CACHE_DIR").rglob("logistic.*.nbi"))
+    assert list((galaxy.state / "caches" / "NUMBA_CACHE_DIR").rglob("path.*.nbi"))
 
 
 def test_the_server_takes_work_while_a_job_hands_in_200_pictures(galaxy):
