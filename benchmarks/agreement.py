@@ -16,7 +16,7 @@ def main() -> None:
     reference = pd.read_csv(studies.DATA.parent / "reference" / "biosigner_runs.tsv", sep="\t")
     rows = []
     for name in studies.PAPER:
-        options = {**studies.options(name), "folds": 0, "svm_ranking": "variance"}
+        options = {**studies.as_published(name), "folds": 0, "svm_ranking": "variance"}
         runs = [biosift.select(studies.study(name), "biosigner", seed=s, **options) for s in SEEDS]
         for classifier, title in CLASSIFIERS.items():
             theirs = reference[

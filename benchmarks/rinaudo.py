@@ -7,7 +7,7 @@ import biosift
 from benchmarks import studies
 from benchmarks.pages import claims, publish, publish_figure, table
 from biosift.core.charts import Chart, Series, marker_area
-from biosift.core.settings import Checking, Preprocessing
+from biosift.core.settings import AS_IS, Checking
 from biosift.core.streams import Stream
 from biosift.evaluation.validation import validate
 from biosift.pipeline.preparation import prepare
@@ -30,7 +30,9 @@ LARGE = ["sacurine", "diaplasma", "leukemia"]  # The paper's figure 5 leaves the
 
 def comparison() -> pd.DataFrame:
     tables = {
-        name: biosift.compare(studies.study(name), METHODS, **studies.options(name)).performance
+        name: biosift.compare(
+            studies.study(name), METHODS, **studies.as_published(name)
+        ).performance
         for name in studies.PAPER
     }
     results = pd.concat(tables, names=["study"])
@@ -80,7 +82,7 @@ def spike_in() -> pd.DataFrame:
     found = {}
     for name in studies.PAPER:
         run = biosift.simulate(
-            studies.study(name), BIOSIGNER, replicates=SPIKES, **studies.options(name)
+            studies.study(name), BIOSIGNER, replicates=SPIKES, **studies.as_published(name)
         )
         found[name] = run.simulation.query("method == 'biosigner'").set_index("measure")
     rows = [
@@ -99,7 +101,7 @@ def stability_by_bootstraps() -> pd.DataFrame:
     rows = []
     for name in studies.PAPER:
         for count in BOOTSTRAPS:
-            recipe = Recipe(Preprocessing(), Biosigner(bootstraps=count, svm_ranking="variance"))
+            recipe = Recipe(AS_IS, Biosigner(bootstraps=count, svm_ranking="variance"))
             for model, held in validate(
                 recipe, studies.cohort(name), Checking(), Stream(123)
             ).models.items():
@@ -117,7 +119,7 @@ def stability_by_bootstraps() -> pd.DataFrame:
 def single_runs(method: str, **options: object) -> dict[str, object]:
     return {
         name: biosift.select(
-            studies.study(name), method, folds=0, **studies.options(name), **options
+            studies.study(name), method, folds=0, **studies.as_published(name), **options
         )
         for name in studies.PAPER
     }
@@ -131,7 +133,7 @@ def rinaudo_claims(results: pd.DataFrame) -> list[tuple[str, str, bool]]:
     counts = [len(run.selected) for run in single_runs("anova", test="mann-whitney").values()]
     q2 = {}
     for name in ("sacurine", "diaplasma", "spikedApples"):
-        cohort = prepare(studies.cohort(name), Preprocessing()).cohort
+        cohort = prepare(studies.cohort(name), AS_IS).cohort
         figures = pls_quality(cohort, np.arange(len(cohort.values)), Stream(123))
         q2[name] = figures["apparent_q2y"], figures["apparent_q2y_p"]
     own = pd.concat(
@@ -211,7 +213,7 @@ def liu_claims(results: pd.DataFrame) -> list[tuple[str, str, bool]]:
     """The paper's own data are not public, so its claims about the algorithm stand in."""
     runs = [
         biosift.select(
-            studies.study("leukemia"), "ppea", folds=0, seed=s, **studies.options("leukemia")
+            studies.study("leukemia"), "ppea", folds=0, seed=s, **studies.as_published("leukemia")
         )
         for s in (1, 2)
     ]

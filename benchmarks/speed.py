@@ -18,7 +18,7 @@ from benchmarks import studies
 from benchmarks.pages import publish, table
 from benchmarks.timing import against, command, duration, peer, seconds
 from biosift.core.parallel import usable_cores
-from biosift.core.settings import Preprocessing
+from biosift.core.settings import AS_IS
 from biosift.core.streams import Stream
 from biosift.evaluation.simulation_settings import Simulating
 from biosift.models.forest import fit_forests
@@ -35,7 +35,7 @@ TWO_THREADS = ("--threads", 2)
 
 def prepared(name: str) -> Cohort:
     if name in studies.TWO_CLASS:
-        return prepare(studies.cohort(name), Preprocessing()).cohort
+        return prepare(studies.cohort(name), AS_IS).cohort
     return Simulating().scenario(100, 2050, 0.4).draw(Stream(1)).cohort
 
 
@@ -73,7 +73,7 @@ def biosigner() -> None:
         select = partial(biosift.select, studies.study(name), "biosigner", folds=0, threads=2)
         words = ("select", "biosigner", *study_words(name), *TWO_THREADS)
         ours = (
-            seconds(partial(select, **studies.options(name)), 5),
+            seconds(partial(select, **studies.as_published(name)), 5),
             command(*words, "--folds", 0, repeats=3)[0],
             command(*words)[0],
         )
@@ -120,7 +120,7 @@ def peers() -> None:
             name,
             "limma",
             peer("anova", cohort),
-            seconds(partial(Anova().run_test, cohort), 25),
+            seconds(partial(Anova(test="anova").run_test, cohort), 25),
             2,
         )
     for method, package, names in (

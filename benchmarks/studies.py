@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from biosift.core.settings import Contrast
+from biosift.core.settings import AS_IS, Contrast
 from biosift.study.cohort import Cohort
 from biosift.study.design import make_design
 from biosift.study.files.reading import read_study
@@ -21,6 +21,16 @@ TWO_CLASS = {
     "cachexia": Contrast(response="Muscle loss"),
     "breastTumors": Contrast(response="treatment", subject="subject"),
 }
+ALL_TWO_CLASS = TWO_CLASS | {
+    "ST000284": Contrast(response="class", case="CRC", control="Healthy"),
+    "ST000291": Contrast(
+        response="Treatment", case="Cranberry", control="Baseline", subject="subject"
+    ),
+    **dict.fromkeys(
+        ("lungSerum", "lungSerum_2", "qmdiabPlasma", "qmdiabSaliva", "sacurineRaw"),
+        Contrast(response="class"),
+    ),
+}
 PAPER = list(TWO_CLASS)[:4]  # Rinaudo et al. 2016
 
 
@@ -35,8 +45,13 @@ def study(name: str) -> Study:
 
 
 def options(name: str) -> dict[str, Any]:
-    return TWO_CLASS[name].as_dict()
+    return ALL_TWO_CLASS[name].as_dict()
 
 
 def cohort(name: str) -> Cohort:
-    return make_design(study(name), TWO_CLASS[name]).cohort
+    return make_design(study(name), ALL_TWO_CLASS[name], AS_IS).cohort
+
+
+def as_published(name: str) -> dict[str, Any]:
+    """The values reach the method as they are in the file, as in R."""
+    return options(name) | AS_IS.as_dict()

@@ -29,8 +29,12 @@ def compare(
     subject: str | None = "",
     subset: str | None = "",
     covariates: str | Iterable[str] | None = (),
-    log: Literal["none", "log10", "log2"] | None = "none",
-    impute: Literal["median", "half-minimum"] | None = "median",
+    log: Literal["auto", "none", "log10", "log2"] | None = "auto",
+    zeros: Literal["auto", "missing", "measured"] | None = "auto",
+    impute: Literal["auto", "median", "half-minimum"] | None = "auto",
+    normalise: Literal["none", "pqn", "total"] | None = "none",
+    max_pool_cv: float | None = 0.0,
+    failed_samples: Literal["leave-out", "keep"] | None = "leave-out",
     folds: int | None = 10,
     permutations: int | None = 0,
     seed: int | None = 123,
@@ -62,10 +66,21 @@ def compare(
         Methods. Comma-separated. Options follow colons:
         vip:threshold=1.5,rfe:classifiers=svm+plsda.
     log
-        Logarithm. Take one if the intensities are raw, and none if they are logged already.
+        Logarithm. Automatic takes log10 of raw intensities, and leaves logged or scaled
+        values alone.
+    zeros
+        Zeros. xcms and MZmine write 0 for a peak that they did not find.
     impute
-        Missing values. Learned on training samples only. Half the minimum suits raw
-        intensities that are missing because they are low.
+        Missing values. Automatic tells, for each feature, values too low to detect from
+        values lost at random.
+    normalise
+        Normalisation. Corrects each sample for its dilution, as urine needs.
+    max_pool_cv
+        Largest CV in the pools. Features that vary more are excluded. 30 and 0.3 both mean
+        30%; 0 keeps all.
+    failed_samples
+        Failed samples. Those with a small fraction of the usual signal, or of the usual
+        detected features.
     folds
         Validation folds. The whole selection is repeated in each fold and scored on the
         samples left out. 0 turns validation off.
@@ -172,8 +187,12 @@ def select(
     group_column: str | None = "",
     max_correlation: float | None = 0.7,
     alpha: float | None = 0.05,
-    log: Literal["none", "log10", "log2"] | None = "none",
-    impute: Literal["median", "half-minimum"] | None = "median",
+    log: Literal["auto", "none", "log10", "log2"] | None = "auto",
+    zeros: Literal["auto", "missing", "measured"] | None = "auto",
+    impute: Literal["auto", "median", "half-minimum"] | None = "auto",
+    normalise: Literal["none", "pqn", "total"] | None = "none",
+    max_pool_cv: float | None = 0.0,
+    failed_samples: Literal["leave-out", "keep"] | None = "leave-out",
     folds: int | None = 10,
     permutations: int | None = 0,
     max_boxplots: int | None = 200,
@@ -190,7 +209,7 @@ def select(
     tier: Literal["S", "SA"] | None = "S",
     shuffles: int | None = 1,
     fixed_ranks: bool | None = False,
-    test: Literal["anova", "welch", "mann-whitney", "paired-t", "wilcoxon"] | None = "anova",
+    test: Literal["auto", "anova", "welch", "mann-whitney", "paired-t", "wilcoxon"] | None = "auto",
     adjustment: Literal["bh", "by", "holm", "hochberg", "bonferroni", "none"] | None = "bh",
     fdr: float | None = 0.05,
     max_draws: int | None = 320000,
@@ -251,10 +270,21 @@ def select(
         For biosigner. Significance threshold. Features count when shuffling them fails to
         lower accuracy in at most this share of the bootstraps.
     log
-        Logarithm. Take one if the intensities are raw, and none if they are logged already.
+        Logarithm. Automatic takes log10 of raw intensities, and leaves logged or scaled
+        values alone.
+    zeros
+        Zeros. xcms and MZmine write 0 for a peak that they did not find.
     impute
-        Missing values. Learned on training samples only. Half the minimum suits raw
-        intensities that are missing because they are low.
+        Missing values. Automatic tells, for each feature, values too low to detect from
+        values lost at random.
+    normalise
+        Normalisation. Corrects each sample for its dilution, as urine needs.
+    max_pool_cv
+        Largest CV in the pools. Features that vary more are excluded. 30 and 0.3 both mean
+        30%; 0 keeps all.
+    failed_samples
+        Failed samples. Those with a small fraction of the usual signal, or of the usual
+        detected features.
     folds
         Validation folds. The whole selection is repeated in each fold and scored on the
         samples left out. 0 turns validation off.
@@ -289,8 +319,8 @@ def select(
         For biosigner. Rank with one model. Rank features on all samples, not in each
         bootstrap.
     test
-        For anova. Test. Only the linear model adjusts for covariates. The paired tests need
-        a subject column.
+        For anova. Test. The first two adjust for covariates. The paired tests need a
+        subject column.
     adjustment
         For anova. Correction for multiple tests.
     fdr
@@ -304,7 +334,7 @@ def select(
         For ppea. Credit for a success. Which of a successful draw's features gain
         predictive power.
     min_mean
-        For ppea. Pre-filter: least mean level. Measured after any logarithm. 0 turns it
+        For ppea. Pre-filter: least mean level. On the scale of the data matrix. 0 turns it
         off.
     min_fold_change
         For ppea. Pre-filter: least fold change. Between the class means of unlogged input,
@@ -349,8 +379,12 @@ def simulate(
     subject: str | None = "",
     subset: str | None = "",
     covariates: str | Iterable[str] | None = (),
-    log: Literal["none", "log10", "log2"] | None = "none",
-    impute: Literal["median", "half-minimum"] | None = "median",
+    log: Literal["auto", "none", "log10", "log2"] | None = "auto",
+    zeros: Literal["auto", "missing", "measured"] | None = "auto",
+    impute: Literal["auto", "median", "half-minimum"] | None = "auto",
+    normalise: Literal["none", "pqn", "total"] | None = "none",
+    max_pool_cv: float | None = 0.0,
+    failed_samples: Literal["leave-out", "keep"] | None = "leave-out",
     seed: int | None = 123,
     threads: int | None = 0,
     scheduler: str | None = "",
@@ -390,8 +424,8 @@ def simulate(
     max_samples
         Largest study to try. When planning a sample size.
     scale
-        Scale of the intensities. Of a study to spike. Auto takes values up to 15 for log10,
-        up to 50 for log2, else raw.
+        Scale of the intensities. Of a study to spike. Auto takes logarithms up to 15 for
+        log10, and larger ones for log2.
     methods
         Methods. By default Panel for a sample size, and else Kirpich's five. Comma-
         separated. Options follow colons: vip:threshold=1.5,rfe:classifiers=svm+plsda.
@@ -413,10 +447,21 @@ def simulate(
         Covariate columns. Comma-separated, such as age,bmi. Each signature is compared with
         a model of these alone.
     log
-        Logarithm. Take one if the intensities are raw, and none if they are logged already.
+        Logarithm. Automatic takes log10 of raw intensities, and leaves logged or scaled
+        values alone.
+    zeros
+        Zeros. xcms and MZmine write 0 for a peak that they did not find.
     impute
-        Missing values. Learned on training samples only. Half the minimum suits raw
-        intensities that are missing because they are low.
+        Missing values. Automatic tells, for each feature, values too low to detect from
+        values lost at random.
+    normalise
+        Normalisation. Corrects each sample for its dilution, as urine needs.
+    max_pool_cv
+        Largest CV in the pools. Features that vary more are excluded. 30 and 0.3 both mean
+        30%; 0 keeps all.
+    failed_samples
+        Failed samples. Those with a small fraction of the usual signal, or of the usual
+        detected features.
     seed
         Seed. The same seed gives the same tables.
     threads

@@ -139,7 +139,7 @@ def predict(
         files["model"], model = Path(model), load_model(model)
     if isinstance(mapping, str | Path):
         files["mapping"] = Path(mapping)
-        mapping = read_mapping(mapping, {feature.id for feature in model.features})
+        mapping = read_mapping(mapping, {own.id for own in (*model.features, *model.reference)})
     with using(resources):
         study = _study(study)
         prediction = apply_model(study, model, settings[0], mapping or {})

@@ -61,7 +61,7 @@ def test_replicates_are_averaged_before_testing(frozen):
     r = frozen["univariate"]
     values = numbers(r["x"])
     twice = Cohort.independent(np.hstack([values + 1, values - 1]), np.tile(r["y"], 2))
-    result = Anova().run_test(replace(twice, subjects=np.tile(np.arange(40), 2)))
+    result = Anova(test="anova").run_test(replace(twice, subjects=np.tile(np.arange(40), 2)))
     assert_allclose(result.p, r["plain"][0], rtol=1e-7)
 
 

@@ -59,7 +59,7 @@ def test_unusable_features_are_kept_ranked_last_and_never_selected(method):
     matrix, samples = frames(features=8)
     junk = pd.DataFrame(np.nan, ["constant", "zero", "absent", "sparse"], matrix.columns)
     junk.loc["constant"], junk.loc["zero"] = 0.1, 0
-    junk.loc["sparse", matrix.columns[::3]] = matrix.loc["f00"]
+    junk.loc["sparse", matrix.columns[::5]] = matrix.loc["f00"]
     matrix.loc["f07"] = 1.0 * (np.arange(40) == 0)  # Constant within one fold only.
     result = select(pd.concat([junk, with_gaps(matrix)]), samples, method, folds=3)
     columns = result.variable_metadata.filter(regex=f"_{method.replace('-', '_')}_(sig|rank)$")

@@ -8,7 +8,7 @@ import biosift
 from biosift import InputError
 from biosift.core.settings import Contrast
 from biosift.study.design import make_design
-from tests.studies import codes, frames, select
+from tests.studies import frames, select
 
 
 def design(levels, columns=None, **contrast):
@@ -52,14 +52,14 @@ def test_pools_blanks_and_unclassed_samples_are_left_out_and_kept():
     samples.iloc[3, 1] = "pool"
     result = select(matrix, samples, folds=2)
     assert list(result.sample_metadata["group_fold"].isna()) == [True] * 4 + [False] * 36
-    assert "Left out 4 samples" in " ".join(result.notes)
+    assert list(result.quality["left_out"][:5]) == ["no class", "pool", "blank", "pool", ""]
     assert result.model == select(matrix.iloc[:, 4:], samples.iloc[4:], folds=2).model
 
 
 def test_a_sample_without_any_value_is_left_out():
     matrix, samples = frames()
     matrix["s003"] = np.nan
-    assert "1 sample without any value: 's003'" in " ".join(select(matrix, samples, folds=0).notes)
+    assert "1 sample (no value): 's003'" in " ".join(select(matrix, samples, folds=0).notes)
 
 
 def test_frames_with_plain_positions_and_samples_in_rows():
@@ -138,7 +138,7 @@ def test_half_minimum_comes_before_the_logarithm():
     matrix, samples = frames(features=2)
     matrix.iloc[0, 0] = np.nan
     prepared = select(matrix, samples, impute="half-minimum", log="log2").analysis.fitted.prepared
-    expected = np.log2(1 + matrix.fillna(matrix.iloc[0].min() / 2))
+    expected = np.log2(matrix.fillna(matrix.iloc[0].min() / 2))
     np.testing.assert_allclose(prepared.cohort.values, expected)
 
 
@@ -152,13 +152,6 @@ def test_frames_are_checked_and_left_untouched():
         changed.iloc[1, 2] = bad
         with pytest.raises(InputError, match=f"row 'f01', column 's002' holds '{bad}'"):
             biosift.study_from_frames(changed, samples)
-
-
-def test_a_copy_of_the_class_in_the_matrix_draws_a_caution():
-    matrix, samples = frames()
-    assert select(matrix, samples, folds=0).cautions == []
-    matrix.loc["Label"] = 1.0 * (samples["group"] == "ill")
-    assert codes(select(matrix, samples, folds=0)) == ["copy_of_class"]
 
 
 def test_screened_classes_are_in_counting_order():

@@ -5,7 +5,9 @@ import pandas as pd
 import pytest
 
 import biosift
+from biosift.core.settings import Preprocessing
 from biosift.core.streams import Stream
+from biosift.pipeline.recipe import Recipe
 from biosift.selectors.biosigner import TIERS, assign_tiers, count_significant
 from biosift.selectors.panel import Panel
 from tests.studies import cohort, frames, select
@@ -150,7 +152,10 @@ def null_cohort(seed, design):
 
 @pytest.mark.parametrize("design", ["plain", "unbalanced", "replicates", "pairs"])
 def test_panel_selects_noise_in_about_one_run_in_twenty(design):
-    runs = [Panel().select(null_cohort(s, design), Stream(s)).mask.any() for s in range(400)]
+    runs = [
+        Recipe(Preprocessing(), Panel()).fit(null_cohort(s, design), Stream(s)).mask.any()
+        for s in range(400)
+    ]
     assert 5 <= sum(runs) <= 31  # The 0.001 and 0.99 quantiles for a rate of 5%.
 
 
@@ -223,5 +228,5 @@ def test_one_failed_integration_does_not_hide_a_marker_from_panel():
     matrix, samples = frames(features=99, shifts=(3,))
     matrix = np.exp(matrix)
     matrix.iloc[0, -1] = 0
-    for log in ("none", "log10"):
+    for log in ("auto", "log10"):
         assert select(matrix, samples, folds=0, log=log).selected == ["f00"]

@@ -73,7 +73,7 @@ def test_a_marker_that_is_zero_throughout_is_pointed_out():
     model = select(matrix, samples, folds=0).model
     new = np.exp(frames(seed=1, shifts=(3, -3, 3))[0])
     new.loc["f00"] = 0
-    assert codes(predict(model, new)) == ["other_scale"]
+    assert codes(predict(model, new)) == ["undetected"]
 
 
 def test_labels_saved_as_decimals_are_the_same_classes():
@@ -173,7 +173,9 @@ def test_an_empty_model_is_refused():
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda m: m.update(format_version=2), "newer release"),
+        (lambda m: m.update(format_version=3), "newer release"),
+        (lambda m: m.update(format_version=1), "damaged"),
+        (lambda m: m["models"][0].update(link="logistic", cutoff=7), "cut-off"),
         (lambda m: m.pop("format"), "not a biosift model"),
         (lambda m: m["features"].clear(), "described once"),
         (lambda m: m["models"][0]["weights"].append(1), "one weight"),

@@ -10,6 +10,7 @@ from biosift import InputError
 from biosift.frontends.cli import main
 from tests.studies import read
 
+AS_IN_R = {"log": "none", "zeros": "measured"}
 RESPONSES = {
     "sacurine": "gender",
     "spikedApples": "group",
@@ -26,8 +27,8 @@ def select(shared, name, method, **options):
 def test_biosigner_agrees_with_r_and_is_validated(shared, name):
     reference = pd.read_csv(shared / "reference" / "biosigner_runs.tsv", sep="\t")
     expected = reference.query("study == @name").groupby("classifier")["accuracy_full"].mean()
-    runs = [select(shared, name, "biosigner", seed=seed, folds=0) for seed in (1, 2)]
-    runs.append(select(shared, name, "biosigner"))
+    runs = [select(shared, name, "biosigner", seed=seed, folds=0, **AS_IN_R) for seed in (1, 2)]
+    runs.append(select(shared, name, "biosigner", **AS_IN_R))
     ours = sum(run.performance["apparent_accuracy_full"] for run in runs) / 3
     assert ours.to_numpy() == pytest.approx(expected.to_numpy(), abs=0.04)
     assert set(runs[-1].performance["verdict"].iloc[:2]) == {"validated"}
@@ -41,7 +42,10 @@ def test_biosigner_agrees_with_r_and_is_validated(shared, name):
 
 @pytest.mark.parametrize(("name", "count"), [("sacurine", 45), ("spikedApples", 26)])
 def test_mann_whitney_finds_the_papers_features(shared, name, count):
-    assert len(select(shared, name, "anova", test="mann-whitney", folds=0).selected) == count
+    assert (
+        len(select(shared, name, "anova", test="mann-whitney", folds=0, **AS_IN_R).selected)
+        == count
+    )
 
 
 def test_ppea_ranks_zyxin_and_cd33_high_with_any_seed(shared):
@@ -68,7 +72,7 @@ def test_a_model_of_leukemias_training_set_predicts_its_test_set(shared, tmp_pat
 @pytest.mark.parametrize(
     ("name", "contrast", "samples", "rows", "note"),
     [
-        ("phenomis_sacurine", {"response": "gender"}, 184, 113, "Left out 26 samples"),
+        ("phenomis_sacurine", {"response": "gender"}, 183, 113, "Left out 26 samples"),
         ("phenomis_prometis_metabo", {"response": "gene"}, 28, 100, ""),
         ("W4MRUtils_mini", {"response": "C"}, 17, 17, ""),
         ("checkformat_Xprefix", {"response": "ageGrp", "case": "junior"}, 30, 3, "X17 = 17"),

@@ -174,24 +174,6 @@ def test_the_finding_says_when_a_signature_needs_its_covariate():
     assert "validated only together with batch" in finding
 
 
-def noisier_cases(seed):
-    matrix, samples = frames(seed, features=100, controls=40, cases=10, shifts=())
-    return (matrix - 10) * np.where(samples["group"] == "ill", 2, 1), samples
-
-
-def test_a_small_noisy_class_does_not_fill_the_panel():
-    assert sum(bool(select(*noisier_cases(seed), folds=0).selected) for seed in range(60)) <= 6
-
-
-def test_anova_says_when_its_assumptions_fail():
-    assert "uneven_variance" in cautions(*noisier_cases(0), "anova", fdr=0.5)
-    assert cautions(*noisier_cases(0), "anova", fdr=1, test="welch") == ""
-    assert cautions(*frames(features=100, controls=40, cases=10), "anova") == ""
-    matrix, samples = frames(controls=50, cases=10, shifts=())
-    matrix.iloc[0, -3:] = 0
-    assert "skew" in cautions(matrix, samples, "anova")
-
-
 def pairs_and_dropouts(dropouts):
     matrix, samples = frames(controls=15 + dropouts, cases=15, shifts=(2,))
     who = np.concatenate([np.arange(15 + dropouts), np.arange(15)])
@@ -200,12 +182,11 @@ def pairs_and_dropouts(dropouts):
     return matrix + levels[:, who], samples.assign(who=who)
 
 
-def test_dropouts_neither_turn_a_pairs_direction_nor_hide_markers_unnoticed():
+def test_dropouts_neither_turn_a_pairs_direction_nor_hide_markers():
     result = select(*pairs_and_dropouts(5), "anova", test="paired-t", subject="who", folds=0)
     assert result.signature.at["f00", "difference"] < 0
     assert result.signature.at["f00", "direction"] == "up"
-    assert "dropouts" in cautions(*pairs_and_dropouts(5), "anova", subject="who")
-    assert cautions(*pairs_and_dropouts(0), "anova", subject="who") == ""
+    assert "f00" in select(*pairs_and_dropouts(5), "anova", subject="who", folds=0).selected
 
 
 def test_an_auc_within_subjects_is_pointed_out():
@@ -252,14 +233,6 @@ def test_a_column_like_the_subjects_is_pointed_out_though_its_samples_are_unlike
     assert select(matrix, samples, folds=0, subject="patient").cautions == []
 
 
-def test_a_marker_that_imputation_hides_is_pointed_out():
-    matrix, samples = frames(shifts=())
-    matrix.iloc[4, :20] = np.nan
-    assert cautions(matrix, samples) == "hidden_by_gaps"
-    found = select(matrix, samples, folds=0, impute="half-minimum")
-    assert (found.selected, found.cautions) == (["f04"], [])
-
-
 def test_the_direction_is_the_adjusted_one_where_the_test_adjusts():
     matrix, samples = frames(shifts=(-3,))
     samples["age"] = np.linspace(0, 3, 40) + np.tile([0, 1.5], 20)
@@ -274,16 +247,19 @@ def test_the_methods_paragraph_says_what_the_test_allowed_for():
     samples = samples.assign(who=np.arange(40) // 2 % 10, age=np.arange(40) % 7 + 0.5)
     options = {"subject": "who", "covariates": "age", "folds": 0}
     text = selector_text(select(matrix, samples, "anova", **options).analysis)
-    assert all(words in text for words in ("adjusted for age", "averaged", "blocks", "Ridge"))
+    assert all(
+        words in text for words in ("adjusted for age", "averaged", "random effect", "Ridge")
+    )
     screen = select(matrix, samples.assign(group=list("abcd") * 10), "anova")
-    assert not re.search("adjusted|averaged|blocks|Ridge", selector_text(screen.analysis))
+    assert not re.search("adjusted|averaged|random|Ridge", selector_text(screen.analysis))
 
 
 def test_compare_gives_the_cautions_of_every_method():
-    matrix, samples = frames(shifts=(6, 6))
-    study = biosift.study_from_frames(np.exp(2 * matrix), samples)
-    result = biosift.compare(study, "panel,anova:fdr=0.5", response="group", folds=0)
-    assert "skew" in codes(result)
+    matrix, samples = frames()
+    matrix.iloc[4, :20] = np.nan
+    study = biosift.study_from_frames(matrix, samples)
+    result = biosift.compare(study, "panel,anova:test=welch", response="group", folds=0)
+    assert codes(result) == ["hidden_by_gaps"]
 
 
 def test_a_covariate_with_one_value_is_left_out():
@@ -317,20 +293,3 @@ def test_scores_from_a_run_on_another_response_are_no_confounders():
     scored = select(matrix, samples.assign(first=samples["group"]), response="first")
     columns = select(matrix, scored.sample_metadata, folds=0).confounders.index
     assert list(columns) == ["first"]
-
-
-def test_a_selected_feature_that_one_class_often_lacks_draws_a_caution():
-    matrix, samples = frames(controls=40, cases=40)
-    matrix.iloc[0, ::2] = np.nan
-    assert cautions(matrix, samples, "anova") == ""
-    matrix.iloc[1, 40::2] = np.nan
-    assert cautions(matrix, samples, "anova") == "uneven_gaps"
-    matrix.iloc[2, 40:] = np.nan
-    assert "hidden_by_gaps" in cautions(matrix, samples, "anova", impute="half-minimum")
-
-
-def test_an_f_test_on_skewed_values_draws_a_caution():
-    matrix, samples = frames()
-    assert "skew" in cautions(3**matrix, samples, "anova", fdr=0.2)
-    assert cautions(3**matrix, samples, "anova", log="log2") == ""
-    assert cautions(3**matrix, samples, "anova", test="mann-whitney") == ""

@@ -51,18 +51,48 @@ class Preprocessing(Settings):
     """What is done to the intensities before any selection."""
 
     log: str = option(
-        "none",
+        "auto",
         "Logarithm",
-        "Take one if the intensities are raw, and none if they are logged already.",
-        choices={"none": "None", "log10": "log10(1 + x)", "log2": "log2(1 + x)"},
+        "Automatic takes log10 of raw intensities, and leaves logged or scaled values alone.",
+        choices={"auto": "Automatic", "none": "None", "log10": "log10", "log2": "log2"},
+    )
+    zeros: str = option(
+        "auto",
+        "Zeros",
+        "xcms and MZmine write 0 for a peak that they did not find.",
+        choices={"auto": "Automatic", "missing": "Not measured", "measured": "Measured values"},
     )
     impute: str = option(
-        "median",
+        "auto",
         "Missing values",
-        "Learned on training samples only. Half the minimum suits raw intensities that are "
-        "missing because they are low.",
-        choices={"median": "Median of the feature", "half-minimum": "Half the feature's minimum"},
+        "Automatic tells, for each feature, values too low to detect from values lost at random.",
+        choices={
+            "auto": "Automatic",
+            "median": "Median of the feature",
+            "half-minimum": "Half the feature's minimum",
+        },
     )
+    normalise: str = option(
+        "none",
+        "Normalisation",
+        "Corrects each sample for its dilution, as urine needs.",
+        choices={"none": "None", "pqn": "Probabilistic quotient (PQN)", "total": "Total intensity"},
+    )
+    max_pool_cv: float = option(
+        0.0,
+        "Largest CV in the pools",
+        "Features that vary more are excluded. 30 and 0.3 both mean 30%; 0 keeps all.",
+        bounds=(0, 1000),
+    )
+    failed_samples: str = option(
+        "leave-out",
+        "Failed samples",
+        "Those with a small fraction of the usual signal, or of the usual detected features.",
+        choices={"leave-out": "Leave them out", "keep": "Keep them"},
+    )
+
+
+AS_IS = Preprocessing(log="none", zeros="measured", impute="median", failed_samples="keep")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,7 +8,7 @@ from itertools import compress
 import numpy as np
 
 from biosift.core.arrays import Floats, Ints
-from biosift.core.errors import InputError, counted, listing
+from biosift.core.errors import InputError, counted, joined, listing
 from biosift.core.naming import named
 from biosift.core.settings import Checking, Contrast, Preprocessing
 from biosift.core.streams import Stream
@@ -22,8 +22,6 @@ from biosift.selectors.base import Details, Selector
 from biosift.stats.neighbours import closest
 from biosift.study.design import Design, make_design
 from biosift.study.tables import Study
-
-_RAW_INTENSITY = 1e4
 
 
 @dataclass(frozen=True)
@@ -85,10 +83,34 @@ class Analysis:
         return self.validation.frequency if self.validation else unknown
 
     @property
+    def preparation_summary(self) -> str:
+        """What was decided, in one line."""
+        prepared, settings = self.fitted.prepared, self.fitted.recipe.preprocessing
+        preparation, measured = prepared.preparation, prepared.cohort.measured
+        steps = [f"{preparation.log} of raw intensities"]
+        if preparation.log == "none":
+            steps = ["no logarithm" + ", as the values do not look raw" * (settings.log == "auto")]
+        if preparation.normalise != "none":
+            steps.append(f"{preparation.normalise} normalisation")
+        values = self.fitted.raw.values
+        if zeros := np.isnan(preparation.scale.with_gaps(values)).sum() - np.isnan(values).sum():
+            noun = "zero or negative value" if np.fmin.reduce(values, axis=None) < 0 else "zero"
+            steps.append(f"{counted(zeros, noun)} taken as not measured")
+        if measured is not None and (gaps := (~measured).sum(axis=1)).any():
+            low = gaps[prepared.is_low[prepared.usable]].sum()
+            fates = ((low, "as too low to detect"), (gaps.sum() - low, "with the feature's median"))
+            filled = joined(
+                f"{counted(count, 'gap')} filled {how}" for count, how in fates if count
+            )
+            steps.append(filled)
+        if failed := self.design.sorting.samples.failed.sum():
+            steps.append(f"{counted(failed, 'failed sample')} left out")
+        return "; ".join(steps)
+
+    @property
     def data_notes(self) -> list[str]:
         """What was read, excluded and assumed."""
-        design, cohort = self.design, self.fitted.prepared.cohort
-        preprocessing = self.fitted.recipe.preprocessing
+        design = self.design
         features, samples = design.study.values.shape
         notes = [
             f"{design.outcome.column}: {design.outcome.phrases.description}.",
@@ -100,20 +122,14 @@ class Analysis:
             subjects = counted(design.subjects.count, "subject")
             notes.append(f"The samples come from {subjects} (column '{column}').")
         codes, ids = self.fitted.prepared.exclusion, design.study.feature_ids
+        codes = codes.copy()
+        codes[[*design.sorting.restated, *design.sorting.unsteady]] = (
+            0  # These have their own words.
+        )
         for code in np.unique(codes[codes > 0]):
             names, reason = list(compress(ids, codes == code)), EXCLUSIONS[code]
             notes.append(f"Excluded {counted(len(names), 'feature')}, {reason}: {listing(names)}.")
-        if cohort.measured is not None and (gaps := (~cohort.measured).sum()):
-            notes.append(
-                f"Imputed {counted(gaps, 'missing value')} ({gaps / cohort.measured.size:.1%}) "
-                f"with each feature's {preprocessing.impute}."
-            )
-        low, high = cohort.values.min(), cohort.values.max()
-        if not cohort.log_base and low >= 0 and high > _RAW_INTENSITY:
-            notes.append(
-                f"The intensities look raw. Most methods do better with {named('log', 'log10')}."
-            )
-        return notes
+        return [*notes, f"Prepared: {self.preparation_summary}."]
 
 
 def checked_design(
@@ -129,12 +145,15 @@ def checked_design(
     design = make_design(
         study,
         contrast,
+        preprocessing,
         least_subjects=max(selector.least_subjects for selector in selectors),
         kinds=kinds - SCREENED if needs_model else kinds,
         annotations=[name for selector in selectors for name in selector.annotation_columns],
     )
-    values = design.cohort.values
-    refuse_negatives(values, preprocessing, study.feature_ids, design.sample_ids)
+    if preprocessing.log in ("log10", "log2") or preprocessing.impute == "half-minimum":
+        step = "the logarithm" if preprocessing.log.startswith("log") else "half-minimum imputation"
+        remedy = "If these are logged or scaled already, leave that option on automatic."
+        refuse_negatives(design.cohort.values, step, study.feature_ids, design.sample_ids, remedy)
     for selector in selectors:
         selector.check(design.cohort)
     return design

@@ -9,16 +9,24 @@ from biosift.core.charts import Chart, Series
 from biosift.evaluation.analysis import Analysis
 from biosift.evaluation.prediction import Prediction
 from biosift.stats.components import principal_axes
+from biosift.study.design import FAILED, Design
+from biosift.study.quality import injection_order
+from biosift.study.samples import BLANK, POOL
 
 _MOST_FREQUENCIES = 25
 
 
 def selection_charts(analysis: Analysis) -> list[Chart]:
-    return [*_held_out(analysis), *_frequencies(analysis), *_pca(analysis)]
+    return [
+        *_held_out(analysis),
+        *_frequencies(analysis),
+        *_pca(analysis),
+        _quality(analysis.design),
+    ]
 
 
 def prediction_charts(prediction: Prediction) -> Iterator[Chart]:
-    outcome, judged = prediction.model.outcome, {}
+    outcome, judged = prediction.model.target, {}
     for index, scored in enumerate(prediction.scored, start=1):
         if scored.held_out.verdict != "unchecked":
             judged[scored.name] = scores = scored.held_out.scores
@@ -110,4 +118,36 @@ def _pca(analysis: Analysis) -> Iterator[Chart]:
         series,
         "Unit variance, all samples. These samples chose the features, so the separation is "
         "apparent: use it to spot outliers and subgroups.",
+    )
+
+
+def _quality(design: Design) -> Chart:
+    study, sorting = design.study, design.sorting
+    order, ids = injection_order(study), np.array(study.sample_ids, dtype=object)
+    across = np.arange(1, len(ids) + 1) if order is None else order
+    levels, series = sorting.samples.levels, []
+    # A sample without any signal has no level, and is drawn below the others.
+    levels = np.nan_to_num(levels, nan=np.fmin.reduce(levels, initial=0) - 1)
+    groups = {
+        name: design.members[design.outcome.strata == at]
+        for at, name in enumerate(design.outcome.names)
+    }
+    others = {"Pools": POOL, "Blanks": BLANK, "Failed, left out": FAILED}
+    for name, own in [
+        *groups.items(),
+        *((n, np.equal(sorting.left_out, why)) for n, why in others.items()),
+    ]:
+        if len(ids[own]):
+            series.append(Series(name, across[own], levels[own], "points", ids[own].tolist()))
+    return Chart(
+        "quality",
+        "Overall level of each sample",
+        "Samples, in the order of their ids" if order is None else "Injection order",
+        "log2 of the ratio to the median"
+        if sorting.samples.scale.is_raw
+        else "Difference from the median",
+        series,
+        "The median over the features, before any normalisation. Pools should lie on one level: a "
+        "slope is drift and a step is a batch, which W4M's Batch correction tool removes.",
+        y_mark=0,
     )

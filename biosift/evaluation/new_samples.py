@@ -14,7 +14,7 @@ from biosift.outcomes.base import UNLABELLED
 from biosift.outcomes.levels import read_known_outcome
 from biosift.pipeline.model import Model
 from biosift.study.columns import subject_codes
-from biosift.study.samples import in_subset, names_a_pool_or_blank, pools_and_blanks, sample_levels
+from biosift.study.samples import SAMPLE, in_subset, kind_of, sample_kinds, sample_levels
 from biosift.study.subjects import Subjects, declared_subjects, declares_none, recognised_subjects
 from biosift.study.tables import Study
 
@@ -54,14 +54,14 @@ class NewSamples:
 
 
 def sort_samples(study: Study, model: Model, settings: Predicting) -> NewSamples:
-    response = study.samples.locate(model.response)
+    response = study.samples.locate(model.outcome.column)
     if settings.response:
         response = study.samples.require(settings.response, "response")
     wanted = in_subset(study, settings.subset)
     notes, others = [], list[str]()
     if response is None:
         labels = np.full(len(wanted), UNLABELLED)
-        notes.append(f"No column {quote(model.response)}, so no performance figures.")
+        notes.append(f"No column {quote(model.outcome.column)}, so no performance figures.")
     else:
         labels, others = _labels(study, model, settings, response)
     subjects = _subjects(study, model, settings, response, labels)
@@ -69,7 +69,7 @@ def sort_samples(study: Study, model: Model, settings: Predicting) -> NewSamples
         notes.append(f"Samples that share a value of {quote(subjects.column)} are one subject.")
     elif (column := settings.subject or model.subject) and not declares_none(study, column):
         notes.append(f"No column {quote(column)}, so the subjects are not known by name.")
-    specimens = wanted & ((labels != UNLABELLED) | ~pools_and_blanks(study, response))
+    specimens = wanted & ((labels != UNLABELLED) | np.equal(sample_kinds(study, response), SAMPLE))
     if not specimens.any():  # Pools may be all that the user wants scored.
         specimens = wanted
     for names, fate in (
@@ -109,8 +109,11 @@ def _labels(
     study: Study, model: Model, settings: Predicting, response: int
 ) -> tuple[Ints, list[str]]:
     """Also the classes that the model does not know."""
-    known = settings.case or model.case, settings.control or model.control
-    pools = tuple(filter(names_a_pool_or_blank, chain(*known)))  # A model may be of those.
+    control, case = model.outcome.classes
+    known = settings.case or case, settings.control or control
+    pools = tuple(
+        name for name in chain(*known) if kind_of(name) != SAMPLE
+    )  # A model may be of those.
     levels = sample_levels(study, response, replace(settings, case=settings.case + pools))[0]
-    codes = read_known_outcome(model.outcome, levels, settings).codes
+    codes = read_known_outcome(model.target, levels, settings).codes
     return codes, sorted(set(filter(None, compress(levels, codes == UNLABELLED))))

@@ -12,9 +12,11 @@ from biosift.core.naming import named
 from biosift.evaluation.new_samples import NewSamples, Predicting, sort_samples
 from biosift.evaluation.scoring import Performance
 from biosift.outcomes.base import UNLABELLED, Scores
-from biosift.pipeline.model import Feature, Model, SavedForest, SavedLinear
+from biosift.pipeline.model import Feature, Landmark, Model
 from biosift.pipeline.preparation import refuse_negatives
+from biosift.pipeline.saved_models import SavedForest, SavedLinear
 from biosift.study.files.matching import ABSENT, match_ids, turned_to
+from biosift.study.scale import MOST_NEGATIVES
 from biosift.study.tables import Study
 
 MANY_SAMPLES = 8  # Fewer say little about a feature's spread, or whether it was measured.
@@ -63,17 +65,20 @@ def apply_model(
     features = [feature for feature in model.features if feature.id in needed]
     study = turned_to([mapping.get(feature.id, feature.id) for feature in features], study)
     samples = sort_samples(study, model, settings)
-    preparation, subjects = model.preparation_of(features), samples.subjects.codes
+    landmarks, landmark_rows = _landmarks(study, model, mapping)
+    preparation, subjects = model.preparation_of(features, landmarks), samples.subjects.codes
     # Pools and blanks would blur every check, so those see the specimens alone.
     kept, names = samples.specimens, study.samples_where(samples.specimens)
     rows = _rows(study, [feature.id for feature in features], mapping, kept)
-    raw = np.where(samples.wanted, study.values[rows], np.nan)
-    if model.preparation.log != "none":  # A blank may have been subtracted from itself.
-        raw[(raw < 0) & ~kept] = np.nan
-    ids = [study.feature_ids[row] for row in rows]
-    remedy = "The model applies it by itself. Give values on the scale of the training table."
-    refuse_negatives(raw[:, kept], preparation.settings, ids, names, remedy)
-    values = preparation.apply(raw)
+    whole = np.where(samples.wanted, study.values[rows + landmark_rows], np.nan)
+    if model.preparation.log != "none":
+        whole[(whole < 0) & ~kept] = np.nan  # A blank may have been subtracted from itself.
+        if preparation.scale.not_measured != "non-positive" or (whole < 0).mean() > MOST_NEGATIVES:
+            ids = [study.feature_ids[row] for row in rows + landmark_rows]
+            remedy = "The model applies it by itself. Give values on the training table's scale."
+            refuse_negatives(whole[:, kept], "the logarithm", ids, names, remedy)
+    raw = preparation.normalised(whole[: len(rows)], preparation.levels(whole))
+    values = preparation.completed(raw, slice(None))
 
     scored, position = [], {feature.id: at for at, feature in enumerate(features)}
     for saved in chosen:
@@ -87,11 +92,27 @@ def apply_model(
         every = Scores(samples.labels, scores, scores, calls, np.zeros_like(subjects), subjects)
         known = (samples.labels != UNLABELLED) & ~np.isnan(scores)
         new, old = (
-            Performance(model.outcome, len(own), every.take(known & side), refitted=False)
+            Performance(model.target, len(own), every.take(known & side), refitted=False)
             for side in (~seen, seen)
         )
         scored.append(Scored(saved.name, saved.cutoff, every, seen, known & ~seen, new, old))
     return Prediction(study, model, scored, samples, features, raw[:, kept])
+
+
+def _landmarks(
+    study: Study, model: Model, mapping: Mapping[str, str]
+) -> tuple[list[Landmark], list[int]]:
+    """Those that the model's normalisation can use here, and their rows."""
+    wanted = model.reference if model.preparation.normalise != "none" else []
+    rows = match_ids([mapping.get(own.id, own.id) for own in wanted], study.feature_ids)
+    found = [own for own, row in zip(wanted, rows, strict=True) if row != ABSENT]
+    if 2 * len(found) < len(wanted):
+        raise InputError(
+            f"The model normalises each sample on {len(wanted):,} features, of which dataMatrix "
+            f"has {len(found):,}.",
+            f"Give the whole matrix, with a {named('mapping')} table if its ids differ.",
+        )
+    return found, [row for row in rows if row != ABSENT]
 
 
 def _chosen(model: Model, names: Sequence[str]) -> list[SavedLinear | SavedForest]:

@@ -5,10 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from biosift.core.arrays import Floats
 from biosift.core.charts import Box
 from biosift.evaluation.analysis import Analysis
 from biosift.stats.ranks import quantiles
-from biosift.study.units import UNPAIRED, adjusted_test, averaged, strata
+from biosift.study.cohort import Cohort
+from biosift.study.units import UNPAIRED, adjusted_test, averaged, detection_test, strata
+
+_SIGNIFICANCE = 0.05
 
 
 def signature_columns(analysis: Analysis) -> dict[str, Any]:
@@ -30,6 +34,37 @@ def signature_columns(analysis: Analysis) -> dict[str, Any]:
         f"apparent_{outcome.primary.name}": outcome.apparent(values),
         "selection_frequency": analysis.frequency[prepared.usable[chosen]],
     }
+
+
+def measurement_columns(analysis: Analysis) -> dict[str, Any]:
+    """A feature may differ in how often it is detected, in its level where it is, or in both."""
+    chosen, prepared = analysis.selected, analysis.fitted.prepared
+    cohort, order = prepared.cohort.features(np.sort(chosen)), chosen.argsort().argsort()
+    units, base = averaged(cohort, cohort.measured_values[order]), cohort.log_base
+    kinds = np.full(len(chosen), "level", dtype=object)
+    if cohort.measured is not None and len(chosen):
+        differs = detection_test(units) <= _SIGNIFICANCE
+        kinds[differs] = np.where(adjusted_test(units).p <= _SIGNIFICANCE, "both", "detection")[
+            differs
+        ]
+    rates = zip(cohort.outcome.roles, detection_rates(cohort)[:, order], strict=True)
+    measures = analysis.design.sorting.measures.items()
+    differences = units.outcome.effects(units.values)[1]
+    return {
+        "fold_change": float(base) ** differences if base else differences * np.nan,
+        "differs_in": kinds,
+        **{f"detected_in_{role}": own for role, own in rates},
+        **{
+            name: own[prepared.usable[chosen]] for name, own in measures if name != "detection_rate"
+        },
+    }
+
+
+def detection_rates(cohort: Cohort) -> Floats:
+    """(strata, features) the share of the values that were measured."""
+    measured = np.ones(cohort.values.shape, bool) if cohort.measured is None else cohort.measured
+    strata = cohort.outcome.strata == np.arange(len(cohort.outcome.names))[:, None]
+    return np.array([measured[:, own].mean(axis=1) for own in strata])
 
 
 def selected_boxes(analysis: Analysis, most: int) -> list[Box]:

@@ -1,7 +1,7 @@
 """Power and false selections of any recipes, over many replicates of a scenario."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
 from typing import Any
@@ -13,7 +13,7 @@ from biosift.core.arrays import Floats
 from biosift.core.errors import InputError, quote
 from biosift.core.naming import named
 from biosift.core.parallel import spread
-from biosift.core.settings import Preprocessing
+from biosift.core.settings import AS_IS, Preprocessing
 from biosift.core.streams import Stream
 from biosift.evaluation.scenarios import Kirpich, Measure, SpikeIn
 from biosift.evaluation.simulation_settings import Simulating
@@ -23,8 +23,9 @@ from biosift.selectors.lists import labelled, parse_method, relabel
 from biosift.stats.intervals import share_interval
 from biosift.study.cohort import Cohort
 from biosift.study.design import Design
+from biosift.study.scale import recognise_scale
 
-SCALES = {"auto": 0, "raw": 0, "log10": 10, "log2": 2}
+SCALES = {"raw": 0, "log10": 10, "log2": 2}
 _MOST_SELECTIONS = 2_000_000
 _WORTH_PROCESSES = 1000  # Selections. Fewer do not repay starting the workers.
 
@@ -104,12 +105,12 @@ def _measure(table: pd.DataFrame, name: str) -> "pd.Series[Any]":
 def simulate_spikes(
     cohort: Cohort, settings: Simulating, recipes: Mapping[str, Recipe], seed: int
 ) -> tuple[pd.DataFrame, list[str]]:
-    scale, largest = settings.scale, np.fmax.reduce(np.abs(cohort.values), axis=None)
-    if any(recipe.preprocessing.log != "none" for recipe in recipes.values()):
-        scale = "raw"
-    elif scale == "auto":
-        scale = "log10" if largest <= 15 else "log2" if largest <= 50 else "raw"
-    scenario = SpikeIn.of(cohort, SCALES[scale])
+    found = recognise_scale(cohort.values, next(iter(recipes.values())).preprocessing)
+    base = found.base if settings.scale == "auto" else SCALES[settings.scale]
+    scenario, scale = (
+        SpikeIn.of(replace(cohort, values=found.with_gaps(cohort.values)), base),
+        f"log{base}" if base else "raw",
+    )
     notes = [
         f"Removed {len(cohort.values) - len(scenario.p):,} features that Mann-Whitney finds at "
         f"FDR 0.05; {len(scenario.p):,} are left.",
@@ -213,6 +214,8 @@ def run_simulation(
     sweep = {parse_method(f"elastic-net:mixing={mixing}"): mixing for mixing in settings.mixings}
     selectors, sizes, notes = labelled([*asked, *sweep]), None, list[str]()
     recipes = {label: Recipe(preprocessing, selector) for label, selector in selectors.items()}
+    if settings.design == "kirpich":
+        recipes = {label: Recipe(AS_IS, own.as_published()) for label, own in selectors.items()}
     if design:
         table, notes = simulate_spikes(design.cohort, settings, recipes, seed)
         notes = [

@@ -87,7 +87,7 @@ class Simulating(Settings):
     scale: str = option(
         "auto",
         "Scale of the intensities",
-        "Of a study to spike. Auto takes values up to 15 for log10, up to 50 for log2, else raw.",
+        "Of a study to spike. Auto takes logarithms up to 15 for log10, and larger ones for log2.",
         choices={"auto": "Auto", "raw": "Raw", "log10": "log10", "log2": "log2"},
     )
 

@@ -5,15 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from biosift.core.arrays import Bools, Floats
-from biosift.stats.effects import skewness
 from biosift.stats.ranks import outlier_bounds
-
-_LEAST_SKEW = 0.5
 
 
 @dataclass(frozen=True)
 class Squash:
-    """Tames outliers and skew: clip each feature to its bounds, then take log10 where logged."""
+    """Tames outliers: clip each feature to its bounds. A saved model may then ask for a log10."""
 
     low: Floats
     high: Floats
@@ -21,16 +18,7 @@ class Squash:
 
     @classmethod
     def learn(cls, values: Floats) -> "Squash":
-        """Log the features that are skewed to the right and more symmetric once logged."""
-        low, high = values.min(axis=1), values.max(axis=1)
-        floor = np.minimum(np.where(values > 0, values, np.inf).min(axis=1) / 2, high)
-        floor = np.where(low > 0, low, floor)
-        logs = np.log10(np.maximum(values, np.where(high > 0, floor, 1)[:, None]))
-        skew = skewness(values)
-        logged = (low >= 0) & (skew > _LEAST_SKEW) & (np.abs(skewness(logs)) < skew)
-        bounds = np.array(outlier_bounds(np.where(logged[:, None], logs, values)))
-        bounds[:, logged] = 10 ** bounds[:, logged]
-        return cls(bounds[0], bounds[1], logged)
+        return cls(*outlier_bounds(values), np.zeros(len(values), dtype=bool))
 
     def apply(self, values: Floats) -> Floats:
         clipped = np.clip(values, self.low[:, None], self.high[:, None])

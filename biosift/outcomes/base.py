@@ -11,6 +11,7 @@ from biosift.core.arrays import Bools, Floats, Ints
 from biosift.core.charts import Chart, Series
 from biosift.core.estimates import Estimate, Metric
 from biosift.models.losses import Loss
+from biosift.outcomes.saved import SavedOutcome
 
 LEAST_SUBJECTS = 5  # In each stratum, for a model.
 TWO_CLASSES, MORE_CLASSES = "two classes", "more classes"
@@ -80,6 +81,11 @@ class Outcome(ABC):
     def names(self) -> list[str]:
         """Of the strata."""
 
+    @property
+    def roles(self) -> list[str]:
+        """The strata in column names."""
+        return self.names
+
     def subjects_per_stratum(self, subjects: Ints) -> Ints:
         strata = range(len(self.names))
         return np.array([len(np.unique(subjects[self.strata == own])) for own in strata])
@@ -143,8 +149,7 @@ class Outcome(ABC):
 
     @property
     @abstractmethod
-    def sides(self) -> Sequence[Sequence[str]]:
-        """What a saved model needs to read the outcome in a new cohort."""
+    def saved(self) -> SavedOutcome: ...
 
     @property
     @abstractmethod

@@ -14,6 +14,7 @@ from biosift.core.naming import named
 from biosift.models.losses import Logistic, Loss
 from biosift.outcomes import two_class_scores
 from biosift.outcomes.base import LEAST_SUBJECTS, Outcome, Phrases, Scores, subject_strata
+from biosift.outcomes.saved import SavedClasses
 from biosift.stats import effects
 from biosift.stats.ranks import places
 
@@ -35,6 +36,10 @@ class Classes(Outcome):
     @property
     def names(self) -> list[str]:
         return ["+".join(levels) for levels in self.levels]
+
+    @property
+    def roles(self) -> list[str]:
+        return ["control", "case"] if self.has_model else self.names
 
     def refuse_small(self, subjects: Ints, least: int, hint: str) -> None:
         noun = "subject" if len(np.unique(subjects)) < len(subjects) else "sample"
@@ -120,8 +125,8 @@ class Classes(Outcome):
         ]
 
     @property
-    def sides(self) -> Sequence[Sequence[str]]:
-        return self.levels if self.has_model else ((), ())
+    def saved(self) -> SavedClasses:
+        return SavedClasses(self.column, list(map(list, self.levels)))
 
     @property
     def columns(self) -> dict[str, str]:

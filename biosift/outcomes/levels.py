@@ -14,6 +14,7 @@ from biosift.core.settings import Contrast, Labelling
 from biosift.core.text import as_numbers, tidy
 from biosift.outcomes.base import MORE_CLASSES, UNLABELLED, Kinds, Outcome
 from biosift.outcomes.classes import Classes
+from biosift.outcomes.saved import SavedOutcome
 
 MOST_NUMERIC_LEVELS = 6
 MOST_LEVELS = 50
@@ -34,6 +35,11 @@ def read_outcome(
     code_of = {level: code for code, group in enumerate(levels) for level in group}
     codes = np.array([code_of[cell] for cell in cells if cell in code_of])
     return Classes(column, codes, levels), np.flatnonzero([cell in code_of for cell in cells])
+
+
+def restore_outcome(saved: SavedOutcome) -> Classes:
+    """Without any sample."""
+    return Classes(saved.column, np.empty(0, dtype=np.int64), list(map(tuple, saved.classes)))
 
 
 def read_known_outcome(known: Classes, cells: Sequence[str | None], given: Labelling) -> Classes:

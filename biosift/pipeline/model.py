@@ -1,148 +1,70 @@
-"""model.json: fitted models as plain data. A file is checked before any kernel touches it."""
+"""model.json: everything needed to score new samples, as plain data."""
 
-import zlib
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
 import msgspec
 import numpy as np
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from biosift import __version__
-from biosift.core.arrays import Bools, Floats
+from biosift.core.arrays import Bools, take_rows
 from biosift.core.errors import InputError, quote
 from biosift.core.naming import output
-from biosift.core.settings import Preprocessing
-from biosift.models.base import Predictor
-from biosift.models.linear import Linear, Squash
 from biosift.outcomes.classes import Classes
+from biosift.outcomes.levels import restore_outcome
+from biosift.outcomes.saved import SavedOutcome
 from biosift.pipeline.preparation import Preparation
 from biosift.pipeline.recipe import Fitted
-from biosift.selectors.base import NO_FEATURES, Signature
+from biosift.pipeline.saved_models import (
+    SavedForest,
+    SavedLinear,
+    Value,
+    checksum,
+    fingerprints,
+    save_predictor,
+)
+from biosift.selectors.base import Signature
 from biosift.stats.ranks import quantiles
+from biosift.study.annotations import annotate
 from biosift.study.design import Design
-from biosift.study.tables import LARGEST_VALUE
+from biosift.study.scale import Gaps, Scale
+from biosift.study.tables import Study
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SPREAD = (0.0, 0.1, 0.5, 0.9, 1.0)
 _MOST_BYTES = 1 << 30
-_LONGEST_FORMULA = 30
-
-Value = Annotated[float, Meta(ge=-LARGEST_VALUE, le=LARGEST_VALUE)]
-Weight = Annotated[float, Meta(ge=-1e200, le=1e200)]
-Index = Annotated[int, Meta(ge=0, lt=2**31)]
-Slot = Annotated[int, Meta(ge=0, lt=2**16)]
-Names = Annotated[list[str], Meta(min_length=1)]
+_LANDMARKS = 500
 
 
-class Feature(Struct, frozen=True):
-    """fill replaces a missing value. spread holds the training samples' SPREAD quantiles."""
-
+class _Named(Struct, frozen=True, kw_only=True, omit_defaults=True):
     id: str
+    name: str | None = None
+    mz: Value | None = None
+    rt: Value | None = None
+
+
+class Feature(_Named, frozen=True, kw_only=True):
+    """fill and floor are `Preparation`'s. spread holds the training samples' SPREAD quantiles."""
+
     fill: Value
+    floor: Value
     spread: tuple[Value, Value, Value, Value, Value]
 
 
-class Bounds(Struct, frozen=True):
-    low: Value
-    high: Value
-    log10: bool
+class Landmark(_Named, frozen=True, kw_only=True):
+    """A feature of the reference profile, with its median in training."""
 
-
-class _Saved(Struct, frozen=True, kw_only=True, tag_field="kind"):
-    """`default` is false for a model that `predict` applies only when asked for by name.
-
-    `trained_on` joins the training samples' fingerprints.
-    """
-
-    name: str
-    default: bool
-    features: Names
-    cutoff: Value
-    trained_on: str
-
-    @property
-    def training_size(self) -> int:
-        return len(self.trained_on.split())
-
-    def was_trained_on(self, samples: Sequence[str], raw: Floats) -> Bools:
-        return np.isin(_fingerprints(samples, raw), self.trained_on.split())
-
-    def knows_ids(self, samples: Sequence[str]) -> Bools:
-        known = [mark.partition(":")[0] for mark in self.trained_on.split()]
-        return np.isin([_checksum(name.encode()) for name in samples], known)
-
-
-class SavedLinear(_Saved, frozen=True, tag="linear"):
-    formula: str
-    link: Literal["identity", "logistic"]
-    intercept: Weight
-    weights: list[Weight]
-    bounds: list[Bounds] | None
-
-    def __post_init__(self) -> None:
-        if {len(self.weights), len(self.bounds or self.weights)} != {len(self.features)}:
-            raise ValueError("Expected one weight and one pair of bounds per feature")
-        if any(b.low > b.high or (b.log10 and b.low <= 0) for b in self.bounds or ()):
-            raise ValueError("Expected ordered bounds, positive before a logarithm")
-
-    def predictor(self) -> Predictor:
-        squash = None
-        if self.bounds:
-            columns = zip(*map(msgspec.structs.astuple, self.bounds), strict=True)
-            squash = Squash(*map(np.array, columns))
-        logistic = self.link == "logistic"
-        return Linear(np.array(self.weights), self.intercept, self.cutoff, logistic, squash)
-
-
-class SavedTree(Struct, frozen=True):
-    """Split k sends a sample high when features[feature[k]] exceeds threshold[k].
-
-    low and high are slots: 0 votes control, 1 votes case, and 2 + j goes on to split j.
-    """
-
-    feature: Annotated[list[Index], Meta(min_length=1)]
-    threshold: list[Value]
-    low: list[Slot]
-    high: list[Slot]
-
-    def __post_init__(self) -> None:
-        splits = len(self.feature)
-        if {len(self.threshold), len(self.low), len(self.high)} != {splits}:
-            raise ValueError("Expected four lists of one length")
-        for side in (self.low, self.high):
-            if not all(slot < 2 or k < slot - 2 < splits for k, slot in enumerate(side)):
-                raise ValueError("Expected each split to lead to a leaf or a later split")
-
-
-class SavedForest(_Saved, frozen=True, tag="forest"):
-    trees: Annotated[list[SavedTree], Meta(min_length=1)]
-
-    def __post_init__(self) -> None:
-        if max(max(tree.feature) for tree in self.trees) >= len(self.features):
-            raise ValueError("Expected the trees to use the model's features only")
-
-    def predictor(self) -> Predictor:
-        from biosift.models.forest import Forest
-
-        def joined(field: str, dtype: type) -> np.ndarray[Any, Any]:
-            return np.array([v for tree in self.trees for v in getattr(tree, field)], dtype=dtype)
-
-        return Forest(
-            np.arange(len(self.features)),
-            np.cumsum([0, *(len(tree.feature) for tree in self.trees)]),
-            joined("feature", np.uint32),
-            joined("threshold", float),
-            np.column_stack([joined("low", np.uint16), joined("high", np.uint16)]).ravel(),
-            self.cutoff,
-        )
+    level: Value
 
 
 class SavedPreparation(Struct, frozen=True):
+    raw: bool
+    not_measured: Gaps
+    normalise: Literal["none", "pqn", "total"]
     log: Literal["none", "log10", "log2"]
-    impute: Literal["median", "half-minimum"]
+    log_offset: Literal[0, 1]
 
 
 class _Version(Struct, frozen=True):
@@ -151,7 +73,7 @@ class _Version(Struct, frozen=True):
 
 
 class Model(_Version, frozen=True):
-    """Everything needed to score new samples. It has no models when nothing was selected.
+    """It has no models when nothing was selected.
 
     `subjects` joins the checksums of the training samples' values in the column `subject`.
     """
@@ -159,12 +81,11 @@ class Model(_Version, frozen=True):
     biosift_version: str
     method: str
     parameters: dict[str, Any]
-    response: str
-    case: list[str]
-    control: list[str]
+    outcome: SavedOutcome
     preparation: SavedPreparation
     features: list[Feature]
     models: list[SavedLinear | SavedForest]
+    reference: list[Landmark]
     subject: str = ""
     subjects: str = ""
 
@@ -172,41 +93,38 @@ class Model(_Version, frozen=True):
         known = {feature.id for feature in self.features}
         if len(known) < len(self.features) or any(set(m.features) - known for m in self.models):
             raise ValueError("Expected each feature of the models to be described once")
+        if any(len(set(model.features)) < len(model.features) for model in self.models):
+            raise ValueError("Expected no feature twice in one model")
         if len({model.name for model in self.models}) < len(self.models):
             raise ValueError("Expected the models to have different names")
-        if self.models and (
-            not self.case or not self.control or set(self.case) & set(self.control)
+        if self.models and not self.target.has_model:
+            raise ValueError("Expected a case and a control")
+        if self.preparation.log != "none" and any(
+            f.fill < 0 or f.floor <= 0 for f in self.features
         ):
-            raise ValueError("Expected a case and a control that differ")
-        if self.preparation.log != "none" and any(f.fill < 0 for f in self.features):
-            raise ValueError("Expected no negative fill before a logarithm")
+            raise ValueError("Expected positive fills and floors before a logarithm")
 
     @property
-    def outcome(self) -> Classes:
-        return Classes(self.response, NO_FEATURES, (tuple(self.control), tuple(self.case)))
+    def target(self) -> Classes:
+        return restore_outcome(self.outcome)
 
-    def preparation_of(self, features: Sequence[Feature]) -> Preparation:
-        settings = Preprocessing(log=self.preparation.log, impute=self.preparation.impute)
-        return Preparation(settings, np.array([feature.fill for feature in features]))
+    def preparation_of(
+        self, features: Sequence[Feature], landmarks: Sequence[Landmark]
+    ) -> Preparation:
+        """For a matrix of these features, followed by these landmarks."""
+        saved = self.preparation
+        fills, floors = np.array([(feature.fill, feature.floor) for feature in features]).T
+        reference = np.array([np.nan] * len(features) + [landmark.level for landmark in landmarks])
+        scale = Scale(saved.raw, saved.not_measured)
+        return Preparation(
+            scale, saved.log, saved.normalise, fills, floors, reference, saved.log_offset
+        )
 
     def knows_subjects(self, names: Sequence[str]) -> Bools:
-        return np.isin([_checksum(name.encode()) for name in names], self.subjects.split())
+        return np.isin([checksum(name.encode()) for name in names], self.subjects.split())
 
     def to_json(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self), indent=1) + b"\n"
-
-
-def _checksum(data: bytes) -> str:
-    return f"{zlib.crc32(data):08x}"
-
-
-def _fingerprints(samples: Sequence[str], values: Floats) -> list[str]:
-    """Checksums of each sample's id and of its raw values, to recognise it if it comes back."""
-    columns = np.nan_to_num(values.T + 0.0, nan=-np.inf).astype("<f8", order="C")
-    return [
-        f"{_checksum(name.encode())}:{_checksum(column.tobytes())}"
-        for name, column in zip(samples, columns, strict=True)
-    ]
 
 
 def load_model(path: str | Path) -> Model:
@@ -215,22 +133,36 @@ def load_model(path: str | Path) -> Model:
             content = file.read(min(Path(path).stat().st_size, _MOST_BYTES))
         content = content.removeprefix(b"\xef\xbb\xbf")
         version = msgspec.json.decode(content, type=_Version).format_version
-        if version == FORMAT_VERSION:
-            return msgspec.json.decode(content, type=Model)
+        if version <= FORMAT_VERSION:
+            fields = msgspec.json.decode(content)
+            return msgspec.convert(_from_format_1(fields) if version == 1 else fields, Model)
     except OSError as error:
         raise InputError(
             f"The model cannot be read from {quote(path)}: {error.strerror}."
         ) from None
-    except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
+    except (msgspec.MsgspecError, UnicodeError, RecursionError, KeyError, TypeError) as error:
         raise InputError(
             f"The model file is damaged or is not a biosift model ({quote(error)}).",
             f"Give {output('model.json')} of a selection, unedited.",
         ) from None
     raise InputError(
-        f"The model file has format version {version}, and this biosift reads version "
+        f"The model file has format version {version}, and this biosift reads up to version "
         f"{FORMAT_VERSION}.",
         "It comes from a newer release: upgrade biosift.",
     )
+
+
+def _from_format_1(old: dict[str, Any]) -> dict[str, Any]:
+    """It took the logarithm of 1 + x, and every number for a measurement."""
+    log, classes = old["preparation"]["log"], list(filter(None, (old["control"], old["case"])))
+    preparation = {"raw": log != "none", "not_measured": "nothing", "normalise": "none"}
+    return old | {
+        "format_version": FORMAT_VERSION,
+        "outcome": {"kind": "classes", "column": old["response"], "classes": classes},
+        "preparation": preparation | {"log": log, "log_offset": 1},
+        "features": [{**feature, "floor": 1} for feature in old["features"]],
+        "reference": [],
+    }
 
 
 def build_model(
@@ -239,80 +171,52 @@ def build_model(
     alternatives: Mapping[str, Signature],
     parameters: Mapping[str, Any],
 ) -> Model:
-    ids, preprocessing = design.study.feature_ids, fitted.recipe.preprocessing
-    models, rows = [], set()
+    ids, preparation = design.study.feature_ids, fitted.prepared.preparation
+    scale, models, rows = preparation.scale, [], set()
     for name, signature in {**fitted.selection.signatures, **alternatives}.items():
         if signature.predictor is not None:
             own = fitted.rows(signature).tolist()
-            seen = " ".join(sorted(_fingerprints(design.sample_ids, fitted.raw.values[own])))
+            seen = " ".join(sorted(fingerprints(design.sample_ids, fitted.raw.values[own])))
             common = {"name": name, "default": name not in alternatives, "trained_on": seen}
             names = [ids[row] for row in own]
-            models.append(_save(signature.predictor, names, preprocessing.log, common))
+            models.append(save_predictor(signature.predictor, names, preparation.log, common))
             rows.update(own)
     used = np.array(sorted(rows), dtype=np.int64)
-    described = zip(
-        used,
-        fitted.prepared.preparation.fills[used].tolist(),
-        quantiles(fitted.raw.values[used], SPREAD).tolist(),
-        strict=True,
-    )
-    control, case = design.outcome.sides
+    values = preparation.normalised(fitted.raw.values[used], preparation.levels(fitted.raw.values))
+    numbers = (preparation.fills[used], preparation.floors[used], quantiles(values, SPREAD))
+    features = [
+        Feature(id=ids[row], **known._asdict(), fill=fill, floor=floor, spread=tuple(five))
+        for row, known, fill, floor, five in zip(
+            used, annotate(design.study, used), *(own.tolist() for own in numbers), strict=True
+        )
+    ]
+    steps: Any = preparation.normalise, preparation.log
     return Model(
         "biosift-model",
         FORMAT_VERSION,
         __version__,
         fitted.recipe.selector.name,
         msgspec.json.decode(msgspec.json.encode(parameters)),
-        design.outcome.column,
-        list(case),
-        list(control),
-        msgspec.convert(preprocessing.as_dict(), SavedPreparation),
-        [Feature(ids[row], fill, tuple(five)) for row, fill, five in described],
+        design.outcome.saved,
+        SavedPreparation(scale.is_raw, scale.not_measured, steps[0], steps[1], 0),
+        features,
         models,
+        _landmarks(design.study, fitted) if models else [],
         design.subjects.column,
-        " ".join(sorted({_checksum(name.encode()) for name in design.subjects.names})),
+        " ".join(sorted({checksum(name.encode()) for name in design.subjects.names})),
     )
 
 
-def _save(
-    predictor: Predictor, names: list[str], log: str, common: dict[str, Any]
-) -> SavedLinear | SavedForest:
-    common = {**common, "features": names, "cutoff": predictor.cutoff}
-    if isinstance(predictor, Linear):
-        bounds = None
-        if squash := predictor.squash:
-            bounds = list(map(Bounds, *(side.tolist() for side in vars(squash).values())))
-        return SavedLinear(
-            _formula(predictor, names, log),
-            "logistic" if predictor.logistic else "identity",
-            predictor.intercept,
-            predictor.weights.tolist(),
-            bounds,
-            **common,
+def _landmarks(study: Study, fitted: Fitted) -> list[Landmark]:
+    """All that a normalisation uses. Without one, enough to recognise another scale or gradient."""
+    preparation, usable = fitted.prepared.preparation, fitted.prepared.usable
+    few = usable[:: -(-len(usable) // _LANDMARKS)]
+    rows = few if preparation.normalise == "none" else np.arange(len(study.values))
+    levels = preparation.scale.reference(take_rows(fitted.raw.values, rows))
+    return [
+        Landmark(id=study.feature_ids[row], **known._asdict(), level=level)
+        for row, known, level in zip(
+            rows.tolist(), annotate(study, rows), levels.tolist(), strict=True
         )
-    from biosift.models.forest import Forest
-
-    assert isinstance(predictor, Forest)
-    columns = (
-        predictor.used[predictor.features],
-        predictor.thresholds,
-        *predictor.children.reshape(-1, 2).T,
-    )
-    lists, starts = [column.tolist() for column in columns], predictor.starts.tolist()
-    trees = [SavedTree(*(column[a:b] for column in lists)) for a, b in pairwise(starts)]
-    return SavedForest(trees, **common)
-
-
-def _formula(linear: Linear, names: Sequence[str], log: str) -> str:
-    """For people. The numbers beside it are the exact ones."""
-    terms = [f"{linear.intercept:.4g}"]
-    for at, (weight, name) in enumerate(
-        zip(linear.weights, names[:_LONGEST_FORMULA], strict=False)
-    ):
-        value = f"[{name}]" if log == "none" else f"{log}(1 + [{name}])"
-        if linear.squash and linear.squash.logged[at]:
-            value = f"log10({value})"
-        terms.append(f"{'-' if weight < 0 else '+'} {abs(weight):.4g} * {value}")
-    if len(names) > _LONGEST_FORMULA:
-        terms.append(f"+ ... ({len(names) - _LONGEST_FORMULA} more terms)")
-    return f"{'log-odds of the case' if linear.logistic else 'score'} = {' '.join(terms)}"
+        if not np.isnan(level)
+    ]

@@ -9,7 +9,7 @@ from functools import cached_property, partial
 import numpy as np
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import to_rgba_array
-from matplotlib.ticker import Locator, LogLocator, MaxNLocator
+from matplotlib.ticker import MaxNLocator
 from PIL import Image
 
 from biosift.core.arrays import Floats, Ints
@@ -22,7 +22,6 @@ _HEIGHT, _LEFT, _BOTTOM, _TOP, _RIGHT = 230, 56, 38, 50, 10
 _HALF_BOX = 0.3
 _PLOT_HEIGHT = _HEIGHT - _BOTTOM - _TOP
 _FAINT = "#595959"
-_LOG_AXIS_RANGE = 30  # Raw values that span this factor get a logarithmic axis.
 
 
 @dataclass(frozen=True)
@@ -31,19 +30,13 @@ class _Axis:
 
     low: float
     high: float
-    logarithmic: bool
 
     def height(self, values: Floats) -> Floats:
-        stretch = np.log10 if self.logarithmic else np.asarray
-        start, span = stretch(self.low), stretch(self.high) - stretch(self.low)
-        return np.asarray(0.04 + 0.92 * (stretch(values) - start) / span)
+        return np.asarray(0.04 + 0.92 * (values - self.low) / (self.high - self.low))
 
     @cached_property
     def ticks(self) -> Floats:
-        locator: Locator = MaxNLocator(6, steps=[1, 2, 5, 10])
-        if self.logarithmic:
-            is_short = math.log10(self.high / self.low) < 2.5
-            locator = LogLocator(subs=(1, 3)) if is_short else LogLocator(numticks=6)
+        locator = MaxNLocator(6, steps=[1, 2, 5, 10])
         ticks = np.asarray(locator.tick_values(self.low, self.high))
         return ticks[(self.height(ticks) >= 0) & (self.height(ticks) <= 1)]
 
@@ -85,8 +78,7 @@ class BoxplotPainter:
 
     def draw(self, box: Box, subtitle: str) -> Image.Image:
         low, high = box.values.min(), box.values.max()
-        is_wide = self.unit == "Intensity" and low > 0 and high > _LOG_AXIS_RANGE * low
-        axis = _Axis(low, high, is_wide)
+        axis = _Axis(low, high)
         image = self._shapes(box, axis)
         self._label(image, box.feature, subtitle, axis)
         return image
@@ -115,8 +107,7 @@ class BoxplotPainter:
         stamp, middle, room = partial(canvas.stamp, image), self.width / 2, self.width - 10
         stamp(middle, _HEIGHT - 35, *fit_text(title, room, 33, FONT_SIZE + 1), "md")
         stamp(middle, _HEIGHT - 36, *fit_text(subtitle, room, 10, 7.5), "ma", _FAINT)
-        unit = self.unit + (" (log axis)" if axis.logarithmic else "")
-        stamp(3, _BOTTOM + _PLOT_HEIGHT / 2, unit, 8, "ma", upward=True)
+        stamp(3, _BOTTOM + _PLOT_HEIGHT / 2, self.unit, 8, "ma", upward=True)
         ticks = _tick_labels(axis.ticks)
         size = min(8, (_LEFT - 18) / canvas.text_width("\n".join([*ticks, "0"]), 1))
         for tick, y in zip(ticks, axis.height(axis.ticks), strict=True):

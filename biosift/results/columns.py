@@ -12,6 +12,7 @@ from biosift.core.text import tidy
 from biosift.evaluation.analysis import Analysis
 from biosift.outcomes.base import Outcome, Scores
 from biosift.results.tsv import cell_texts
+from biosift.study.design import Design
 from biosift.study.files.frames import metadata_frame
 from biosift.study.tables import Metadata
 
@@ -88,3 +89,9 @@ def held_out_columns(analysis: Analysis) -> Columns:
     for model, own in analysis.performances.items():
         columns |= score_columns(design.outcome, model, own.scores, rows, size)
     return columns
+
+
+def quality_columns(design: Design) -> Columns:
+    rows, size = design.study.feature_rows, len(design.study.features.rows)
+    measures = design.sorting.measures.items()
+    return {f"quality_{name}": spread_out(own, rows, size, np.nan) for name, own in measures}

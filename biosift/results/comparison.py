@@ -30,7 +30,7 @@ from biosift.results.pages import (
     opening,
 )
 from biosift.results.references import cite
-from biosift.results.summaries import performance_table
+from biosift.results.summaries import performance_table, quality_table
 from biosift.results.tsv import tsv
 from biosift.selectors.lists import relabel
 
@@ -140,11 +140,13 @@ class ComparisonResult(Result):
         references = [
             key for own in comparison.analyses.values() for key in own.selector.references
         ]
+        references += manuscript.references(first)
         if first.validation:
-            text, references = [*text, paired], [*references, "nogueira", "nadeau"]
+            text, references = [*text, paired], [*references, "nadeau"]
         models = comparison.ranked | comparison.performances
         blocks: list[Block] = [
             *opening(self),
+            Paragraph(f"Prepared: {first.preparation_summary}."),
             *caution_blocks(self),
             heading("Performance on held-out samples"),
             figures_table(models, STABILITY | _TRADE_OFF, lead=True),
@@ -163,6 +165,7 @@ class ComparisonResult(Result):
             "performance.tsv": tsv(self.performance),
             "variableMetadata.tsv": tsv(self.variable_metadata),
             "differences.tsv": tsv(self.differences),
+            "quality.tsv": tsv(quality_table(comparison.design)),
             "overlap.tsv": tsv(self.overlap),
             "figures/overlap.png": png(overlap),
             "report.pdf": pdf(f"Methods compared on {first.design.outcome.column}", blocks),

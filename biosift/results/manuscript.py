@@ -7,19 +7,14 @@ from biosift.results.references import cite
 
 
 def preparation_text(analysis: Analysis) -> str:
-    design, preprocessing = analysis.design, analysis.fitted.recipe.preprocessing
-    logged = (
-        ""
-        if preprocessing.log == "none"
-        else f", and intensities were {preprocessing.log}(1 + x) transformed"
-    )
+    design, prepared = analysis.design, analysis.fitted.prepared
     subjects = f", from {design.subjects.count:,} subjects," if design.subjects.repeat else ""
+    source = f" {cite('dieterle')}" if prepared.preparation.normalise == "pqn" else ""
     return (
         f"Data were analysed with biosift {__version__}, comparing "
-        f"{design.outcome.phrases.description}{subjects} on "
-        f"{counted(len(design.study.values), 'feature')}. Features that were "
-        "constant or mostly missing were excluded, missing values were replaced by the feature's "
-        f"{preprocessing.impute}{logged}."
+        f"{design.outcome.phrases.description}{subjects} on {len(prepared.usable):,} of "
+        f"{counted(len(design.study.values), 'feature')}. The preparation did not use the "
+        f"classes: {analysis.preparation_summary}{source}."
     )
 
 
@@ -37,7 +32,7 @@ def validation_text(analysis: Analysis) -> str:
         return "The selection was not validated on held-out samples."
     grouped = " that kept each subject's samples together" if design.subjects.repeat else ""
     text = (
-        "The whole procedure, from imputation to the fitted model, was repeated in a stratified "
+        "The whole procedure, from preparation to model, was repeated in a stratified "
         f"{validation.folds.max() + 1}-fold cross-validation{grouped}. Balanced accuracy and AUC "
         "are means over the held-out folds, a fold without a selection counting as 0.5; the 95% "
         "interval of the AUC allows for the dependence between folds. Stability is the index of "
@@ -53,7 +48,8 @@ def validation_text(analysis: Analysis) -> str:
     return text
 
 
-def validation_references(analysis: Analysis) -> list[str]:
-    if not analysis.validation:
-        return []
-    return ["nogueira", "nadeau"] if analysis.design.covariates else ["nogueira"]
+def references(analysis: Analysis) -> list[str]:
+    keys = ["dieterle"] * (analysis.fitted.prepared.preparation.normalise == "pqn")
+    if analysis.validation:
+        keys += ["nogueira", "nadeau"] if analysis.design.covariates else ["nogueira"]
+    return keys

@@ -33,7 +33,7 @@ class PredictionResult(Result):
         """None when the new samples have no labels. Training samples are only `apparent`."""
         if (self.prediction.samples.labels == UNLABELLED).all():
             return None
-        outcome, rows = self.prediction.model.outcome, {}
+        outcome, rows = self.prediction.model.target, {}
         for scored in self.prediction.scored:
             seen = scored.apparent.figures
             rows[scored.name] = {
@@ -55,7 +55,7 @@ class PredictionResult(Result):
         return " ".join(map(self._sentences, self.prediction.scored))
 
     def _sentences(self, scored: Scored) -> str:
-        outcome, held = self.prediction.model.outcome, scored.held_out
+        outcome, held = self.prediction.model.target, scored.held_out
         calls = scored.scores.calls[self.prediction.samples.specimens]
         text = f"{scored.name} predicts {outcome.describe_calls(calls)}."
         if held.verdict == "unchecked":
@@ -78,7 +78,7 @@ class PredictionResult(Result):
     def _samples(self) -> tuple[pd.DataFrame, list[str]]:
         study, outcome, added = (
             self.prediction.study,
-            self.prediction.model.outcome,
+            self.prediction.model.target,
             columns.Columns(),
         )
         place = study.sample_rows, len(study.samples.rows)
@@ -104,5 +104,5 @@ class PredictionResult(Result):
         blocks += [*pictures.values(), *closing(self.notes, methods, ())]
         return files | {
             "sampleMetadata.tsv": tsv(self.sample_metadata),
-            "report.pdf": pdf(f"Predictions of {model.response}: {model.method}", blocks),
+            "report.pdf": pdf(f"Predictions of {model.outcome.column}: {model.method}", blocks),
         }

@@ -18,6 +18,7 @@ REFERENCES = {
         "J R Stat Soc B 57:289",
         "10.1111/j.2517-6161.1995.tb02031.x",
     ),
+    "dieterle": ("Dieterle et al. 2006", "Anal Chem 78:4281", "10.1021/ac051632c"),
     "nichols": ("Nichols and Holmes 2002", "Hum Brain Mapp 15:1", "10.1002/hbm.1058"),
     "nogueira": ("Nogueira et al. 2018", "J Mach Learn Res 18(174):1", ""),
     "nadeau": ("Nadeau and Bengio 2003", "Mach Learn 52:239", "10.1023/A:1024068626366"),

@@ -9,7 +9,7 @@ from biosift.core.cautions import Caution
 from biosift.core.errors import counted
 from biosift.evaluation.analysis import Analysis
 from biosift.evaluation.checks import cautions_about
-from biosift.evaluation.signature import selected_by, signature_columns
+from biosift.evaluation.signature import measurement_columns, selected_by, signature_columns
 from biosift.pipeline.model import Model, build_model
 from biosift.results import columns, summaries, wording
 from biosift.results.base import Result
@@ -46,6 +46,7 @@ class SelectionResult(Result):
             "substitute_correlations": [
                 "|".join(f"{r:.2f}" for r in own) for _, own in analysis.substitutes
             ],
+            **measurement_columns(analysis),
         }
         return pd.DataFrame(table, pd.Index(self.selected, name="feature"))
 
@@ -56,6 +57,10 @@ class SelectionResult(Result):
     @property
     def sample_metadata(self) -> pd.DataFrame:
         return self._samples[0]
+
+    @property
+    def quality(self) -> pd.DataFrame:
+        return summaries.quality_table(self.analysis.design)
 
     @property
     def confounders(self) -> pd.DataFrame:
@@ -94,7 +99,11 @@ class SelectionResult(Result):
     @cached_property
     def _variables(self) -> tuple[pd.DataFrame, list[str]]:
         shared = columns.selection_columns(self.analysis, self.analysis.selector.key)
-        added = shared | columns.method_columns(self.analysis)
+        added = (
+            shared
+            | columns.method_columns(self.analysis)
+            | columns.quality_columns(self.analysis.design)
+        )
         return columns.append_columns(self.analysis.design.study.features, added)
 
     @cached_property
@@ -110,6 +119,7 @@ class SelectionResult(Result):
             "sampleMetadata.tsv": tsv(self.sample_metadata),
             "signature.tsv": tsv(self.signature),
             "performance.tsv": tsv(self.performance),
+            "quality.tsv": tsv(self.quality),
             "confounders.tsv": tsv(self.confounders),
             "model.json": self.model.to_json(),
             **figures_and_report(self, self.analysis, self.signature, self.model),

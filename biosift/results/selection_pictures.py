@@ -32,8 +32,8 @@ def boxplot_files(
 ) -> tuple[dict[str, bytes], list[Picture]]:
     if not boxes:
         return {"boxplots.png": png(boxplots.message(wording.finding(analysis)))}, []
-    log = analysis.fitted.recipe.preprocessing.log
-    unit = "Intensity" if log == "none" else f"{log}(1 + intensity)"
+    log = analysis.fitted.prepared.preparation.log
+    unit = "Intensity" if log == "none" else f"{log}(intensity)"
     painter = BoxplotPainter(analysis.design.outcome.strata, analysis.design.outcome.names, unit)
 
     choosers = selected_by(analysis)

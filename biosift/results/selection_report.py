@@ -11,7 +11,8 @@ from biosift.evaluation.analysis import Analysis
 from biosift.evaluation.charts import selection_charts
 from biosift.evaluation.scoring import Performance
 from biosift.evaluation.signature import selected_boxes
-from biosift.pipeline.model import Model, SavedLinear
+from biosift.pipeline.model import Model
+from biosift.pipeline.saved_models import SavedLinear
 from biosift.render.boxplots import MOST_TOGETHER
 from biosift.render.canvas import png
 from biosift.render.pdf import Block, NewPage, Paragraph, Pictures, heading, pdf
@@ -36,6 +37,12 @@ _HELD_OUT = ("roc", "scores_")
 _STEADINESS: dict[str, Callable[[Performance], Any]] = {
     "Lustgarten stability": lambda own: own.stability.lustgarten,
     "Empty folds": lambda own: own.empty_folds,
+}
+_WHERE_KNOWN = {
+    "Fold change": "fold_change",
+    "Adjusted difference": "adjusted_difference",
+    "Pool CV": "pool_cv",
+    "Drift": "drift",
 }
 _APPARENT = {
     "Accuracy, all features": "apparent_accuracy_full",
@@ -99,6 +106,7 @@ def figures_and_report(
 def _first_page(result: Result, analysis: Analysis, signature: pd.DataFrame) -> Iterator[Block]:
     yield from opening(result)
     yield Paragraph(f"Compared: {analysis.design.outcome.phrases.description}.")
+    yield Paragraph(f"Prepared: {analysis.preparation_summary}.")
     yield heading("Can I trust it?")
     yield from caution_blocks(result)
     yield from map(Paragraph, wording.trust_findings(analysis))
@@ -117,14 +125,22 @@ def _first_page(result: Result, analysis: Analysis, signature: pd.DataFrame) -> 
         selected_by=shown["selected_by"].str.replace("|", ", "),
     )
     columns = {"Highest in": "highest_in", "Effect size": "effect_size"}
-    if "adjusted_difference" in shown:
-        columns["Adjusted difference"] = "adjusted_difference"
+    if (shown["differs_in"] != "level").any():
+        rates = shown.filter(like="detected_in_").itertuples(index=False)
+        shown["detected"] = [" / ".join(f"{rate:.0%}" for rate in own) for own in rates]
+        columns[f"Detected in {' / '.join(analysis.design.outcome.names)}"] = "detected"
+    columns |= {
+        title: name
+        for title, name in _WHERE_KNOWN.items()
+        if name in shown and shown[name].notna().any()
+    }
     columns |= {"Share of folds": "selection_frequency"} if analysis.validation else {}
     columns |= {"Selected by": "selected_by"} if len(analysis.selector.model_names) > 1 else {}
     yield numbers_table(shown, columns | {"Closest substitute": "closest"})
     yield Paragraph(
-        f"The effect size is {analysis.design.outcome.phrases.effect}, unadjusted, and selection "
-        f"inflates it. All features and their substitutes are in {output('signature.tsv')}.",
+        f"The effect size is {analysis.design.outcome.phrases.effect}, among detected values and "
+        "unadjusted. Selection inflates it. "
+        f"All features and their substitutes are in {output('signature.tsv')}.",
         "caption",
     )
 
@@ -151,7 +167,7 @@ def _formulas(saved: Model) -> Iterator[Block]:
         )
         yield Paragraph(
             f"{model.name}: {model.formula}. A {kind} above {model.cutoff:.3g} predicts "
-            f"{saved.outcome.names[1]}.{clipped}"
+            f"{saved.target.names[1]}.{clipped}"
         )
 
 
@@ -179,6 +195,4 @@ def _closing(result: Result, analysis: Analysis) -> list[Block]:
     text = " ".join(
         [manuscript.preparation_text(analysis), method, manuscript.validation_text(analysis), seed]
     )
-    return closing(
-        result.notes, text, [*selector.references, *manuscript.validation_references(analysis)]
-    )
+    return closing(result.notes, text, [*selector.references, *manuscript.references(analysis)])

@@ -1,13 +1,15 @@
-"""performance.tsv and confounders.tsv."""
+"""performance.tsv, confounders.tsv and quality.tsv."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from biosift.core.estimates import UNKNOWN
 from biosift.evaluation.confounding import Association
 from biosift.evaluation.scoring import Performance
+from biosift.study.design import Design
 
 
 def performance_table(models: Mapping[str, Performance], *, has_gain: bool) -> pd.DataFrame:
@@ -41,3 +43,10 @@ def confounder_table(associations: Sequence[Association]) -> pd.DataFrame:
     rows = [(a.column, a.kind, a.strength, a.p, int(a.is_strong), a.summary) for a in associations]
     header = ["column", "kind", "strength", "permutation_p", "confounded", "summary"]
     return pd.DataFrame(rows, columns=header).set_index("column")
+
+
+def quality_table(design: Design) -> pd.DataFrame:
+    samples, ids = design.sorting.samples, pd.Index(design.study.sample_ids, name="sample")
+    levels = np.exp2(samples.levels) if samples.scale.is_raw else samples.levels
+    columns = {"level": levels, "missing": samples.missing, "left_out": design.sorting.left_out}
+    return pd.DataFrame(columns, ids).iloc[np.argsort(design.study.sample_rows)]

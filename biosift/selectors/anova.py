@@ -3,8 +3,8 @@
 doi:10.1371/journal.pone.0197910.
 """
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import compress
 from typing import ClassVar
@@ -12,7 +12,7 @@ from typing import ClassVar
 import numpy as np
 
 from biosift.core.arrays import Bools, Floats
-from biosift.core.cautions import Caution
+from biosift.core.cautions import GRAVE, Caution
 from biosift.core.charts import Chart, Series
 from biosift.core.errors import InputError, counted, listing
 from biosift.core.naming import named
@@ -20,17 +20,24 @@ from biosift.core.options import option
 from biosift.core.streams import Stream
 from biosift.models.path import fit_ridge
 from biosift.outcomes.base import MORE_CLASSES, TWO_CLASSES, Kinds
-from biosift.selectors.anova_checks import assumption_cautions
 from biosift.selectors.base import Column, Details, Selection, Selector, Signature
 from biosift.stats.linear_tests import TestResult, linear_test, welch_test
 from biosift.stats.multiplicity import ADJUSTMENTS, adjust
 from biosift.stats.rank_tests import rank_sum_test, signed_rank_test
 from biosift.stats.ranks import places
 from biosift.study.cohort import Cohort
-from biosift.study.units import UNPAIRED, adjusted_test, averaged, refuse_aliased_class, strata
+from biosift.study.units import (
+    UNPAIRED,
+    adjusted_test,
+    averaged,
+    refuse_aliased_class,
+    robust_test,
+    strata,
+)
 
 TESTS = {
-    "anova": "Linear model F test",
+    "auto": "Automatic: allows for uneven classes, gaps and pairs",
+    "anova": "Classical F test of a linear model",
     "welch": "Welch's test",
     "mann-whitney": "Mann-Whitney or Kruskal-Wallis test",
     "paired-t": "Paired t test",
@@ -38,6 +45,11 @@ TESTS = {
 }
 _PAIRED_TESTS = ("paired-t", "wilcoxon")
 _HISTOGRAM_BINS = 20
+_CLEAR_MISS = 3  # Times the threshold.
+_AUTO = (
+    "by an F test of their measured values, with the ratio of the classes' variances moderated "
+    "across features (doi:10.48550/arXiv.2303.02887), and by Fisher's test of their detection"
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,12 +58,11 @@ class Anova(Selector):
     references: ClassVar[tuple[str, ...]] = ("kirpich", "benjamini")
     least_subjects: ClassVar[int] = 2
     outcomes: ClassVar[Kinds] = frozenset({TWO_CLASSES, MORE_CLASSES})
-    uses_imputed: ClassVar[bool] = False
 
     test: str = option(
-        "anova",
+        "auto",
         "Test",
-        "Only the linear model adjusts for covariates. The paired tests need a subject column.",
+        "The first two adjust for covariates. The paired tests need a subject column.",
         choices=TESTS,
     )
     adjustment: str = option("bh", "Correction for multiple tests", choices=ADJUSTMENTS)
@@ -61,29 +72,45 @@ class Anova(Selector):
 
     @property
     def adjusts_for_covariates(self) -> bool:
-        return self.test == "anova"
+        return self.test in ("auto", "anova")
+
+    @property
+    def ignores_gaps(self) -> bool:
+        return self.test != "auto"
 
     def description(self) -> str:
         correction = "no correction"
         if self.adjustment != "none":
             correction = f"the {ADJUSTMENTS[self.adjustment]} correction"
-        return (
-            f"Each feature was tested on its measured values ({TESTS[self.test]}) and selected at "
-            f"p <= {self.fdr:g} after {correction}."
-        )
+        test = _AUTO if self.test == "auto" else f"on their measured values ({TESTS[self.test]})"
+        return f"Features were tested {test} and kept at p <= {self.fdr:g} after {correction}."
 
     def design_text(self, cohort: Cohort) -> str:
         units, sentences = averaged(cohort, cohort.values[:0]), []
         if units.size < cohort.size:
             sentences.append("A subject's replicates were averaged first.")
-        if self.test == "anova" and (strata(units) != UNPAIRED).any():
-            sentences.append("Subjects seen in several classes were blocks.")
+        if self.adjusts_for_covariates and (strata(units) != UNPAIRED).any():
+            role = "a random effect" if self.test == "auto" else "blocks"
+            sentences.append(f"Subjects seen in several classes were {role}.")
         if cohort.outcome.has_model:
             sentences.append("Ridge logistic regression on the selection gave the predictions.")
         return " ".join(sentences)
 
-    def cautions(self, cohort: Cohort, selection: Selection) -> Iterable[Caution]:
-        return assumption_cautions(self.test, cohort, selection.mask)
+    def cautions(self, cohort: Cohort, selection: Selection) -> Iterator[Caution]:
+        if self.test != "auto" and selection.mask.any():
+            units = averaged(cohort, cohort.measured_values)
+            robust = adjust(robust_test(units).p, self.adjustment)[selection.mask]
+            if 2 * (lost := np.count_nonzero(robust > _CLEAR_MISS * self.fdr)) > len(robust):
+                yield GRAVE.caution(
+                    "test_assumptions",
+                    "Most of the selection rests on this test's assumptions.",
+                    f"{lost:,} of {len(robust):,} features clearly fail one that allows for "
+                    f"uneven variances and skew. Use {named('test', 'auto')}.",
+                    "test",
+                )
+
+    def as_published(self) -> "Anova":
+        return replace(self, test="anova") if self.test == "auto" else self
 
     def check(self, cohort: Cohort) -> None:
         units = averaged(cohort, cohort.values[:0])
@@ -92,7 +119,7 @@ class Anova(Selector):
                 raise InputError(
                     f"{named('test', self.test)} compares two classes.",
                     f"Choose them with {named('case')} and {named('control')}, or use "
-                    f"{named('test', 'anova')}, which treats subjects as blocks.",
+                    f"{named('test', 'auto')}, which pairs more too.",
                 )
             if np.count_nonzero(strata(units) != UNPAIRED) < 4:
                 raise InputError(
@@ -100,13 +127,13 @@ class Anova(Selector):
                     "both classes.",
                     f"Name their column with {named('subject')}, or choose an unpaired test.",
                 )
-        elif self.test == "anova":
+        elif self.adjusts_for_covariates:
             refuse_aliased_class(cohort)
 
     def run_test(self, cohort: Cohort) -> TestResult:
         units = averaged(cohort, cohort.measured_values)
-        if self.test == "anova":
-            return adjusted_test(units)
+        if self.adjusts_for_covariates:
+            return (robust_test if self.test == "auto" else adjusted_test)(units)
         if self.test not in _PAIRED_TESTS:
             unpaired = welch_test if self.test == "welch" else rank_sum_test
             return unpaired(units.values, units.outcome.codes)
@@ -148,17 +175,17 @@ class Anova(Selector):
             "anova_effect": Column(effects),
         }
         notes = []
-        if len(cohort.covariates) and self.test != "anova":
+        if len(cohort.covariates) and not self.adjusts_for_covariates:
             notes.append(
                 f"{named('test', self.test)} does not adjust for covariates; "
-                f"{named('test', 'anova')} does."
+                f"{named('test', 'auto')} does."
             )
         paired = strata(units) != UNPAIRED
         if self.test in _PAIRED_TESTS and not paired.all():
             notes.append(f"The paired test leaves out {(~paired).sum()} unpaired subjects.")
         if self.test in ("welch", "mann-whitney") and paired.any():
             notes.append(
-                f"{named('test', self.test)} ignores the pairing; {named('test', 'anova')} uses it."
+                f"{named('test', self.test)} ignores the pairing; {named('test', 'auto')} uses it."
             )
         if untested := list(compress(ids, np.isnan(result.p))):
             count = counted(len(untested), "feature")

@@ -85,7 +85,6 @@ class Selector(Settings, ABC):
     references: ClassVar[tuple[str, ...]] = ()  # Keys of `results.references`.
     least_subjects: ClassVar[int] = 5
     outcomes: ClassVar[Kinds] = frozenset({TWO_CLASSES})
-    uses_imputed: ClassVar[bool] = True
 
     @abstractmethod
     def select(self, cohort: Cohort, stream: Stream) -> Selection:
@@ -103,6 +102,10 @@ class Selector(Settings, ABC):
         """Reasons to doubt a selection that are the method's own."""
         return []
 
+    def as_published(self) -> "Selector":
+        """The method without what biosift adds to it by default, for repeating a paper."""
+        return self
+
     @property
     def key(self) -> str:
         """The method's word in column and model names."""
@@ -111,6 +114,11 @@ class Selector(Settings, ABC):
     @property
     def model_names(self) -> tuple[str, ...]:
         return (self.key,)
+
+    @property
+    def ignores_gaps(self) -> bool:
+        """Whether it sees neither the filled values nor that they were missing."""
+        return False
 
     @property
     def most_features(self) -> float:

@@ -19,7 +19,7 @@ from biosift.core.streams import Stream
 from biosift.models.linear import Squash
 from biosift.models.path import fit_ridge
 from biosift.selectors.base import Column, Details, Selection, Selector, Signature
-from biosift.selectors.panel_evidence import PERMUTATIONS, Evidence, weigh_evidence
+from biosift.selectors.panel_evidence import NULL_OUTCOMES, Evidence, weigh_evidence
 from biosift.stats.ranks import places
 from biosift.study.cohort import Cohort
 from biosift.study.units import refuse_aliased_class
@@ -76,7 +76,7 @@ class Panel(Selector):
             f"A panel of at most {self.max_features} features was chosen, by effect size and fold "
             "change and with near-duplicates merged, and modelled by ridge logistic regression. "
             "Only features could enter whose association with the class had a family-wise p-value "
-            f"of at most {self.alpha:g} in {PERMUTATIONS:,} label permutations."
+            f"of at most {self.alpha:g}, against {NULL_OUTCOMES:,} random outcomes."
         )
 
     def check(self, cohort: Cohort) -> None:
@@ -173,7 +173,7 @@ class Panel(Selector):
             "Feature",
             "Correlation with the class",
             series,
-            f"With shuffled labels, the best feature passes the dashed line in {self.alpha:.0%} of "
+            f"With random classes, the best feature passes the dashed line in {self.alpha:.0%} of "
             "the tries. Only features beyond it may enter.",
             categories=[ids[feature] for feature in shown],
             y_mark=float(np.quantile(evidence.null_maxima, 1 - self.alpha)),

@@ -3,25 +3,23 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.special import ndtri, stdtrit
 
 from biosift.core.arrays import Floats, Ints, blocks, ratio
 from biosift.core.parallel import in_threads
 from biosift.core.streams import Stream
-from biosift.stats.effects import skewness
 from biosift.stats.ranks import average_ranks, outlier_bounds
 from biosift.study.cohort import Cohort
-from biosift.study.units import averaged, strata
+from biosift.study.units import averaged, robust_test, strata
 
-PERMUTATIONS = 1999
-_RAW_SKEW = 2  # Non-negative values more skewed than this are taken for raw intensities.
+NULL_OUTCOMES = 1999
 
 
 @dataclass(frozen=True)
 class Evidence:
     """(features,) each, but `within`.
 
-    association: the correlation with the class that is tested. p: family-wise, by permutation.
+    association: the correlation with the class that is tested. p: family-wise.
     strength: the same between subjects, as Fisher's z. shift: the classes' distance in log units.
     within: (features, samples) unit vectors of what the class and covariates leave unexplained.
     """
@@ -42,27 +40,25 @@ class Evidence:
 
 
 def weigh_evidence(cohort: Cohort, stream: Stream) -> Evidence:
-    """Test each feature by the mean of two views of it: its log values and its normal scores.
+    """The robust test of `anova` decides who may enter; random outcomes give its threshold.
 
+    Strength is that of the mean of two views of a feature: its values and its normal scores.
     Ranks resist outliers. Values tell a wide gap from a narrow one, which small studies need.
     """
-    offset = _log_offset(cohort.values)
     covariates = np.vstack([cohort.covariates, _normal_scores(cohort.covariates)])
     cohort = replace(cohort, covariates=covariates)
     between = _Adjuster(covariates, np.zeros(cohort.size, dtype=np.int64))
     units = averaged(cohort, cohort.values[:0])
     paired = _Adjuster(units.covariates, strata(units))
-    (contrast,) = units.outcome.contrasts
-    shuffled = contrast[units.permutations(stream.generator(), PERMUTATIONS)]
-    labels = _unit(paired.residuals(np.vstack([contrast, shuffled])))
-    null_labels = labels[1:].astype(np.float32)
+    noise = stream.generator().standard_normal((NULL_OUTCOMES, units.size))
+    null_labels = _unit(paired.residuals(noise)).astype(np.float32)
     class_left = between.residuals(cohort.outcome.contrasts)[0]
     direction = _unit(class_left)
-    association, strength, shift, level = np.empty((4, len(cohort.values)))
+    strength, shift, level = np.empty((3, len(cohort.values)))
     within = np.empty(cohort.values.shape, dtype=np.float32)
 
-    def weigh(part: slice) -> tuple[Floats, Floats]:
-        values = np.log(cohort.values[part] + offset) if offset else cohort.values[part]
+    def weigh(part: slice) -> Floats:
+        values = cohort.values[part]
         low, high = outlier_bounds(values)  # One failed integration must not hide a marker.
         centred = values.clip(low[:, None], high[:, None])
         level[part] = centred.mean(axis=1)
@@ -74,29 +70,19 @@ def weigh_evidence(cohort: Cohort, stream: Stream) -> Evidence:
         strength[part] = np.arctanh(np.minimum(np.abs(correlation), 1 - 1e-9))
         within[part] = _unit(adjusted - np.outer(correlation, direction))
         tested = _unit(paired.residuals(averaged(cohort, blend).values))
-        signed = tested @ labels[0]
-        association[part] = np.abs(signed)
         nulls = tested.astype(np.float32) @ null_labels.T
-        noise = np.square(tested - np.outer(signed, labels[0])).sum(axis=0)
-        return np.maximum(nulls.max(axis=0), -nulls.min(axis=0)), noise
+        return np.maximum(nulls.max(axis=0), -nulls.min(axis=0))
 
-    parts = blocks(len(cohort.values), PERMUTATIONS + cohort.size)
-    maxima, noises = zip(*in_threads(weigh, parts), strict=True)
-    association[:] = _discounted(association, np.sum(noises, axis=0), labels[0], paired.leverages)
+    maxima = in_threads(weigh, blocks(len(cohort.values), NULL_OUTCOMES + cohort.size))
+    freedom = max(1, units.size - len(paired.sizes) - len(paired.axes) - 1)
+    association = _robust_association(averaged(cohort, cohort.measured_values), freedom)
     return Evidence(association, np.sort(np.max(maxima, axis=0)), strength, shift, level, within)
 
 
-def _discounted(association: Floats, noise: Floats, contrast: Floats, leverages: Floats) -> Floats:
-    """Permutations take all units for equally noisy, but a small class may be the noisier one.
-
-    `noise` is each unit's squared residuals, summed over the features. If it is larger where the
-    contrast weighs most, the t statistic shrinks by that much.
-    """
-    weights = contrast**2
-    freedom = np.maximum(1 - leverages - weights, 0)
-    variances = ratio(noise, freedom * (freedom > 1e-6))
-    inflation = max(float(ratio(weights @ variances * freedom.sum(), noise.sum())), 1.0)
-    return association / np.sqrt(association**2 + inflation * (1 - association**2))
+def _robust_association(tested: Cohort, freedom: int) -> Floats:
+    """The correlation at which a plain t test gives the robust test's p-value."""
+    t = stdtrit(freedom, np.nan_to_num(robust_test(tested).p, nan=1).clip(1e-300) / 2)
+    return np.abs(t) / np.hypot(t, np.sqrt(freedom))
 
 
 class _Adjuster:
@@ -107,10 +93,6 @@ class _Adjuster:
         scaled = _unit(covariates - covariates.mean(axis=1, keepdims=True))
         _, lengths, axes = np.linalg.svd(self._centred(scaled), full_matrices=False)
         self.axes = axes[lengths > 1e-8]
-
-    @property
-    def leverages(self) -> Floats:
-        return 1 / self.sizes[self.group] + np.square(self.axes).sum(axis=0)
 
     def _centred(self, rows: Floats) -> Floats:
         if len(self.sizes) == 1:
@@ -138,13 +120,3 @@ def _normal_scores(rows: Floats) -> Floats:
     table = ndtri((np.arange(2, 2 * size + 1) / 2 - 0.375) / (size + 0.25))
     scores = table[(2 * average_ranks(rows) - 2).astype(np.int64)]
     return scores - scores.mean(axis=1, keepdims=True)
-
-
-def _log_offset(values: Floats) -> float:
-    """What to add before a logarithm if the values look like raw intensities; else 0."""
-    if values.min() < 0:
-        return 0.0
-    sample = values[:: max(1, values.size // 200_000)]
-    if skewness(sample.reshape(1, -1))[0] <= _RAW_SKEW:
-        return 0.0
-    return min(1.0, float(sample[sample > 0].min()))

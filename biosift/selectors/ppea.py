@@ -95,7 +95,7 @@ class Ppea(Selector):
     min_mean: float = option(
         0.0,
         "Pre-filter: least mean level",
-        "Measured after any logarithm. 0 turns it off.",
+        "On the scale of the data matrix. 0 turns it off.",
         bounds=(0, 10**15),
     )
     min_fold_change: float = option(
@@ -139,7 +139,8 @@ class Ppea(Selector):
     def _prefilter(self, cohort: Cohort) -> Ints:
         values, keep = cohort.values, np.ones(len(cohort.values), dtype=bool)
         if self.min_mean:
-            keep &= values.mean(axis=1) >= self.min_mean
+            means = values.mean(axis=1)
+            keep &= (cohort.log_base**means if cohort.log_base else means) >= self.min_mean
         if self.min_fold_change > 1:
             keep &= _fold_changes(cohort) >= self.min_fold_change
         if self.max_p < 1:

@@ -46,9 +46,3 @@ def auc(scores: Floats, case: Bools) -> Floats:
     cases = case.sum()
     wins = average_ranks(scores) @ case - cases * (cases + 1) / 2
     return ratio(wins, cases * (~case).sum(), np.nan)
-
-
-def skewness(values: Floats) -> Floats:
-    centred = values - values.mean(axis=1, keepdims=True)
-    scaled = ratio(centred, centred.std(axis=1, keepdims=True))
-    return (scaled * scaled * scaled).mean(axis=1)

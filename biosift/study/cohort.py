@@ -59,14 +59,6 @@ class Cohort:
             self.values if self.measured is None else np.where(self.measured, self.values, np.nan)
         )
 
-    @property
-    def measured_shares(self) -> Floats:
-        """(strata, features) the share of the values that were not imputed."""
-        strata = self.outcome.strata == np.arange(len(self.outcome.names))[:, None]
-        if self.measured is None:
-            return np.ones((len(strata), len(self.values)))
-        return np.array([self.measured[:, own].mean(axis=1) for own in strata])
-
     def samples(self, keep: Bools) -> "Cohort":
         return replace(
             self,

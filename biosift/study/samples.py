@@ -1,19 +1,27 @@
 """Which samples take part."""
 
 import re
+from functools import cache
 from itertools import compress
 
 import numpy as np
 
 from biosift.core.arrays import Bools
-from biosift.core.errors import InputError, counted, listing, quote
+from biosift.core.errors import InputError, listing, quote
 from biosift.core.naming import named
 from biosift.core.settings import Labelling
 from biosift.core.text import MISSING, tidy
 from biosift.study.tables import Study
 
-_POOL_OR_BLANK = {"pool", "pooled", "qc", "qcpool", "blank", "blk"}
-_QUALIFIERS = {"sample", "solvent", "extraction", "method", "procedural", "diluted"}
+SAMPLE, POOL, BLANK = "sample", "pool", "blank"
+_WORDS = {
+    BLANK: "blank|blk",
+    "diluted pool": "dilut(?:ed|ion)|dil",
+    POOL: "pool(?:ed)?|qc|qualitycontrol",
+    "": "sample|solvent|extraction|method|procedural|process|reagent|instrument|system|study|total",
+}
+_NO_SPECIMEN = re.compile(f"(?:(?:{'|'.join(_WORDS.values())})s?)+")
+_TYPE_COLUMN = re.compile(r"(sample|injection|run)?[ _.-]?(type|role|kind|category|class)", re.I)
 
 
 def in_subset(study: Study, subset: str) -> Bools:
@@ -35,42 +43,43 @@ def in_subset(study: Study, subset: str) -> Bools:
 def sample_levels(
     study: Study, response: int, labelling: Labelling
 ) -> tuple[list[str | None], list[str]]:
-    """Each sample's class, or None if it takes no part, and notes on those."""
-    named = {tidy(level).casefold() for level in (*labelling.case, *labelling.control)}
+    """Each sample's class or, if it takes no part, None; and why it takes none, or ''."""
+    asked = {tidy(level).casefold() for level in (*labelling.case, *labelling.control)}
     wanted, cells = in_subset(study, labelling.subset), study.sample_column(response)
-    is_specimen = ~pools_and_blanks(study, response)
+    kinds = np.array(sample_kinds(study, response))
     # Naming a class of pools asks for them. Naming "control" does not ask for its blanks.
-    named -= {cell.casefold() for cell in compress(cells, is_specimen & wanted)}
-    is_specimen |= [cell.casefold() in named for cell in cells]
-    has_class = is_specimen & [cell not in MISSING for cell in cells]
-    is_empty = np.isnan(np.fmax.reduce(study.values, axis=0))
-    takes_part = wanted & has_class & ~is_empty
-    levels = [cell if kept else None for cell, kept in zip(cells, takes_part, strict=True)]
-    notes = []
-    if empty := study.samples_where(wanted & is_empty):
-        notes.append(
-            f"Left out {counted(len(empty), 'sample')} without any value: {listing(empty)}."
-        )
-    if outside := int((~wanted).sum()):
-        notes.append(
-            f"Left out {counted(outside, 'sample')} outside the subset {quote(labelling.subset)}."
-        )
-    if unclassed := study.samples_where(wanted & ~has_class):
-        notes.append(
-            f"Left out {counted(len(unclassed), 'sample')} (pools, blanks or no class): "
-            f"{listing(unclassed)}."
-        )
-    return levels, notes
+    asked -= {cell.casefold() for cell in compress(cells, (kinds == SAMPLE) & wanted)}
+    reasons = np.select(
+        [
+            ~wanted,
+            (kinds != SAMPLE) & [cell.casefold() not in asked for cell in cells],
+            np.isin(cells, MISSING),
+            np.isnan(np.fmax.reduce(study.values, axis=0)),
+        ],
+        ["outside the subset", kinds, "no class", "no value"],
+        "",
+    ).tolist()
+    return [None if why else cell for cell, why in zip(cells, reasons, strict=True)], reasons
 
 
-def names_a_pool_or_blank(text: str) -> bool:
-    words = {word.removesuffix("s") for word in re.findall(r"[^\W\d_]+", text.casefold())}
-    return bool(words & _POOL_OR_BLANK) and words <= _POOL_OR_BLANK | _QUALIFIERS
+def kind_of(text: str) -> str:
+    """Such as POOL for 'PooledQC' or 'Quality control 2', and SAMPLE for 'pooled plasma'."""
+    letters = re.sub(r"[\W\d_]", "", text.casefold())
+    kinds = [kind for kind, words in _WORDS.items() if kind and re.search(words, letters)]
+    return kinds[0] if {POOL, BLANK} & {*kinds} and _NO_SPECIMEN.fullmatch(letters) else SAMPLE
 
 
-def pools_and_blanks(study: Study, response: int | None) -> Bools:
-    """By their class, or by W4M's sampleType column."""
-    found = np.zeros(len(study.sample_ids), dtype=bool)
-    for position in filter(None, (response, study.samples.locate("sampleType"))):
-        found |= list(map(names_a_pool_or_blank, study.sample_column(position)))
-    return found
+def sample_kinds(study: Study, response: int | None) -> list[str]:
+    """By their class, by a column like W4M's sampleType, or without a class by their id."""
+    names = enumerate(study.samples.columns, start=1)
+    positions = [at for at, name in names if at == response or _TYPE_COLUMN.fullmatch(name)]
+    columns = [study.sample_column(position) for position in positions]
+    if response:
+        classes = zip(study.sample_ids, study.sample_column(response), strict=True)
+        columns.append([name if cell in MISSING else "" for name, cell in classes])
+    kinds, known = [SAMPLE] * len(study.sample_ids), cache(kind_of)
+    for column in columns:
+        kinds = [
+            known(c) if kind == SAMPLE else kind for kind, c in zip(kinds, column, strict=True)
+        ]
+    return kinds

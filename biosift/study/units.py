@@ -53,3 +53,34 @@ def refuse_aliased_class(cohort: Cohort) -> None:
             "no samples to estimate the error.",
             f"Remove a column from {named('covariates')}.",
         )
+
+
+def robust_test(units: Cohort) -> "TestResult":
+    """Holds its error rate under uneven classes and variances, skew, gaps and partial pairing."""
+    from biosift.stats.adaptive_test import adaptive_p
+
+    outcome, classical = units.outcome, adjusted_test(units)
+    p = adaptive_p(
+        units.values, outcome.contrasts, units.covariates, outcome.strata, units.subjects
+    )
+    if (strata(units) == UNPAIRED).all():
+        # A small class of skewed values may look tight by chance; pooling is right about that.
+        p = np.maximum(p, classical.p)
+    if (gappy := np.flatnonzero(np.isnan(units.values.sum(axis=1)))).size:
+        from biosift.stats.detection import two_part_p
+
+        own = units.features(gappy)
+        p[gappy] = two_part_p(p[gappy], detection_test(own), np.isnan(own.values).mean(axis=1))
+    return replace(classical, p=p)
+
+
+def detection_test(units: Cohort) -> Floats:
+    from biosift.stats.detection import detection_p
+
+    measured = ~np.isnan(units.values)
+    p = detection_p(measured, units.outcome.strata)
+    if len(units.covariates) or (strata(units) != UNPAIRED).any():  # They may explain the gaps.
+        p = np.maximum(
+            p, np.nan_to_num(adjusted_test(replace(units, values=measured * 1.0)).p, nan=1)
+        )
+    return p

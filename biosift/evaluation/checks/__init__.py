@@ -6,15 +6,17 @@ from typing import Any
 
 from biosift.core.cautions import Caution
 from biosift.evaluation.analysis import Analysis
-from biosift.evaluation.checks import new_cohort, selection
+from biosift.evaluation.checks import measurements, new_cohort, selection
 from biosift.evaluation.comparison import Comparison
 from biosift.evaluation.prediction import Prediction
 
 _OF_THE_DATA = (
     selection.replicates,
     selection.confounders,
-    selection.copies_of_the_class,
-    selection.uneven_gaps,
+    measurements.set_aside,
+    measurements.logarithm,
+    measurements.hidden_by_gaps,
+    measurements.pools_and_blanks,
     selection.within_subjects,
     selection.method,
 )

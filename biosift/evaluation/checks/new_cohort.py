@@ -54,6 +54,10 @@ def gaps(prediction: Prediction) -> Iterator[Caution]:
     if names := list(compress(samples, ~unscored & (np.isnan(prediction.raw).mean(axis=0) > 0.5))):
         short = f"{counted(len(names), 'sample')} had few of the models' features."
         yield DOUBT.caution("mostly_imputed", short, f"Most were imputed for {listing(names)}.")
+    is_absent = np.isnan(prediction.raw).all(axis=1) & (len(samples) >= MANY_SAMPLES)
+    if names := [feature.id for feature in compress(prediction.features, is_absent)]:
+        short = f"No sample has a measured value of {listing(names)}."
+        yield GRAVE.caution("undetected", short, "If it was not looked for, the scores are wrong.")
 
 
 def reuse(prediction: Prediction) -> Iterator[Caution]:
@@ -89,7 +93,7 @@ def labels(prediction: Prediction) -> Iterator[Caution]:
         yield DOUBT.caution(
             "other_classes",
             "Samples of other classes are scored but not judged.",
-            f"If {listing(others)} are other names for {listing(prediction.model.outcome.names)}, "
+            f"If {listing(others)} are other names for {listing(prediction.model.target.names)}, "
             f"set {named('case')} and {named('control')}.",
             "case",
         )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from biosift.core.cautions import DOUBT, GRAVE, NOTE, Caution
-from biosift.core.errors import counted, joined, listing
+from biosift.core.errors import joined, listing
 from biosift.core.naming import named
 from biosift.evaluation.analysis import Analysis
 from biosift.evaluation.comparison import Comparison
@@ -15,8 +15,6 @@ from biosift.evaluation.validation import COVARIATES, with_covariates
 _NAMED = 5
 _MUCH_WITHIN = 0.3
 _TELLING_LEAD = 0.1  # Of the covariates' own primary metric over chance.
-_CHANCE_GAP = 3.5  # Standard errors between two classes' shares of measured values.
-_TELLING_GAP, _MARKING_GAP = 0.2, 0.7
 
 
 def replicates(analysis: Analysis) -> Iterator[Caution]:
@@ -40,45 +38,10 @@ def confounders(analysis: Analysis) -> Iterator[Caution]:
         # A column that determines the class leaves nothing to adjust.
         adjusted = analysis.design.covariates
         if left := [a.column for a in strong if a.column not in adjusted and a.strength < 0.999]:
-            more += f" To see what the features add, give {joined(left[:_NAMED])} as covariates."
+            names = joined(left[:_NAMED])
+            more += f" To see what the features add, put {names} in {named('covariates')}."
         short = f"The class is confounded with {listing((a.column for a in strong), _NAMED)}."
         yield GRAVE.caution("confounder", short, more, "covariates")
-
-
-def copies_of_the_class(analysis: Analysis) -> Iterator[Caution]:
-    cohort = analysis.fitted.prepared.cohort
-    values, codes = cohort.values[analysis.selected], cohort.outcome.strata
-    varies = np.any([np.ptp(values[:, codes == own], axis=1) for own in np.unique(codes)], axis=0)
-    if copies := analysis.feature_ids(analysis.selected[~varies]):
-        yield GRAVE.caution(
-            "copy_of_class",
-            f"{listing(copies, _NAMED)} has just one value in each class.",
-            "If it is no measurement, remove it from dataMatrix.",
-        )
-
-
-def uneven_gaps(analysis: Analysis) -> Iterator[Caution]:
-    cohort, impute = analysis.fitted.prepared.cohort, analysis.fitted.recipe.preprocessing.impute
-    if cohort.measured is None or (impute != "median" and analysis.selector.uses_imputed):
-        return
-    sizes, shares = np.bincount(cohort.outcome.strata), cohort.measured_shares
-    gaps, share = np.ptp(shares, axis=0), np.average(shares, axis=0, weights=sizes)
-    gaps *= gaps >= _CHANCE_GAP * np.sqrt(share * (1 - share) * np.sum(1 / np.sort(sizes)[:2]))
-    if patchy := analysis.feature_ids(analysis.selected[gaps[analysis.selected] >= _TELLING_GAP]):
-        yield DOUBT.caution(
-            "uneven_gaps",
-            f"Values of {listing(patchy, _NAMED)} are missing more often in one class.",
-            "The model may recognise that, and not the measured level. Check why they are missing.",
-        )
-    is_hidden = (gaps >= _MARKING_GAP) & ~analysis.fitted.selection.mask
-    if hidden := analysis.feature_ids(np.flatnonzero(is_hidden)):
-        yield DOUBT.caution(
-            "hidden_by_gaps",
-            f"This analysis cannot see {counted(len(hidden), 'feature')} that one class lacks.",
-            f"If missing means absent in {listing(hidden, _NAMED)}, use "
-            f"{named('impute', 'half-minimum')}, with any method but anova.",
-            "impute",
-        )
 
 
 def within_subjects(analysis: Analysis) -> Iterator[Caution]:
