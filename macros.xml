@@ -89,11 +89,15 @@ PYTHONPATH='$__tool_directory__' python '$__tool_directory__/wrappers/@WRAPPER@.
         <expand macro="Preprocessing.log"/>
     </xml>
     <xml name="samples_section">
-        <section name="samples" title="Classes, samples and missing values">
+        <section name="samples" title="Classes, samples and preparation">
             <expand macro="Contrast.case"/>
             <expand macro="Contrast.control"/>
             <expand macro="Contrast.subset"/>
+            <expand macro="Preprocessing.zeros"/>
             <expand macro="Preprocessing.impute"/>
+            <expand macro="Preprocessing.normalise"/>
+            <expand macro="Preprocessing.max_pool_cv"/>
+            <expand macro="Preprocessing.failed_samples"/>
         </section>
     </xml>
     <xml name="validation_section">
@@ -129,7 +133,7 @@ PYTHONPATH='$__tool_directory__' python '$__tool_directory__/wrappers/@WRAPPER@.
         </collection>
         <collection name="details" type="list" label="@PREFIX@: detailed tables">
             <!-- Pulsar before 0.15.13 matches the pattern against the path with its folder. -->
-            <discover_datasets directory="out" pattern="(?:out/)?(?P&lt;designation&gt;confounders|differences|overlap|plotted.*)\.tsv" format="tabular"/>
+            <discover_datasets directory="out" pattern="(?:out/)?(?P&lt;designation&gt;confounders|confusion|quality|differences|overlap|plotted.*)\.tsv" format="tabular"/>
         </collection>
         <data name="information" format="txt" from_work_dir="out/information.txt" label="@PREFIX@: information"/>
         <yield/>
@@ -163,7 +167,6 @@ PYTHONPATH='$__tool_directory__' python '$__tool_directory__/wrappers/@WRAPPER@.
             <param name="response_position" value="@POSITION@"/>
             <yield/>
         </conditional>
-        <param name="log" value="log10"/>
     </xml>
     <xml name="test_named" token_response="class">
         <conditional name="columns">
@@ -171,7 +174,6 @@ PYTHONPATH='$__tool_directory__' python '$__tool_directory__/wrappers/@WRAPPER@.
             <param name="response" value="@RESPONSE@"/>
             <yield/>
         </conditional>
-        <param name="log" value="log10"/>
     </xml>
     <xml name="test_folds" token_folds="3">
         <section name="validation">

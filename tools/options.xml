@@ -65,19 +65,48 @@
     </xml>
     <xml name="Preprocessing">
         <expand macro="Preprocessing.log" />
+        <expand macro="Preprocessing.zeros" />
         <expand macro="Preprocessing.impute" />
+        <expand macro="Preprocessing.normalise" />
+        <expand macro="Preprocessing.max_pool_cv" />
+        <expand macro="Preprocessing.failed_samples" />
     </xml>
     <xml name="Preprocessing.log">
-        <param argument="--log" type="select" label="Logarithm" help="Take one if the intensities are raw, and none if they are logged already.">
-            <option value="none" selected="true">None</option>
-            <option value="log10">log10(1 + x)</option>
-            <option value="log2">log2(1 + x)</option>
+        <param argument="--log" type="select" label="Logarithm" help="Automatic takes log10 of raw intensities, and leaves logged or scaled values alone.">
+            <option value="auto" selected="true">Automatic</option>
+            <option value="none">None</option>
+            <option value="log10">log10</option>
+            <option value="log2">log2</option>
+        </param>
+    </xml>
+    <xml name="Preprocessing.zeros">
+        <param argument="--zeros" type="select" label="Zeros" help="xcms and MZmine write 0 for a peak that they did not find.">
+            <option value="auto" selected="true">Automatic</option>
+            <option value="missing">Not measured</option>
+            <option value="measured">Measured values</option>
         </param>
     </xml>
     <xml name="Preprocessing.impute">
-        <param argument="--impute" type="select" label="Missing values" help="Learned on training samples only. Half the minimum suits raw intensities that are missing because they are low.">
-            <option value="median" selected="true">Median of the feature</option>
+        <param argument="--impute" type="select" label="Missing values" help="Automatic tells, for each feature, values too low to detect from values lost at random.">
+            <option value="auto" selected="true">Automatic</option>
+            <option value="median">Median of the feature</option>
             <option value="half-minimum">Half the feature's minimum</option>
+        </param>
+    </xml>
+    <xml name="Preprocessing.normalise">
+        <param argument="--normalise" type="select" label="Normalisation" help="Corrects each sample for its dilution, as urine needs.">
+            <option value="none" selected="true">None</option>
+            <option value="pqn">Probabilistic quotient (PQN)</option>
+            <option value="total">Total intensity</option>
+        </param>
+    </xml>
+    <xml name="Preprocessing.max_pool_cv">
+        <param argument="--max-pool-cv" type="float" value="0.0" min="0" max="1000" label="Largest CV in the pools" help="Features that vary more are excluded. 30 and 0.3 both mean 30%; 0 keeps all." />
+    </xml>
+    <xml name="Preprocessing.failed_samples">
+        <param argument="--failed-samples" type="select" label="Failed samples" help="Those with a small fraction of the usual signal, or of the usual detected features.">
+            <option value="leave-out" selected="true">Leave them out</option>
+            <option value="keep">Keep them</option>
         </param>
     </xml>
     <xml name="Checking">
@@ -152,8 +181,9 @@
         <expand macro="Anova.fdr" />
     </xml>
     <xml name="Anova.test">
-        <param argument="--test" type="select" label="Test" help="Only the linear model adjusts for covariates. The paired tests need a subject column.">
-            <option value="anova" selected="true">Linear model F test</option>
+        <param argument="--test" type="select" label="Test" help="The first two adjust for covariates. The paired tests need a subject column.">
+            <option value="auto" selected="true">Automatic: allows for uneven classes, gaps and pairs</option>
+            <option value="anova">Classical F test of a linear model</option>
             <option value="welch">Welch's test</option>
             <option value="mann-whitney">Mann-Whitney or Kruskal-Wallis test</option>
             <option value="paired-t">Paired t test</option>
@@ -194,7 +224,7 @@
         </param>
     </xml>
     <xml name="Ppea.min_mean">
-        <param argument="--min-mean" type="float" value="0.0" min="0" max="1000000000000000" label="Pre-filter: least mean level" help="Measured after any logarithm. 0 turns it off." />
+        <param argument="--min-mean" type="float" value="0.0" min="0" max="1000000000000000" label="Pre-filter: least mean level" help="On the scale of the data matrix. 0 turns it off." />
     </xml>
     <xml name="Ppea.min_fold_change">
         <param argument="--min-fold-change" type="float" value="1.0" min="1" max="1000" label="Pre-filter: least fold change" help="Between the class means of unlogged input, either way. The paper uses 1.5; 1 is off." />
@@ -370,7 +400,7 @@
         <param argument="--max-samples" type="integer" value="1000" min="10" max="20000" label="Largest study to try" help="When planning a sample size." />
     </xml>
     <xml name="Simulating.scale">
-        <param argument="--scale" type="select" label="Scale of the intensities" help="Of a study to spike. Auto takes values up to 15 for log10, up to 50 for log2, else raw.">
+        <param argument="--scale" type="select" label="Scale of the intensities" help="Of a study to spike. Auto takes logarithms up to 15 for log10, and larger ones for log2.">
             <option value="auto" selected="true">Auto</option>
             <option value="raw">Raw</option>
             <option value="log10">log10</option>

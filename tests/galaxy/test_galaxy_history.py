@@ -10,7 +10,7 @@ from biosift.frontends.galaxy_history import refusal
 
 PACKAGE = Path(__file__).parents[2] / "biosift"
 TOOLS = [path.stem.removeprefix("biosift_") for path in PACKAGE.parent.glob("wrappers/*.py")]
-SECTION = "(under 'Classes, samples and missing values')"
+SECTION = "(under 'Classes, samples and preparation')"
 
 
 def test_a_field_is_called_by_its_label_section_and_choice(history_of):

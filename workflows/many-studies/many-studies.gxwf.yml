@@ -65,8 +65,8 @@ inputs:
       top: 500
   Logarithm:
     type: text
-    doc: Take one if the intensities are raw, and none if they are logged already.
-    default: none
+    doc: Automatic takes log10 of raw intensities, and leaves logged or scaled values alone.
+    default: auto
     restrictOnConnections: true
     optional: false
     position:
@@ -93,16 +93,50 @@ inputs:
     position:
       left: 0
       top: 900
-  Missing values:
+  Zeros:
     type: text
-    doc: Learned on training samples only. Half the minimum suits raw intensities that are missing because
-      they are low.
-    default: median
+    doc: xcms and MZmine write 0 for a peak that they did not find.
+    default: auto
     restrictOnConnections: true
     optional: false
     position:
       left: 0
       top: 1000
+  Missing values:
+    type: text
+    doc: Automatic tells, for each feature, values too low to detect from values lost at random.
+    default: auto
+    restrictOnConnections: true
+    optional: false
+    position:
+      left: 0
+      top: 1100
+  Normalisation:
+    type: text
+    doc: Corrects each sample for its dilution, as urine needs.
+    default: none
+    restrictOnConnections: true
+    optional: false
+    position:
+      left: 0
+      top: 1200
+  Largest CV in the pools:
+    type: float
+    doc: Features that vary more are excluded. 30 and 0.3 both mean 30%; 0 keeps all.
+    default: 0.0
+    optional: false
+    position:
+      left: 0
+      top: 1300
+  Failed samples:
+    type: text
+    doc: Those with a small fraction of the usual signal, or of the usual detected features.
+    default: leave-out
+    restrictOnConnections: true
+    optional: false
+    position:
+      left: 0
+      top: 1400
   Validation folds:
     type: int
     doc: The whole selection is repeated in each fold and scored on the samples left out. 0 turns validation
@@ -111,7 +145,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1100
+      top: 1500
   Label permutations:
     type: int
     doc: For an exact p-value, such as 99. Each one costs as much as the validation.
@@ -119,7 +153,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1200
+      top: 1600
   Seed:
     type: int
     doc: The same seed gives the same tables.
@@ -127,7 +161,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1300
+      top: 1700
 outputs:
   Reports:
     outputSource: Find a panel in each study/report
@@ -208,7 +242,11 @@ steps:
       samples|case_0|level: Case class
       samples|control_0|level: Control class
       samples|subset: Subset of the samples
+      samples|zeros: Zeros
       samples|impute: Missing values
+      samples|normalise: Normalisation
+      samples|max_pool_cv: Largest CV in the pools
+      samples|failed_samples: Failed samples
       validation|folds: Validation folds
       validation|permutations: Label permutations
       validation|seed: Seed
@@ -250,7 +288,15 @@ steps:
             __class__: ConnectedValue
         subset:
           __class__: ConnectedValue
+        zeros:
+          __class__: ConnectedValue
         impute:
+          __class__: ConnectedValue
+        normalise:
+          __class__: ConnectedValue
+        max_pool_cv:
+          __class__: ConnectedValue
+        failed_samples:
           __class__: ConnectedValue
       validation:
         folds:

@@ -92,8 +92,8 @@ inputs:
       top: 800
   Logarithm:
     type: text
-    doc: Take one if the intensities are raw, and none if they are logged already.
-    default: none
+    doc: Automatic takes log10 of raw intensities, and leaves logged or scaled values alone.
+    default: auto
     restrictOnConnections: true
     optional: false
     position:
@@ -120,16 +120,50 @@ inputs:
     position:
       left: 0
       top: 1200
-  Missing values:
+  Zeros:
     type: text
-    doc: Learned on training samples only. Half the minimum suits raw intensities that are missing because
-      they are low.
-    default: median
+    doc: xcms and MZmine write 0 for a peak that they did not find.
+    default: auto
     restrictOnConnections: true
     optional: false
     position:
       left: 0
       top: 1300
+  Missing values:
+    type: text
+    doc: Automatic tells, for each feature, values too low to detect from values lost at random.
+    default: auto
+    restrictOnConnections: true
+    optional: false
+    position:
+      left: 0
+      top: 1400
+  Normalisation:
+    type: text
+    doc: Corrects each sample for its dilution, as urine needs.
+    default: none
+    restrictOnConnections: true
+    optional: false
+    position:
+      left: 0
+      top: 1500
+  Largest CV in the pools:
+    type: float
+    doc: Features that vary more are excluded. 30 and 0.3 both mean 30%; 0 keeps all.
+    default: 0.0
+    optional: false
+    position:
+      left: 0
+      top: 1600
+  Failed samples:
+    type: text
+    doc: Those with a small fraction of the usual signal, or of the usual detected features.
+    default: leave-out
+    restrictOnConnections: true
+    optional: false
+    position:
+      left: 0
+      top: 1700
   Validation folds:
     type: int
     doc: The whole selection is repeated in each fold and scored on the samples left out. 0 turns validation
@@ -138,7 +172,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1400
+      top: 1800
   Label permutations:
     type: int
     doc: For an exact p-value, such as 99. Each one costs as much as the validation.
@@ -146,7 +180,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1500
+      top: 1900
   Seed:
     type: int
     doc: The same seed gives the same tables.
@@ -154,49 +188,49 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1600
+      top: 2000
   Validation class column:
     type: text
     doc: Only if its name differs from the training one.
     optional: true
     position:
       left: 0
-      top: 1700
+      top: 2100
   Validation case class:
     type: text
     doc: Only if the new cohort spells it differently.
     optional: true
     position:
       left: 0
-      top: 1800
+      top: 2200
   Validation control class:
     type: text
     doc: Only if the new cohort spells it differently.
     optional: true
     position:
       left: 0
-      top: 1900
+      top: 2300
   Validation subject column:
     type: text
     doc: Only if its name differs from the training one, or there was none.
     optional: true
     position:
       left: 0
-      top: 2000
+      top: 2400
   Validation subset of the samples:
     type: text
     doc: As column=value, such as set=train. The others are left out.
     optional: true
     position:
       left: 0
-      top: 2100
+      top: 2500
   Validation models to apply:
     type: text
     doc: Comma-separated names. The default is those that were selected.
     optional: true
     position:
       left: 0
-      top: 2200
+      top: 2600
 outputs:
   Training report:
     outputSource: Find a panel/report
@@ -226,7 +260,11 @@ steps:
       samples|case_0|level: Case class
       samples|control_0|level: Control class
       samples|subset: Subset of the samples
+      samples|zeros: Zeros
       samples|impute: Missing values
+      samples|normalise: Normalisation
+      samples|max_pool_cv: Largest CV in the pools
+      samples|failed_samples: Failed samples
       validation|folds: Validation folds
       validation|permutations: Label permutations
       validation|seed: Seed
@@ -274,7 +312,15 @@ steps:
             __class__: ConnectedValue
         subset:
           __class__: ConnectedValue
+        zeros:
+          __class__: ConnectedValue
         impute:
+          __class__: ConnectedValue
+        normalise:
+          __class__: ConnectedValue
+        max_pool_cv:
+          __class__: ConnectedValue
+        failed_samples:
           __class__: ConnectedValue
       validation:
         folds:

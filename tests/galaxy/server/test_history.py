@@ -40,7 +40,7 @@ def test_a_data_matrix_left_on_the_newest_dataset_is_refused(galaxy, study):
 def test_an_error_names_the_field_that_mends_it_and_its_section(galaxy, study):
     history, tables = study
     job = galaxy.run(history, "biosift_panel", tables | by_name("subject"))
-    assert "'Control class' (under 'Classes, samples and missing values')" in refusal(galaxy, job)
+    assert "'Control class' (under 'Classes, samples and preparation')" in refusal(galaxy, job)
 
 
 def mapped(galaxy, history, tables, matrices, samples, columns):
