@@ -1,5 +1,6 @@
 """Does noise get validated, and does the AUC's interval cover what it claims to?"""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import product
@@ -13,6 +14,8 @@ from benchmarks.pages import publish, table
 from biosift.core.parallel import spread
 from biosift.core.settings import Checking, Preprocessing
 from biosift.core.streams import Stream
+from biosift.evaluation.folds import Trial
+from biosift.evaluation.scoring import Performance
 from biosift.evaluation.validation import validate
 from biosift.pipeline.recipe import Recipe
 from biosift.selectors.lists import parse_method
@@ -55,6 +58,14 @@ def simulated(
     return replace(Cohort.independent(values, case[subject]), subjects=subject)
 
 
+def validated(
+    recipe: Recipe, cohort: Cohort, stream: Stream, repeats: str = "auto"
+) -> Mapping[str, Performance]:
+    checking, sizes = Checking(repeats=repeats), recipe.fit(cohort, stream / "all").sizes
+    trial = Trial(recipe, cohort, cohort.subjects, checking.folds)
+    return validate(trial, sizes, checking, stream).models
+
+
 def null_run(methods: tuple[str, ...], task: tuple[object, int]) -> list[dict[str, object]]:
     source, repeat = task
     stream = Stream(repeat) / str(source)
@@ -66,12 +77,16 @@ def null_run(methods: tuple[str, ...], task: tuple[object, int]) -> list[dict[st
     rows: list[dict[str, object]] = []
     for method in methods:
         recipe = Recipe(Preprocessing(), parse_method(method))
-        signatures = recipe.fit(cohort, stream / "all").selection.signatures
-        for model, held in validate(recipe, cohort, Checking(), stream).models.items():
-            outcome = replace(held, size=len(signatures[model].features)).verdict
-            name = model if len(signatures) > 1 else method
+        models = validated(recipe, cohort, stream)
+        for model, held in models.items():
+            name = model if len(models) > 1 else method
             rows.append(
-                {"run": str(task), "model": name, "verdict": outcome, "auc": held.primary.value}
+                {
+                    "run": str(task),
+                    "model": name,
+                    "verdict": held.verdict,
+                    "auc": held.primary.value,
+                }
             )
     return rows
 
@@ -86,7 +101,7 @@ def signal_run(methods: tuple[str, ...], task: tuple[tuple, int]) -> list[dict[s
     rows: list[dict[str, object]] = []
     for method in methods:
         recipe = Recipe(Preprocessing(), parse_method(method))
-        (held,) = validate(recipe, cohort, Checking(), stream).models.values()
+        (held,) = validated(recipe, cohort, stream).values()
         fitted = recipe.fit(simulated(rng, round(0.9 * subjects), *scenario[1:]), stream)
         (signature,) = fitted.selection.signatures.values()
         truth = 0.5
@@ -117,11 +132,11 @@ def main() -> None:
     nulls = null_results(NULL_METHODS, [*NOISE, *SHUFFLED], NULL_REPEATS)
     rows = []
     for model, own in nulls.groupby("model", sort=False):
-        validated = int((own["verdict"] == "validated").sum())
-        excess = binomtest(validated, len(own), 0.05, alternative="greater").pvalue
+        passed = int((own["verdict"] == "validated").sum())
+        excess = binomtest(passed, len(own), 0.05, alternative="greater").pvalue
         selected = f"{(own['verdict'] != 'empty').mean():.0%}"
         area = f"{own['auc'].mean():.3f} ± {own['auc'].sem():.3f}"
-        rows.append([f"`{model}`", len(own), selected, f"{validated / len(own):.1%}", excess, area])
+        rows.append([f"`{model}`", len(own), selected, f"{passed / len(own):.1%}", excess, area])
     header = ["Model", "Runs", "Selected something", "Validated", "p of exceeding 5%"]
     publish("validation.md", "null", table([*header, "Held-out AUC ± its error"], rows))
 

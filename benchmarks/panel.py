@@ -9,11 +9,11 @@ import pandas as pd
 
 import biosift
 from benchmarks import calibration, studies
+from benchmarks.calibration import validated
 from benchmarks.pages import publish, table
-from biosift.core.settings import Checking, Contrast, Preprocessing
+from biosift.core.settings import Contrast, Preprocessing
 from biosift.core.streams import Stream
 from biosift.evaluation.simulation_settings import Simulating
-from biosift.evaluation.validation import validate
 from biosift.models.linear import Linear
 from biosift.outcomes.classes import Classes
 from biosift.pipeline.recipe import Recipe
@@ -78,10 +78,8 @@ def comparison() -> pd.DataFrame:
         for seed in FOLD_SEEDS:
             cohort = cohorts(name, seed)
             for selector in selectors:
-                checked = validate(
-                    Recipe(Preprocessing(), selector), cohort, Checking(), Stream(seed)
-                )
-                for model, held in checked.models.items():
+                recipe = Recipe(Preprocessing(), selector)
+                for model, held in validated(recipe, cohort, Stream(seed), "1").items():
                     numbers = held.accuracy.value, held.stability.nogueira
                     rows.append([name, model, *numbers, np.mean([len(s) for s in held.selections])])
     results = pd.DataFrame(rows, columns=["study", "model", "accuracy", "stability", "size"])

@@ -5,11 +5,11 @@ import pandas as pd
 
 import biosift
 from benchmarks import studies
+from benchmarks.calibration import validated
 from benchmarks.pages import claims, publish, publish_figure, table
 from biosift.core.charts import Chart, Series, marker_area
-from biosift.core.settings import AS_IS, Checking
+from biosift.core.settings import AS_IS
 from biosift.core.streams import Stream
-from biosift.evaluation.validation import validate
 from biosift.pipeline.preparation import prepare
 from biosift.pipeline.recipe import Recipe
 from biosift.selectors.biosigner import Biosigner
@@ -102,9 +102,7 @@ def stability_by_bootstraps() -> pd.DataFrame:
     for name in studies.PAPER:
         for count in BOOTSTRAPS:
             recipe = Recipe(AS_IS, Biosigner(bootstraps=count, svm_ranking="variance"))
-            for model, held in validate(
-                recipe, studies.cohort(name), Checking(), Stream(123)
-            ).models.items():
+            for model, held in validated(recipe, studies.cohort(name), Stream(123), "1").items():
                 rows.append([model, count, lustgarten(held.selections, held.feature_count)])
     results = pd.DataFrame(rows, columns=["model", "bootstraps", "stability"]).fillna(0)
     means = results.pivot_table("stability", "model", "bootstraps")

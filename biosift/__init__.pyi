@@ -36,6 +36,7 @@ def compare(
     max_pool_cv: float | None = 0.0,
     failed_samples: Literal["leave-out", "keep"] | None = "leave-out",
     folds: int | None = 10,
+    repeats: str | None = "auto",
     permutations: int | None = 0,
     seed: int | None = 123,
     threads: int | None = 0,
@@ -55,8 +56,8 @@ def compare(
         first in order.
     subject
         Subject column. For replicates or pairs: samples that share this value stay on one
-        side of every split. Without it, replicates are looked for; 'none' says that there
-        are none.
+        side of every split. Without it, they are looked for; 'none' says that there are
+        none.
     subset
         Subset of the samples. As column=value, such as set=train. The others are left out.
     covariates
@@ -84,9 +85,12 @@ def compare(
     folds
         Validation folds. The whole selection is repeated in each fold and scored on the
         samples left out. 0 turns validation off.
+    repeats
+        Repeats of the folds. From 1 to 100. 'auto' deals them anew only while the result is
+        in doubt.
     permutations
-        Label permutations. For an exact p-value, such as 99. Each one costs as much as the
-        validation.
+        Label permutations. For an exact p-value, such as 999. At 0, they run only when the
+        verdict needs them.
     seed
         Seed. The same seed gives the same tables.
     threads
@@ -194,6 +198,7 @@ def select(
     max_pool_cv: float | None = 0.0,
     failed_samples: Literal["leave-out", "keep"] | None = "leave-out",
     folds: int | None = 10,
+    repeats: str | None = "auto",
     permutations: int | None = 0,
     max_boxplots: int | None = 200,
     seed: int | None = 123,
@@ -248,8 +253,8 @@ def select(
         first in order.
     subject
         Subject column. For replicates or pairs: samples that share this value stay on one
-        side of every split. Without it, replicates are looked for; 'none' says that there
-        are none.
+        side of every split. Without it, they are looked for; 'none' says that there are
+        none.
     subset
         Subset of the samples. As column=value, such as set=train. The others are left out.
     covariates
@@ -288,9 +293,12 @@ def select(
     folds
         Validation folds. The whole selection is repeated in each fold and scored on the
         samples left out. 0 turns validation off.
+    repeats
+        Repeats of the folds. From 1 to 100. 'auto' deals them anew only while the result is
+        in doubt.
     permutations
-        Label permutations. For an exact p-value, such as 99. Each one costs as much as the
-        validation.
+        Label permutations. For an exact p-value, such as 999. At 0, they run only when the
+        verdict needs them.
     max_boxplots
         Most single boxplots. The best-ranked selected features get a picture of their own.
     seed
@@ -439,8 +447,8 @@ def simulate(
         first in order.
     subject
         Subject column. For replicates or pairs: samples that share this value stay on one
-        side of every split. Without it, replicates are looked for; 'none' says that there
-        are none.
+        side of every split. Without it, they are looked for; 'none' says that there are
+        none.
     subset
         Subset of the samples. As column=value, such as set=train. The others are left out.
     covariates

@@ -13,7 +13,7 @@ from biosift.core.naming import named
 from biosift.core.options import Settings, option, refuse_unknown
 from biosift.core.parallel import using
 from biosift.core.settings import Checking, Contrast, Plotting, Preprocessing, Resources, Seeded
-from biosift.evaluation.analysis import analyse, checked_design
+from biosift.evaluation.analysis import Analysis, analyse, checked_design
 from biosift.evaluation.comparison import Comparison
 from biosift.pipeline.model import Model, load_model
 from biosift.results.base import Call
@@ -77,7 +77,9 @@ def select(study: StudyLike, method: str | Selector = "panel", **options: Any) -
     with using(resources):
         study = _study(study)
         (analysis,) = analyse(study, contrast, preprocessing, [selector], checking, seeded.seed)
-        call = Call(["select", selector.name], settings, resources, study.sources)
+        call = Call(
+            ["select", selector.name], _as_run(settings, analysis), resources, study.sources
+        )
         result = SelectionResult(call, analysis)
         result.performance, result.signature  # noqa: B018  Computed here, on the job's threads.
         return result
@@ -94,7 +96,7 @@ def compare(study: StudyLike, methods: Methods | None = None, **options: Any) ->
         analyses = analyse(
             study, contrast, preprocessing, own, checking, seeded.seed, needs_model=True
         )
-    call = Call(["compare"], settings, resources, study.sources)
+    call = Call(["compare"], _as_run(settings, analyses[0]), resources, study.sources)
     return ComparisonResult(call, Comparison(dict(zip(selectors, analyses, strict=True))))
 
 
@@ -164,6 +166,14 @@ def take_options(
     settings, resources = [group.take(left) for group in groups], Resources.take(left)
     refuse_unknown(left, *groups, Resources)
     return settings, resources
+
+
+def _as_run(settings: list[Any], analysis: Analysis) -> list[Any]:
+    """A small class allows fewer folds than were asked for."""
+    ran = {"folds": analysis.validation.fold_count} if analysis.validation else {}
+    return [
+        Checking.take(own.as_dict() | ran) if isinstance(own, Checking) else own for own in settings
+    ]
 
 
 def _study(study: StudyLike) -> Study:

@@ -9,7 +9,7 @@ from pandas.testing import assert_frame_equal
 import biosift
 from biosift.core.settings import Preprocessing
 from biosift.core.streams import Stream
-from biosift.evaluation.validation import run_fold
+from biosift.evaluation.folds import Trial
 from biosift.pipeline.recipe import Recipe
 from biosift.selectors import selector_class
 from biosift.study import resampling
@@ -60,7 +60,7 @@ def test_unusable_features_are_kept_ranked_last_and_never_selected(method):
     junk = pd.DataFrame(np.nan, ["constant", "zero", "absent", "sparse"], matrix.columns)
     junk.loc["constant"], junk.loc["zero"] = 0.1, 0
     junk.loc["sparse", matrix.columns[::5]] = matrix.loc["f00"]
-    matrix.loc["f07"] = 1.0 * (np.arange(40) == 0)  # Constant within one fold only.
+    matrix.loc["f07"] = 10.0 + (np.arange(40) == 0)  # Constant within one fold only.
     result = select(pd.concat([junk, with_gaps(matrix)]), samples, method, folds=3)
     columns = result.variable_metadata.filter(regex=f"_{method.replace('-', '_')}_(sig|rank)$")
     assert_array_equal(columns.loc[sorted(junk.index)], [[0, 9], [0, 10], [0, 11], [0, 12]])
@@ -123,10 +123,13 @@ def test_held_out_values_and_labels_change_nothing_that_is_learned(method, monke
         made.values[:2, [witness, 1, 2]] = np.nan
     tampered.values[:, others] = np.random.default_rng(1).lognormal(5, 2, (30, len(others)))
     tampered.outcome.codes[folds == 0] ^= 1
-    before, after = (run_fold(recipe, c, folds, Stream(1), 0)[0] for c in (original, tampered))
+    before, after = (
+        Trial(recipe, c, c.subjects, 4).run_fold(folds, Stream(1), 0).models
+        for c in (original, tampered)
+    )
     assert_array_equal(learned[0].rank, learned[1].rank)
     assert_array_equal(learned[0].prepared.cohort.values, learned[1].prepared.cohort.values)
-    for name, (features, scores) in before.items():
+    for name, (features, scores, *_) in before.items():
         assert_array_equal(features, after[name][0])
         assert scores[0, 0] == after[name][1][0, 0]
         assert not np.array_equal(scores, after[name][1])

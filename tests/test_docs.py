@@ -23,7 +23,8 @@ def test_the_python_examples_run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     for code in examples("docs/python.md", "python"):
         exec(code, {})
-    assert capsys.readouterr().out.count("is validated") == 2
+    printed = capsys.readouterr().out
+    assert printed.count("is validated") == printed.count("is confirmed") == 1
 
 
 def test_the_readmes_commands_run(tmp_path, monkeypatch, capsys):

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import biosift
-from benchmarks.replicates import Layout
+from benchmarks import designs
 from biosift.core.settings import Contrast
 from biosift.study.design import make_design
 from tests.studies import codes, select
@@ -29,22 +29,25 @@ def subjects(matrix, samples, **contrast):
     return pd.Series(design.cohort.subjects, design.sample_ids)[samples.index].factorize()[0]
 
 
+def grouped(*shape, seed=0, **options):
+    return designs.grouped(*shape, np.random.default_rng(seed), **options)
+
+
+def found(study):
+    return make_design(study, Contrast(response="class"), least_subjects=1).subjects
+
+
 @pytest.mark.parametrize(
-    "trace",
+    "columns",
     [
+        {},
         {"patient": [f"P{mouse}" for mouse in MICE]},
-        {"mouse": MICE % 10},
-        {"tube": MICE % 10, "injection": INJECTION},
         {"weight": 20 + MICE / 10},
         {"Patient ID": MICE, "extract": MICE * 2 + (INJECTION == 3)},
-        {"ids": list(map("P{:02}_{}".format, MICE, INJECTION))},
-        {"ids": [f"P{m}{['', 'b', 'c'][i - 1]}" for m, i in zip(MICE, INJECTION, strict=True)]},
-        {"ids": [f"run{at}_M{mouse}_pos" for at, mouse in enumerate(MICE)]},
-        {"ids": [f"{at}_{'FM'[m % 2]}{m % 10 // 2}_{at % 3}" for at, m in enumerate(MICE)]},
     ],
 )
-def test_replicates_are_recognised_by_any_trace(trace):
-    assert subjects(*injections(**trace)).tolist() == MICE.tolist()
+def test_replicates_are_recognised_with_or_without_a_column(columns):
+    assert subjects(*injections(**columns)).tolist() == MICE.tolist()
 
 
 def test_one_feature_is_enough_beside_a_named_column():
@@ -70,7 +73,8 @@ def test_any_study_has_the_same_subjects_in_any_order(seed):
         for order in (ids, ids[::-1])
     )
     assert first.codes.tolist() == second.codes.tolist()
-    assert first.repeat == bool(first.assumption)
+    assert first.groups.tolist() == second.groups.tolist()
+    assert (first.groups.max() < 59) == bool(first.assumptions)
 
 
 def test_a_subject_in_both_classes_is_a_pair():
@@ -80,7 +84,7 @@ def test_a_subject_in_both_classes_is_a_pair():
 
 @pytest.mark.parametrize("method", ["vip", "ridge"])
 def test_noise_in_replicates_is_not_validated(method):
-    tables = injections(mouse=MICE % 10)
+    tables = injections()
     result = select(*tables, method)
     assert result.performance["verdict"].tolist() == ["not_validated"]
     assert [(c.code, c.short) for c in result.checks] == [
@@ -97,58 +101,40 @@ def test_recognised_subjects_act_as_declared_ones():
     assert recognised.model.subjects == declared.model.subjects != ""
 
 
-def test_a_weak_likeness_changes_the_folds_and_not_the_selection():
-    study = Layout(20, 2, 0.3, "code").draw(0)
-    found, plain = (
+@pytest.mark.parametrize(
+    ("shape", "column"), [((20, 2, 0.4), ""), ((10, 3, 0.1), "code"), ((4, 5, 0.265), "cage")]
+)
+def test_a_weak_likeness_changes_the_folds_and_not_the_selection(shape, column):
+    study = grouped(*shape, column=column)
+    kept, plain = (
         biosift.select(study, "anova", response="class", subject=s) for s in ("", "none")
     )
-    assert "replicates" in codes(found)
-    assert found.variable_metadata["class_anova_p"].equals(plain.variable_metadata["class_anova_p"])
-    folds = found.sample_metadata.groupby(["class", "code"])["class_fold"]
-    assert folds.nunique().eq(1).all()
+    assert "related_samples" in codes(kept)
+    assert found(study).groups.max() + 1 == pytest.approx(2 * shape[0], abs=3)
+    if column:
+        assert kept.variable_metadata["class_anova_p"].equals(
+            plain.variable_metadata["class_anova_p"]
+        )
+        assert kept.sample_metadata.groupby(column)["class_fold"].nunique().eq(1).all()
 
 
 def test_too_few_recognised_subjects_are_refused_with_the_way_out():
-    with pytest.raises(biosift.InputError, match=r"has 4 subjects.*'ko1_1' and 'ko1_2'.*'none'"):
-        biosift.select(Layout(4, 6, 0.8).draw(0), response="class")
+    with pytest.raises(biosift.InputError, match=r"has 4 subjects.*as alike as replicates.*'none'"):
+        biosift.select(grouped(4, 6, 0.8), response="class")
 
 
 @pytest.mark.parametrize(
-    "layout",
-    [
-        Layout(10, 3, 0),
-        Layout(6, 3, 0.6, shared=1),
-        Layout(15, 3, 0.6, shared=1),
-        Layout(6, 3, 0.6, shared=0.6),
-        Layout(4, 4, 0.6, "time"),
-        Layout(6, 3, 0.6, prefix="_day"),
-        Layout(4, 4, 0.3, "plant", shared=1),
-        Layout(6, 3, 0.6, in_one_class=True),
-        Layout(8, 6, 0.4, "batch", shared=1),
-        Layout(2, 10, 0.7, "batch"),
-    ],
+    "shape", [(10, 3, 0), (6, 3, 0.6), (15, 3, 0.6), (8, 6, 0.4), (2, 10, 0.7)]
 )
-def test_factors_and_independent_samples_are_left_alone(layout):
+@pytest.mark.parametrize("column", ["", "batch", "time"])
+def test_independent_samples_and_factors_of_both_classes_are_left_alone(shape, column):
     for seed in range(5):
-        assert not make_design(layout.draw(seed), Contrast(response="class")).subjects.repeat
+        assert not found(grouped(*shape, seed=seed, column=column, shared=1)).repeat
 
 
-def test_a_covariate_is_a_factor_unless_it_tells_the_subjects_apart():
-    study = Layout(6, 3, 0.5, "code").draw(0)
-    assert make_design(study, Contrast(response="class")).subjects.repeat
-    assert not make_design(study, Contrast(response="class", covariates="code")).subjects.repeat
-    assert subjects(*injections(weight=20 + MICE / 10), covariates="weight").max() == 19
-
-
-def test_a_few_doubtful_subjects_leave_the_selection_unchecked():
-    result = biosift.select(Layout(4, 3, 0.35).draw(0), "vip", response="class")
-    assert result.performance["verdict"].tolist() == ["unchecked"]
-    assert "replicates" in codes(result)
-
-
-def test_pairs_are_recognised_however_much_the_people_differ():
-    study = Layout(12, 3, 0.98, shared=0.9).draw(0)
-    assert make_design(study, Contrast(response="class")).subjects.count == 12
+def test_injections_are_recognised_however_much_the_people_differ():
+    study = grouped(12, 3, 0.98, shared=0.8, column="person")
+    assert (found(study).count, found(grouped(12, 3, 0.98, shared=0.8)).count) == (12, 24)
 
 
 def test_replicates_of_training_samples_across_a_subset_are_not_held_out():
@@ -161,16 +147,13 @@ def test_replicates_of_training_samples_across_a_subset_are_not_held_out():
 def test_a_spike_in_says_which_subjects_it_assumed():
     study = biosift.study_from_frames(*injections(mouse=MICE))
     result = biosift.simulate(study, "anova", response="group", replicates=2)
-    assert "60 samples count as 20 subjects" in " ".join(result.notes)
+    assert "'mouse' was taken for the subjects" in " ".join(result.notes)
 
 
 def test_a_new_cohorts_replicates_count_once():
     model = select(*injections(), "vip", folds=0).model
-    ids = list(map("P{:02}_{}".format, MICE, INJECTION))
-    study = biosift.study_from_frames(*injections(1, ids, animal=MICE))
-    found, declared, plain = (
-        biosift.predict(study, model, subject=s) for s in ("", "animal", "none")
-    )
-    pd.testing.assert_frame_equal(found.performance, declared.performance)
-    assert found.performance["heldout_auc_low"].item() < plain.performance["heldout_auc_low"].item()
-    assert "replicates" in codes(found)
+    study = biosift.study_from_frames(*injections(1, code=MICE))
+    seen, declared, plain = (biosift.predict(study, model, subject=s) for s in ("", "code", "none"))
+    pd.testing.assert_frame_equal(seen.performance, declared.performance)
+    assert seen.performance["heldout_auc_low"].item() < plain.performance["heldout_auc_low"].item()
+    assert "replicates" in codes(seen)

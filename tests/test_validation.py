@@ -6,57 +6,60 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy.stats import binomtest
-from sklearn.metrics import balanced_accuracy_score, roc_auc_score
+from sklearn.metrics import balanced_accuracy_score, confusion_matrix, roc_auc_score
 
 import biosift
 from benchmarks import calibration
 from biosift.evaluation.scoring import Performance
 from biosift.outcomes.base import Scores
-from biosift.outcomes.two_class_scores import SENSITIVITY
+from biosift.outcomes.two_class_scores import roc_chart
 from biosift.results.manuscript import selector_text
 from biosift.stats.intervals import fold_difference, share_interval
 from biosift.stats.stability import lustgarten, nogueira, tradeoff
 from tests.studies import classes, codes, frames, select
 
 
-def test_the_figures_follow_from_the_written_scores():
-    result = select(*frames(controls=33, cases=21, shifts=(1.2, 1)), "ridge", folds=5)
-    folds = result.sample_metadata.groupby("group_fold")
-    aucs = [roc_auc_score(f["group"] == "ill", f["group_ridge_score"]) for _, f in folds]
-    accuracies = [
-        balanced_accuracy_score(f["group"], f["group_ridge_prediction"]) for _, f in folds
-    ]
-    row = result.performance.loc["ridge"]
-    assert row["heldout_auc"] == pytest.approx(np.mean(aucs))
-    assert row["heldout_balanced_accuracy"] == pytest.approx(np.mean(accuracies))
-    found, raised = 21 * row["heldout_sensitivity"], 33 * (1 - row["heldout_specificity"])
-    assert row["heldout_ppv"] == pytest.approx(found / (found + raised))
-    assert row["heldout_npv"] == pytest.approx((33 - raised) / (33 - raised + 21 - found))
-    assert (row["case"], row["control"]) == ("ill", "healthy")
+@pytest.mark.parametrize("paired", [False, True])
+def test_tables_predictions_and_figures_agree(paired):
+    matrix, samples = frames(controls=33, cases=21, shifts=(1.2, 1))
+    samples["who"] = np.arange(54) % (33 if paired else 54)
+    result = select(matrix, samples, "ridge", subject="who")
+    written, row = result.sample_metadata, result.performance.loc["ridge"]
+    truth, calls = written["group"], written["group_ridge_prediction"]
+    area = roc_auc_score(truth == "ill", written["group_ridge_score"])
+    (curve,) = roc_chart({"": result.analysis.performances["ridge"].scores}, "").series
+    assert row["heldout_auc"] == pytest.approx(area) == np.trapezoid(curve.y, curve.x)
+    assert row["heldout_balanced_accuracy"] == pytest.approx(balanced_accuracy_score(truth, calls))
+    (tn, fp), (fn, tp) = counts = confusion_matrix(truth, calls)
+    assert sorted(result.confusion.select_dtypes("number").to_numpy().ravel()) == sorted(
+        counts.ravel()
+    )
+    shares = {"sensitivity": (tp, fn), "specificity": (tn, fp), "ppv": (tp, fp), "npv": (tn, fn)}
+    for name, (right, wrong) in shares.items():
+        low, value, high = (row[f"heldout_{name}{end}"] for end in ("_low", "", "_high"))
+        assert low < value == pytest.approx(right / (right + wrong))
+        assert value < high
+    assert (row["case"], row["control"], row["repeats"] > 1) == ("ill", "healthy", True)
 
 
 def held_out(*fold_scores, replicates=1):
     """Folds of two controls, then two cases."""
-    raw = np.array([[np.nan] * 4 if s is None else s for s in fold_scores], float).ravel()
+    raw = np.array(fold_scores, float).ravel()
     place = np.arange(len(raw))
-    truth, calls = (place % 4 > 1) * 1, np.where(np.isnan(raw), np.nan, raw > 0)
-    scores = Scores(truth, raw, raw, calls, place // 4, place // replicates)
-    return Performance(classes(truth), 1, scores, True, [np.arange(1)] * len(fold_scores), 10)
+    truth = (place % 4 > 1) * 1
+    scores = Scores(truth, raw, raw, raw, place // 4, place // replicates, 0.0)
+    return Performance(classes(truth), 1, [scores])
 
 
-def test_an_empty_fold_scores_a_half_and_no_auc_is_flipped():
-    half = held_out([-2, -1, 1, 2], None)
-    assert (half.primary.value, half.figures[SENSITIVITY].value, half.empty_folds) == (
-        0.75,
-        0.75,
-        1,
-    )
+def test_empty_folds_score_a_half_and_no_auc_is_flipped():
+    row = select(*frames(shifts=()), "anova").performance.loc["anova"]
+    assert row[["empty_folds", "heldout_auc", "heldout_balanced_accuracy"]].tolist() == [
+        10,
+        0.5,
+        0.5,
+    ]
     backward = held_out(*[[2, 1, -1, -2]] * 10)
     assert (backward.primary.value, backward.verdict) == (0, "not_validated")
-
-
-def test_pairs_are_compared_within_a_fold_only():
-    assert held_out([0, 1, 2, 3], [10, 11, 12, 13]).primary.value == 1
 
 
 def test_replicates_do_not_narrow_the_interval():
@@ -66,12 +69,9 @@ def test_replicates_do_not_narrow_the_interval():
 
 def test_enough_permutations_decide_the_verdict():
     good = held_out(*[[-2, -1, 1, 2]] * 10)
-    assert replace(good, permuted=[1.0] + [0.5] * 18).verdict == "not_validated"
+    assert replace(good, permuted=[9.0] + [0.5] * 18).verdict == "not_validated"
     assert replace(good, permuted=[0.5] * 19).verdict == "validated"
     assert replace(good, permuted=[0.5] * 3).verdict == "validated"
-    tiny = frames(controls=6, cases=6, shifts=(12,))
-    assert "even a perfect result can be chance" in select(*tiny).finding
-    assert "is validated" in select(*tiny, permutations=39).finding
 
 
 def test_permutation_p_is_small_for_a_signal_and_not_for_noise():
@@ -137,9 +137,9 @@ def test_a_signature_that_only_mirrors_a_covariate_adds_nothing():
     result = biosift.select(study, "lasso", response="class", covariates="age", log="log10")
     table = result.performance
     assert list(table.index) == ["lasso", "covariates", "lasso_with_covariates"]
-    assert list(table["verdict"]) == ["validated", "validated", "not_validated"]
+    assert list(table["verdict"]) == ["confounded", "validated", "confounded"]
     assert table.at["lasso_with_covariates", "auc_gain_over_covariates_low"] < 0
-    assert codes(result) == ["explained_by_covariates", "confounder"]
+    assert codes(result) == ["explained", "covariates"]
 
 
 def test_noise_does_not_add_to_a_covariate_that_is_balanced_between_the_classes():
@@ -159,7 +159,7 @@ def test_the_finding_says_when_a_covariate_may_explain_the_signature():
     matrix, samples = frames(controls=40, cases=40, shifts=())
     samples["batch"] = ["a"] * 36 + ["b"] * 4 + ["a"] * 4 + ["b"] * 36
     matrix.iloc[:10] += 3.0 * (samples["batch"] == "b")
-    study, proviso = biosift.study_from_frames(matrix, samples), "does not clearly add to batch"
+    study, proviso = biosift.study_from_frames(matrix, samples), "not clearly beyond batch"
     assert proviso in select(matrix, samples, "vip", covariates="batch").finding
     assert (
         proviso in biosift.compare(study, "vip,pam", response="group", covariates="batch").finding
@@ -187,11 +187,6 @@ def test_dropouts_neither_turn_a_pairs_direction_nor_hide_markers():
     assert result.signature.at["f00", "difference"] < 0
     assert result.signature.at["f00", "direction"] == "up"
     assert "f00" in select(*pairs_and_dropouts(5), "anova", subject="who", folds=0).selected
-
-
-def test_an_auc_within_subjects_is_pointed_out():
-    (check,) = select(*pairs_and_dropouts(0), subject="who").checks
-    assert (check.code, check.short[:3]) == ("within_subjects", "75%")
 
 
 def test_the_effect_counts_a_subject_once():
@@ -223,14 +218,6 @@ def test_batches_that_are_numbered_count_as_categories():
     adjusted = select(matrix, samples, "anova", covariates="batch", folds=0)
     assert adjusted.selected == []
     assert "'batch' was read as 3 categories" in " ".join(adjusted.notes)
-
-
-def test_a_column_like_the_subjects_is_pointed_out_though_its_samples_are_unlike():
-    matrix, samples = frames()
-    samples["patient"] = np.arange(40) // 2
-    (check,) = select(matrix, samples, folds=0).checks
-    assert (check.code, check.option) == ("nested_column", "subject")
-    assert select(matrix, samples, folds=0, subject="patient").cautions == []
 
 
 def test_the_direction_is_the_adjusted_one_where_the_test_adjusts():
@@ -276,9 +263,9 @@ def cautions(matrix, samples, method="panel", **options):
 @pytest.mark.parametrize(
     ("name", "values", "caution"),
     [
-        ("rat", np.repeat(range(20), 2), "nested_column"),
-        ("rat", np.repeat([1, 3, 5, 7, 2, 4, 6, 8], [4, 6] * 4), "nested_column"),
-        ("sample_id", np.repeat([1, 2, 3, 4, 5, 6, 7, 8], [4, 6] * 4), "nested_column"),
+        ("rat", np.repeat(range(20), 2), "subject_column"),
+        ("rat", np.repeat([1, 3, 5, 7, 9, 2, 4, 6, 8, 10], [3, 5, 3, 5, 4] * 2), "subject_column"),
+        ("litter", np.repeat(range(10), 4), "related_samples"),
         ("age", [*range(20, 30), *range(22, 32), *range(50, 60), *range(53, 63)], "confounder"),
         ("batch", np.repeat(list("ABCDEFGH"), 5), "confounder"),
     ],

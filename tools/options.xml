@@ -29,7 +29,7 @@
         </repeat>
     </xml>
     <xml name="Contrast.subject">
-        <param argument="--subject" type="text" value="" optional="true" label="Subject column" help="For replicates or pairs: samples that share this value stay on one side of every split. Without it, replicates are looked for; 'none' says that there are none.">
+        <param argument="--subject" type="text" value="" optional="true" label="Subject column" help="For replicates or pairs: samples that share this value stay on one side of every split. Without it, they are looked for; 'none' says that there are none.">
             <sanitizer sanitize="false" />
         </param>
     </xml>
@@ -111,13 +111,20 @@
     </xml>
     <xml name="Checking">
         <expand macro="Checking.folds" />
+        <expand macro="Checking.repeats" />
         <expand macro="Checking.permutations" />
     </xml>
     <xml name="Checking.folds">
         <param argument="--folds" type="integer" value="10" min="0" max="100" label="Validation folds" help="The whole selection is repeated in each fold and scored on the samples left out. 0 turns validation off." />
     </xml>
+    <xml name="Checking.repeats">
+        <param argument="--repeats" type="text" value="auto" optional="false" label="Repeats of the folds" help="From 1 to 100. 'auto' deals them anew only while the result is in doubt.">
+            <sanitizer sanitize="false" />
+            <validator type="empty_field" />
+        </param>
+    </xml>
     <xml name="Checking.permutations">
-        <param argument="--permutations" type="integer" value="0" min="0" max="10000" label="Label permutations" help="For an exact p-value, such as 99. Each one costs as much as the validation." />
+        <param argument="--permutations" type="integer" value="0" min="0" max="10000" label="Label permutations" help="For an exact p-value, such as 999. At 0, they run only when the verdict needs them." />
     </xml>
     <xml name="Plotting">
         <expand macro="Plotting.max_boxplots" />

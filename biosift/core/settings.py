@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
-from biosift.core.errors import InputError
+from biosift.core.errors import InputError, quote
 from biosift.core.naming import named
 from biosift.core.options import Settings, option
 
 NO_SUBJECTS = "none"
+_MOST_REPEATS = 100
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,7 +31,7 @@ class Labelling(Settings):
         "",
         "Subject column",
         "For replicates or pairs: samples that share this value stay on one side of every split. "
-        f"Without it, replicates are looked for; '{NO_SUBJECTS}' says that there are none.",
+        f"Without it, they are looked for; '{NO_SUBJECTS}' says that there are none.",
     )
     subset: str = option(
         "", "Subset of the samples", "As column=value, such as set=train. The others are left out."
@@ -106,15 +107,27 @@ class Checking(Settings):
         "0 turns validation off.",
         bounds=(0, 100),
     )
+    repeats: str = option(
+        "auto",
+        "Repeats of the folds",
+        f"From 1 to {_MOST_REPEATS}. 'auto' deals them anew only while the result is in doubt.",
+    )
     permutations: int = option(
         0,
         "Label permutations",
-        "For an exact p-value, such as 99. Each one costs as much as the validation.",
+        "For an exact p-value, such as 999. At 0, they run only when the verdict needs them.",
         bounds=(0, 10_000),
     )
 
+    @property
+    def fixed_repeats(self) -> int:
+        return int(self.repeats[:9]) if self.repeats.isdecimal() else 0
+
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.repeats.casefold() != "auto" and not 1 <= self.fixed_repeats <= _MOST_REPEATS:
+            allowed = f"'auto' or a whole number from 1 to {_MOST_REPEATS}"
+            raise InputError(f"{named('repeats')} must be {allowed}; got {quote(self.repeats)}.")
         if self.folds == 1:
             raise InputError(
                 f"{named('folds')} must be 0 (no validation) or from 2 to 100; got '1'."

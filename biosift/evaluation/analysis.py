@@ -7,14 +7,17 @@ from itertools import compress
 
 import numpy as np
 
-from biosift.core.arrays import Floats, Ints
+from biosift.core.arrays import Bools, Floats, Ints
 from biosift.core.errors import InputError, counted, joined, listing
+from biosift.core.estimates import Estimate
 from biosift.core.naming import named
 from biosift.core.settings import Checking, Contrast, Preprocessing
 from biosift.core.streams import Stream
 from biosift.evaluation.confounding import Association, associations
+from biosift.evaluation.folds import COVARIATES, Trial, with_covariates
+from biosift.evaluation.rivals import Rival, adds_to_covariates, leveller, weigh_rivals
 from biosift.evaluation.scoring import Performance
-from biosift.evaluation.validation import Validation, validate, with_covariates
+from biosift.evaluation.validation import Validation, validate
 from biosift.outcomes.base import SCREENED
 from biosift.pipeline.preparation import EXCLUSIONS, refuse_negatives
 from biosift.pipeline.recipe import Fitted, Recipe
@@ -60,21 +63,42 @@ class Analysis:
         return [self.design.study.feature_ids[self.fitted.prepared.usable[at]] for at in positions]
 
     @cached_property
+    def rivals(self) -> dict[str, list[Rival]]:
+        """For each of the selector's models that beats chance."""
+        models = self.validation.models if self.validation else {}
+        return {
+            name: weigh_rivals(self.design, self.associations, own.scores)
+            for name, own in models.items()
+            if name in self.selector.model_names and own.verdict == "validated"
+        }
+
+    @cached_property
     def performances(self) -> dict[str, Performance]:
         """The selector's models, then those with covariates, which must add to them."""
-        sizes = {name: len(s.features) for name, s in self.fitted.selection.signatures.items()}
         if not self.validation:
-            return {name: Performance(self.design.outcome, size) for name, size in sizes.items()}
+            return {
+                name: Performance(self.design.outcome, size)
+                for name, size in self.fitted.sizes.items()
+            }
         models = dict(self.validation.models)
-        for name, size in sizes.items():
-            models[name] = replace(models[name], size=size)
-            if (both := with_covariates(name)) in models:
-                models[both] = replace(models[both], size=size, gain=self.validation.gain(both))
+        for name in self.selector.model_names:
+            explaining = [r.name for r in self.rivals.get(name, ()) if r.explains and r.decides]
+            models[name] = replace(models[name], explained_by=list(dict.fromkeys(explaining)))
+            if both := models.get(with_covariates(name)):
+                if not adds_to_covariates(self.design, both.scores):
+                    explaining = [joined(self.design.covariates)]
+                gain = _gain(both, models[COVARIATES])
+                models[with_covariates(name)] = replace(both, explained_by=explaining, gain=gain)
         return models
 
     @property
     def own_performances(self) -> dict[str, Performance]:
         return {name: self.performances[name] for name in self.selector.model_names}
+
+    @property
+    def recurring(self) -> Bools:
+        """Which of the selected features most folds chose too."""
+        return self.frequency[self.fitted.prepared.usable[self.selected]] > 0.5
 
     @property
     def frequency(self) -> Floats:
@@ -132,6 +156,17 @@ class Analysis:
         return [*notes, f"Prepared: {self.preparation_summary}."]
 
 
+def _gain(both: Performance, alone: Performance) -> Estimate:
+    """A covariate that is balanced between the classes scores far below chance, so chance is the
+    least baseline: what a fold takes away, it leaves tilted the other way.
+    """
+    metric = alone.outcome.primary
+    if alone.primary.value > (chance := metric.chance or 0):
+        return both.minus(alone, metric)
+    value, low, high = np.subtract(both.primary.numbers, chance)
+    return Estimate(value, (low, high))
+
+
 def checked_design(
     study: Study,
     contrast: Contrast,
@@ -170,8 +205,11 @@ def analyse(
     needs_model: bool = False,
 ) -> list[Analysis]:
     design = checked_design(study, contrast, preprocessing, selectors, needs_model=needs_model)
-    stream, groups = Stream(seed), design.subjects.codes
-    why, tied = design.outcome.why_no_validation(groups), associations(design, stream)
+    stream, groups = Stream(seed), design.subjects.groups
+    why, tied = (
+        design.outcome.why_no_validation(design.subjects.codes, groups),
+        associations(design, stream),
+    )
     if not (why or checking.folds):
         why = f"Validation was turned off with {named('folds', 0)}."
     analyses = []
@@ -182,6 +220,7 @@ def analyse(
                 "Every feature of dataMatrix is constant or mostly missing in these classes.",
                 "Check that it is the table of intensities.",
             )
-        validation = None if why else validate(recipe, design.cohort, checking, stream, groups)
+        trial = Trial(recipe, design.cohort, groups, checking.folds, leveller(design))
+        validation = None if why else validate(trial, fitted.sizes, checking, stream)
         analyses.append(Analysis(design, fitted, validation, why, tied))
     return analyses

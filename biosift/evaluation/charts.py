@@ -33,7 +33,7 @@ def prediction_charts(prediction: Prediction) -> Iterator[Chart]:
             series = outcome.score_series(scores, prediction.study.samples_where(scored.judged))
             caption = "Colours are the true classes. Samples above the line are predicted as cases."
             # The model's name comes from a file, so it must not become a path.
-            yield _score_chart(f"scores_{index}", scored.name, series, scored.cutoff, caption)
+            yield _score_chart(f"scores_{index}", scored.name, series, scores.cutoff, caption)
     if judged:
         yield outcome.overview_chart(judged, "From the new samples of known class.")
 
@@ -50,16 +50,15 @@ def _held_out(analysis: Analysis) -> Iterator[Chart]:
         label = outcome.primary.label
         yield outcome.overview_chart(
             {f"{m}, {label} {p.primary.value:.2f}": p.scores for m, p in scored.items()},
-            "From held-out samples. The curve pools the folds, each less its training mean; the "
-            "AUC compares samples within a fold, so it can differ a little from the curve's area.",
+            "From held-out samples, with the folds pooled. The AUC is the area under the curve.",
         )
     caption = (
-        "Each sample was scored by a model that had not seen it, less that model's training mean. "
-        "Separate colours mean separable classes. A fold that selected nothing has no scores."
+        "Each sample was scored by a model that had not seen it, and those above the line "
+        "were predicted as cases. A fold that selected nothing gives all its samples one score."
     )
     for model in filter(scored.__contains__, analysis.selector.model_names):
         series = outcome.score_series(scored[model].scores, analysis.design.sample_ids)
-        yield _score_chart(f"scores_{model}", model, series, 0, caption)
+        yield _score_chart(f"scores_{model}", model, series, scored[model].scores.cutoff, caption)
 
 
 def _frequencies(analysis: Analysis) -> Iterator[Chart]:

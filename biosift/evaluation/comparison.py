@@ -5,17 +5,24 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
+from statistics import NormalDist
 
 import numpy as np
 
 from biosift.core.charts import Chart, Series, marker_area
 from biosift.core.errors import joined
 from biosift.core.estimates import Estimate
+from biosift.core.streams import Stream
 from biosift.evaluation.analysis import Analysis
-from biosift.evaluation.scoring import Performance
+from biosift.evaluation.folds import with_covariates
+from biosift.evaluation.scoring import SIGNIFICANCE, Performance
 from biosift.selectors.lists import relabel
-from biosift.stats.intervals import fold_difference
 from biosift.study.design import Design
+from biosift.study.resampling import bootstraps
+
+# In points of the primary metric: a wholly stable signature, and twice as many features.
+_STABILITY_WORTH, _SIZE_COST = 0.1, 0.015
+_PICKS = 100
 
 
 @dataclass(frozen=True)
@@ -55,9 +62,76 @@ class Comparison:
         """In accuracy and the primary metric, for each pair of models, the more accurate first."""
         metrics = self.design.outcome.accuracy, self.design.outcome.primary
         return {
-            (first, second): [fold_difference(a.by_fold[m] - b.by_fold[m]) for m in metrics]
+            (first, second): [a.minus(b, metric) for metric in metrics]
             for (first, a), (second, b) in combinations(self.ranked.items(), 2)
         }
+
+    @cached_property
+    def contenders(self) -> dict[str, Performance]:
+        """The validated models, best first. With covariates, it is what they add that counts."""
+        models = {n: self.performances.get(with_covariates(n), p) for n, p in self.ranked.items()}
+        held = [
+            name
+            for name in models
+            if models[name].verdict == self.ranked[name].verdict == "validated"
+        ]
+        return {
+            name: models[name]
+            for name in sorted(held, key=lambda n: -round(models[n].primary.value, 9))
+        }
+
+    @cached_property
+    def recommended(self) -> str:
+        """Of the models about as accurate as the best, the one whose signature serves best.
+
+        None, unless the best beats chance also as the best of so many.
+        """
+        if not self.contenders:
+            return ""
+        best, own = next(iter(self.contenders.values())), [self.ranked[n] for n in self.contenders]
+        p = min(min(NormalDist().cdf(-model.significance), model.permutation_p) for model in own)
+        if p * len(self.ranked) > SIGNIFICANCE and len(own) < len(self.ranked):
+            return ""
+
+        def merit(name: str) -> float:
+            model = self.ranked[name]
+            steadiness = _STABILITY_WORTH * np.nan_to_num(model.stability.nogueira)
+            return (
+                self.contenders[name].primary.value
+                + steadiness
+                - _SIZE_COST * np.log2(model.size or 1)
+            )
+
+        metric = best.outcome.primary
+        close = [n for n, model in self.contenders.items() if best.minus(model, metric).low <= 0]
+        return max(close, key=merit)
+
+    @property
+    def leading(self) -> Analysis:
+        """That of the recommended model, or else of the most accurate one."""
+        name = self.recommended or next(iter(self.ranked), "")
+        owners = (
+            a
+            for label, a in self.analyses.items()
+            for m in a.performances
+            if relabel(m, a.selector, label) == name
+        )
+        return next(owners, self.first)
+
+    @cached_property
+    def picked_best(self) -> float:
+        """The primary metric of the best model, measured on samples that did not pick it."""
+        outcome, scores = (
+            self.design.outcome,
+            np.nan_to_num([p.scores.raw for p in self.ranked.values()]),
+        )
+        results = []
+        for counts in bootstraps(self.design.grouped, Stream(0).generator(), _PICKS):
+            picking, judging = (
+                outcome.take(side).apparent(scores[:, side]) for side in (counts > 0, counts == 0)
+            )
+            results.append(judging[picking.argmax()])
+        return float(np.nanmean(results))
 
     def gaps(self, model: str) -> dict[str, Estimate]:
         """How far each less accurate model is behind this one."""

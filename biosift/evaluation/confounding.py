@@ -1,6 +1,6 @@
 """Which other sampleMetadata columns go together with the class."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,8 +10,8 @@ from biosift.core.text import as_numbers
 from biosift.stats.ranks import average_ranks, medians
 from biosift.study.columns import (
     codes,
+    is_technical,
     looks_like_codes,
-    names_batches,
     names_subjects,
     other_columns,
 )
@@ -21,7 +21,6 @@ from biosift.study.files.header import names_ids
 PERMUTATIONS = 1999
 STRONG_P = 0.01
 STRONG_ASSOCIATION = 0.3
-REPLICATES = "replicates"  # The kind of a column that looks like the subjects' ids.
 _LEAST_VALUES = 6
 
 
@@ -34,16 +33,19 @@ class Association:
     strength: float
     p: float
     summary: str
+    columns: Floats  # (columns, samples) for adjusting; NaN where it has no value.
+    restates_class: bool = False
 
     @property
     def is_strong(self) -> bool:
-        return self.p <= STRONG_P and self.strength >= STRONG_ASSOCIATION
+        is_tied = self.p <= STRONG_P and self.strength >= STRONG_ASSOCIATION
+        return is_tied and not self.restates_class
 
 
 def associations(design: Design, stream: Stream) -> list[Association]:
     """Every usable column, strongest first. Permutations follow the subject design."""
     outcome = design.outcome
-    donors = design.cohort.permutations((stream / "confounding").generator(), PERMUTATIONS)
+    donors = design.grouped.permutations((stream / "confounding").generator(), PERMUTATIONS)
     labels = np.vstack([outcome.strata, outcome.strata[donors]])
     members = [(labels == label).astype(np.float32) for label in range(len(outcome.names))]
     found = [
@@ -63,28 +65,42 @@ def _associate(
     if known.sum() < _LEAST_VALUES or levels < 2 or np.ptp(labels[known]) == 0:
         return None
 
-    def tested(kind: str, summary: str, strengths: Floats) -> Association:
+    def tested(kind: str, summary: str, strengths: Floats, columns: Floats) -> Association:
         p = float(np.mean(strengths >= strengths[0] - 1e-6))
-        return Association(name, kind, float(strengths[0]), p, summary)
+        return Association(
+            name, kind, float(strengths[0]), p, summary, np.where(known, columns, np.nan)
+        )
 
-    plain = None
     if numbers is not None and not looks_like_codes(name, numbers):
+        if _numbers_the_samples(name, numbers[known]):
+            return None
         ranks = np.where(known, average_ranks(numbers), 0)
-        plain = tested("numeric", _medians(design, numbers), _rank_correlation(members, ranks))
-    elif levels <= known.sum() / 2:
-        summary = _commonest(design, cells, categories)
-        plain = tested("categorical", summary, _cramers_v(members, categories))
-    is_nested = len(set(zip(categories[known], labels[known], strict=True))) == levels
-    may_repeat = _LEAST_VALUES <= levels <= 0.8 * known.sum() and not names_batches(name)
-    if design.subjects.repeat or not (is_nested and may_repeat):
-        return plain
-    summary = f"{levels} values, each within one class"
-    replicates = tested(REPLICATES, summary, _cramers_v(members, categories))
-    # A measurement that separates the classes, such as age, is nested too, but unevenly.
-    is_even = np.ptp(np.bincount(categories[known])) == 0
-    if numbers is None or is_even or names_subjects(name) or names_ids(name):
-        return replicates
-    return replicates if replicates.is_strong and not (plain and plain.is_strong) else plain
+        place = ranks / known.sum() - 0.5
+        # Drift bends, so a technical number gets a curve.
+        columns = place ** np.c_[1:4] if is_technical(name) else np.array([numbers, place])
+        return tested(
+            "numeric", _medians(design, numbers), _rank_correlation(members, ranks), columns
+        )
+    if levels > known.sum() / 2:
+        return None
+    summary, columns = _commonest(design, cells, categories), categories == np.c_[1:levels]
+    found = tested("categorical", summary, _cramers_v(members, categories), 1.0 * columns)
+    if len(set(zip(categories[known], labels[known], strict=True))) > levels:
+        return found
+    return replace(found, restates_class=not is_technical(name))
+
+
+def _numbers_the_samples(name: str, numbers: Floats) -> bool:
+    is_named = (
+        names_subjects(name)
+        or names_ids(name)
+        or name.casefold() in ("no", "nr", "number", "index")
+    )
+    steps = np.diff(np.sort(numbers))
+    counts_up = (
+        not (steps % 1).any() and steps.all() and np.median(steps) == 1 and numbers.min() <= 1
+    )
+    return bool(is_named or counts_up) and not is_technical(name)
 
 
 def _rank_correlation(members: list[Floats], ranks: Floats) -> Floats:

@@ -15,7 +15,7 @@ from biosift.outcomes.levels import read_known_outcome
 from biosift.pipeline.model import Model
 from biosift.study.columns import subject_codes
 from biosift.study.samples import SAMPLE, in_subset, kind_of, sample_kinds, sample_levels
-from biosift.study.subjects import Subjects, declared_subjects, declares_none, recognised_subjects
+from biosift.study.subjects import Subjects, declared_column, declares_none, find_subjects
 from biosift.study.tables import Study
 
 
@@ -87,22 +87,22 @@ def _subjects(
 ) -> Subjects:
     """Of all the study's samples, also those that are not judged."""
     column, judged = settings.subject or model.subject, np.flatnonzero(labels != UNLABELLED)
-    if response and settings.subject:  # For its refusals.
-        declared_subjects(study, column, judged, response)
+    name, codes = study.samples.columns[response - 1] if response else "", np.arange(len(labels))
+    if declares_none(study, column):
+        return Subjects(codes, codes)
+    if response:  # For its refusals.
+        declared_column(study, settings.subject, judged, name)
     if column and (position := study.samples.locate(column)):
         names = study.sample_column(position)
-        return Subjects(subject_codes(names), column, names)
-    codes = np.arange(len(labels))
-    if not response or declares_none(study, column):
-        return Subjects(codes)
-    if settings.subset:  # The training samples' replicates may be on its other side.
+        return Subjects(subject_codes(names), subject_codes(names), column, names)
+    if response and settings.subset:  # The training samples' replicates may be on its other side.
         labels = _labels(study, model, replace(settings, subset=""), response)[0]
     known = np.flatnonzero(labels != UNLABELLED)
     if len(np.unique(labels[known])) < 2:
-        return Subjects(codes)
-    found = recognised_subjects(study, known, labels[known], study.samples.columns[response - 1])
-    codes[known] = len(codes) + found.codes
-    return Subjects(codes, assumption=found.assumption)
+        return Subjects(codes, codes)
+    found, groups = find_subjects(study, "", known, labels[known], name), codes.copy()
+    codes[known], groups[known] = len(codes) + found.codes, len(codes) + found.groups
+    return Subjects(codes, groups, assumptions=found.assumptions)
 
 
 def _labels(

@@ -30,7 +30,6 @@ class Scored:
     """
 
     name: str
-    cutoff: float
     scores: Scores
     was_trained_on: Bools
     judged: Bools
@@ -83,19 +82,19 @@ def apply_model(
     scored, position = [], {feature.id: at for at, feature in enumerate(features)}
     for saved in chosen:
         own, predictor = [position[name] for name in saved.features], saved.predictor()
-        scores = predictor.link(predictor.raw_score(values[own]))
-        scores[np.isnan(raw[own]).all(axis=0)] = np.nan
+        linear = np.where(np.isnan(raw[own]).all(axis=0), np.nan, predictor.raw_score(values[own]))
+        scores = predictor.link(linear)
         # A replicate of a training sample is not new either, whichever subset that one is in.
         trained = saved.was_trained_on(study.sample_ids, study.values[np.take(rows, own)])
         seen = np.isin(subjects, subjects[trained]) & ~np.isnan(scores)
-        calls = np.where(np.isnan(scores), np.nan, scores > saved.cutoff)
-        every = Scores(samples.labels, scores, scores, calls, np.zeros_like(subjects), subjects)
+        one_fold, groups = np.zeros_like(subjects), samples.subjects.groups
+        every = Scores(samples.labels, linear, scores, linear, one_fold, groups, saved.cutoff)
         known = (samples.labels != UNLABELLED) & ~np.isnan(scores)
         new, old = (
-            Performance(model.target, len(own), every.take(known & side), refitted=False)
+            Performance(model.target, len(own), [every.take(known & side)], refitted=False)
             for side in (~seen, seen)
         )
-        scored.append(Scored(saved.name, saved.cutoff, every, seen, known & ~seen, new, old))
+        scored.append(Scored(saved.name, every, seen, known & ~seen, new, old))
     return Prediction(study, model, scored, samples, features, raw[:, kept])
 
 

@@ -224,7 +224,7 @@ def run_simulation(
             *design.notes,
             *notes,
         ]
-        notes += [own.text for own in design.subjects.cautions() if not design.subjects.is_doubtful]
+        notes += [own.text for own in design.subjects.assumptions if own.code != "related_samples"]
     elif settings.design == "sample-size":
         table, sizes = plan_sample_size(settings, recipes, seed)
     else:

@@ -1,156 +1,140 @@
-"""The whole recipe, repeated in outer folds and scored on the samples that it never saw."""
+"""Validation that spends its effort where the answer is in doubt.
 
-from collections.abc import Callable, Mapping
+A clear result stops after one pass. A doubtful one gets the folds dealt anew until their mean has
+settled, and then, if it lies near chance or the study is small, an exact test.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from time import perf_counter
-from typing import NamedTuple
 
 import numpy as np
 
-from biosift.core.arrays import Floats, Ints
-from biosift.core.estimates import Estimate
+from biosift.core.arrays import Floats
 from biosift.core.parallel import spread
 from biosift.core.settings import Checking
 from biosift.core.streams import Stream
-from biosift.evaluation.scoring import Performance
-from biosift.models.base import Predictor
-from biosift.models.linear import Squash
-from biosift.outcomes.base import Scores
-from biosift.pipeline.recipe import Recipe
-from biosift.selectors.base import NO_FEATURES
-from biosift.stats.intervals import fold_difference
-from biosift.stats.ranks import places
+from biosift.evaluation.folds import Pass, Trial, with_covariates
+from biosift.evaluation.scoring import GIVE_UP_AT, Performance
 from biosift.stats.stability import frequencies
-from biosift.study import resampling
-from biosift.study.cohort import Cohort
 
-COVARIATES = "covariates"
-_FULL_WEIGHT_FEATURES = 5  # A larger signature shares this much prior weight, beside covariates.
-
-
-def with_covariates(model: str) -> str:
-    return f"{model}_with_{COVARIATES}"
-
-
-class Fold(NamedTuple):
-    """By model: what it selected, and the held-out samples' shown, centred and called scores."""
-
-    models: dict[str, tuple[Ints, Floats]]
-    seconds: float
-    unsettled: set[str]
+_CLEAR = 0.2  # How far above chance the interval of a result starts that needs no second pass.
+_HOPELESS = 0.5  # Standard errors above chance, below which no pass or test could save it.
+_BATCH, _MOST_PASSES, _SETTLED = 5, 20, 0.009  # The standard error of the passes' mean.
+_TESTED = (1.2, 2.4)  # The standard errors above chance that the interval cannot decide.
+_SMALL = 10  # Groups in a stratum, below which it decides nothing in favour.
+_PERMUTATIONS = (10, 19, 39, 59, 79, 99)  # Where the exact test looks whether it may stop.
+_ENOUGH = 39  # Permutations, if none did as well.
 
 
 @dataclass(frozen=True)
 class Validation:
-    """folds: (samples,) from 0. models: by name, the covariate models included; without sizes."""
+    """models: by name, those with covariates included. frequency: (features,) over all folds."""
 
-    folds: Ints
     models: Mapping[str, Performance]
-    frequency: Floats  # (features,) the share of folds in which any model selected it.
+    frequency: Floats
+    fold_count: int
     seconds: float  # The median time of one selection.
     unsettled: set[str]
 
-    def gain(self, model: str) -> Estimate:
-        """A model's primary metric less that of the covariates alone, or of chance.
-
-        A covariate that is balanced between the classes scores far below chance: what a fold
-        takes away, it leaves tilted the other way.
-        """
-        alone = self.models[COVARIATES]
-        metric, chance = alone.outcome.primary, alone.outcome.primary.chance or 0
-        baseline = alone.by_fold[metric] if alone.primary.value > chance else chance
-        return fold_difference(self.models[model].by_fold[metric] - baseline)
-
 
 def validate(
-    recipe: Recipe, cohort: Cohort, checking: Checking, stream: Stream, groups: Ints | None = None
+    trial: Trial, sizes: Mapping[str, int], checking: Checking, stream: Stream
 ) -> Validation:
-    """The folds depend on the seed and the samples alone, so every recipe meets the same ones.
+    """`sizes` are the signatures' on all samples. Every recipe meets the same folds."""
+    passes, fixed = [trial.run(stream)], checking.fixed_repeats
 
-    `groups` stay together in place of the subjects, which the selector still sees.
-    """
-    groups = cohort.subjects if groups is None else groups
-    run = partial(_cross_validate, recipe, groups, checking.folds)
-    permute = partial(_permuted, run, cohort, groups, stream / "permutation")
-    validation = run(cohort, stream)
-    nulls = spread(permute, range(checking.permutations), "Permuting labels")
-    models = {
-        name: replace(model, permuted=[null[name] for null in nulls])
-        for name, model in validation.models.items()
-    }
-    return replace(validation, models=models)
+    def performances() -> dict[str, Performance]:
+        return {name: _performance(trial, passes, name, sizes) for name in passes[0].scores}
 
-
-def _cross_validate(
-    recipe: Recipe, groups: Ints, wanted: int, cohort: Cohort, stream: Stream
-) -> Validation:
-    grouped, features, outcome = (
-        replace(cohort, subjects=groups),
-        len(cohort.values),
-        cohort.outcome,
+    while unsure := [
+        name
+        for name, own in performances().items()
+        if name in sizes and (len(own.passes) < fixed if fixed else _needs_passes(own))
+    ]:
+        more = range(len(passes), fixed or (len(passes) // _BATCH + 1) * _BATCH)
+        passes += spread(
+            partial(_repeat, _only(trial, unsure), stream), more, "Repeating the folds"
+        )
+    models = performances()
+    models |= _permute(
+        trial, {name: models[name] for name in sizes}, checking, stream / "permutation"
     )
-    folds = resampling.folds(grouped, (stream / "folds").generator(), wanted)
-    run = partial(run_fold, recipe, cohort, folds, stream / "fold")
-    title = f"Validating {recipe.selector.name}"
-    results, seconds, unsettled = zip(*spread(run, range(folds.max() + 1), title), strict=True)
-    models, place = {}, places(folds) - 1
-    for name in results[0]:
-        selections, columns = zip(*(fold[name] for fold in results), strict=True)
-        shown, centred, calls = np.hstack(columns)[:, place]
-        scores = Scores(outcome.codes, shown, centred, calls, folds, groups)
-        models[name] = Performance(outcome, None, scores, True, selections, features)
-    unions = [np.unique(np.concatenate([rows for rows, _ in fold.values()])) for fold in results]
-    frequency = frequencies(unions, features)
-    return Validation(folds, models, frequency, float(np.median(seconds)), set().union(*unsettled))
+    folds = [fold for own in passes for fold in own.folds]
+    whole = [fold.models.values() for fold in folds if fold.models.keys() == models.keys()]
+    unions = [np.unique(np.concatenate([model.features for model in own])) for own in whole]
+    return Validation(
+        models,
+        frequencies(unions, len(trial.cohort.values)),
+        len(passes[0].folds),
+        float(np.median([fold.seconds for fold in passes[0].folds])),
+        set().union(*(fold.unsettled for fold in folds)),
+    )
 
 
-def _permuted(
-    run: Callable[..., Validation], cohort: Cohort, groups: Ints, stream: Stream, index: int
-) -> dict[str, float]:
-    outcome = replace(cohort, subjects=groups).shuffled((stream / index).generator()).outcome
-    models = run(replace(cohort, outcome=outcome), stream / index).models
-    return {name: model.primary.value for name, model in models.items()}
+def _performance(
+    trial: Trial, passes: Sequence[Pass], name: str, sizes: Mapping[str, int]
+) -> Performance:
+    own = [each for each in passes if name in each.scores]
+    return Performance(
+        trial.cohort.outcome,
+        sizes.get(name.removesuffix(with_covariates(""))),
+        [each.scores[name] for each in own],
+        selections=[fold.models[name].features for each in own for fold in each.folds],
+        feature_count=len(trial.cohort.values),
+    )
 
 
-def run_fold(recipe: Recipe, cohort: Cohort, folds: Ints, stream: Stream, fold: int) -> Fold:
-    """Learn from the other folds. Held-out labels are never read, and values only scored."""
-    held = folds == fold
-    start = perf_counter()
-    fitted = recipe.fit(cohort.samples(~held), stream / fold)
-    seconds = perf_counter() - start
-    training, new_values = fitted.prepared.cohort, cohort.values[:, held]
-    new_covariates = cohort.covariates[:, held]
-    alone, adjusted = {}, {}
-    if len(new_covariates):
-        none = np.empty((0, training.size)), np.empty((0, held.sum()))
-        adjusted[COVARIATES] = NO_FEATURES, _beside_covariates(*none, training, new_covariates)
-    for name, signature in fitted.selection.signatures.items():
-        rows, seen = fitted.rows(signature), training.features(signature.features).values
-        new = fitted.inputs(signature, new_values)
-        alone[name] = rows, _score(signature.predictor, seen, new)
-        if len(new_covariates):
-            both = _beside_covariates(seen, new, training, new_covariates)
-            adjusted[with_covariates(name)] = rows, both
-    return Fold(alone | adjusted, seconds, fitted.unsettled)
+def _only(trial: Trial, models: Iterable[str]) -> Trial:
+    return replace(trial, recipe=replace(trial.recipe, selector=trial.recipe.selector.only(models)))
 
 
-def _score(predictor: Predictor | None, seen: Floats, new: Floats) -> Floats:
-    """Less the training samples' mean, raw scores are comparable between folds."""
-    if predictor is None:
-        return np.full((3, new.shape[1]), np.nan)
-    raw = predictor.raw_score(new)
-    shown = predictor.link(raw)
-    return np.array([shown, raw - predictor.raw_score(seen).mean(), shown > predictor.cutoff])
+def _repeat(trial: Trial, stream: Stream, index: int) -> Pass:
+    return trial.run(stream / "pass" / index)
 
 
-def _beside_covariates(seen: Floats, new: Floats, training: Cohort, covariates: Floats) -> Floats:
-    """A ridge model of the covariates and these features, whatever chose them."""
-    from biosift.models.path import fit_ridge
+def _needs_passes(model: Performance) -> bool:
+    metric = model.outcome.primary
+    values = [figures[metric].value for figures in model.pass_figures]
+    if len(values) > 1:
+        return len(values) < _MOST_PASSES and bool(
+            np.std(values, ddof=1) > _SETTLED * np.sqrt(len(values))
+        )
+    is_clear = model.primary.low > (metric.chance or 0) + _CLEAR
+    return bool(model.size) and not is_clear and model.significance > _HOPELESS
 
-    squash = Squash.learn(seen)
-    emphasis = np.ones(len(seen) + len(covariates))
-    emphasis[: len(seen)] = np.sqrt(_FULL_WEIGHT_FEATURES / max(len(seen), _FULL_WEIGHT_FEATURES))
-    seen = np.vstack([squash.apply(seen), training.covariates])
-    model = fit_ridge(seen, training.outcome.loss, emphasis)
-    return _score(model, seen, np.vstack([squash.apply(new), covariates]))
+
+def _needs_a_test(model: Performance) -> bool:
+    is_small = model.outcome.subjects_per_stratum(model.scores.subjects).min() < _SMALL
+    return bool(model.size) and _TESTED[0] < model.significance < (
+        np.inf if is_small else _TESTED[1]
+    )
+
+
+def _permute(
+    trial: Trial, models: dict[str, Performance], checking: Checking, stream: Stream
+) -> dict[str, Performance]:
+    """Unasked, the test stops once it has its answer (Besag and Clifford 1991)."""
+    done, asked = 0, checking.permutations
+    open_ = [name for name, own in models.items() if asked or _needs_a_test(own)]
+    for total in [asked] if asked else _PERMUTATIONS:
+        if not open_:
+            break
+        nulls = spread(
+            partial(_null, _only(trial, open_), stream), range(done, total), "Permuting labels"
+        )
+        for name in open_:
+            permuted = [*models[name].permuted, *(null[name] for null in nulls)]
+            models[name] = replace(models[name], permuted=permuted)
+        counts = {name: models[name].as_good for name in open_}
+        done, open_ = (
+            total,
+            [n for n, count in counts.items() if count < GIVE_UP_AT and (count or total < _ENOUGH)],
+        )
+    return models
+
+
+def _null(trial: Trial, stream: Stream, index: int) -> dict[str, float]:
+    scores = trial.shuffled(stream / index).run(stream / index).scores
+    outcome = trial.cohort.outcome
+    return {name: outcome.significance(own, refitted=True) for name, own in scores.items()}

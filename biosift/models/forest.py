@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -62,6 +62,7 @@ class ForestFits:
     forests: list[Forest]
     importances: Floats
     intact_hits: Ints
+    is_flipped: bool
 
     def hits(self) -> Ints:
         return self.intact_hits
@@ -86,13 +87,17 @@ class ForestFits:
         return at_cut
 
     def predictor(self, resample: int) -> Forest:
-        return self.forests[resample]
+        forest = self.forests[resample]
+        return replace(
+            forest, children=forest.children ^ ((forest.children < LEAF_SLOTS) & self.is_flipped)
+        )
 
 
 def fit_forests(
     values: Floats, case: Bools, counts: Ints, rng: np.random.Generator, *, trees: int = 500
 ) -> ForestFits:
-    ranks = dense_ranks(values)
+    # Ties fall toward the control, so the classes' names must not decide which that is.
+    ranks, is_flipped, case = dense_ranks(values), bool(case[0]), case ^ case[0]
     seeds = rng.integers(2**63, size=len(counts)).tolist()
     importances = np.zeros((len(counts), len(values)))
     worth = hit_worth(case, counts)
@@ -106,7 +111,7 @@ def fit_forests(
 
     forests, hits = zip(*in_threads(fit, range(len(counts))), strict=True)
     return ForestFits(
-        values, case, tests, worth, list(forests), importances / trees, np.array(hits)
+        values, case, tests, worth, list(forests), importances / trees, np.array(hits), is_flipped
     )
 
 

@@ -46,4 +46,5 @@ class Linear:
 
 
 def expit(raw: Floats) -> Floats:
-    return np.exp(-np.logaddexp(0, -raw))
+    with np.errstate(invalid="ignore"):  # NaN is no score, and stays so.
+        return np.exp(-np.logaddexp(0, -raw))

@@ -14,6 +14,7 @@ from biosift.models.losses import Loss
 from biosift.outcomes.saved import SavedOutcome
 
 LEAST_SUBJECTS = 5  # In each stratum, for a model.
+LEAST_GROUPS = 4  # With fewer, no permutation of whole groups reaches 5%.
 TWO_CLASSES, MORE_CLASSES = "two classes", "more classes"
 SCREENED = {MORE_CLASSES}  # The kinds without a model.
 UNLABELLED = -1
@@ -25,23 +26,26 @@ Kinds = frozenset[str]
 class Scores:
     """One model's scores of samples that it had not seen, (samples,) each. NaN is no score.
 
-    shown: as users see them. centred: on a scale that the folds share. calls: the predictions.
-    truth: the outcome's codes. folds: each has a model of its own; a new cohort is one fold.
+    truth: the outcome's codes. raw: on the model's own scale. shown: as users see them.
+    levelled: raw, had each sample had the usual overall level. folds: a new cohort is one.
     """
 
     truth: Ints
+    raw: Floats
     shown: Floats
-    centred: Floats
-    calls: Floats
+    levelled: Floats
     folds: Ints
     subjects: Ints
+    cutoff: float = np.nan
 
     @property
-    def fold_masks(self) -> Bools:
-        return self.folds == np.unique(self.folds)[:, None]
+    def calls(self) -> Floats:
+        return np.where(np.isnan(self.shown), np.nan, self.shown > self.cutoff)
 
-    def take(self, keep: Bools) -> "Scores":
-        return Scores(*(column[keep] for column in vars(self).values()))
+    def take(self, keep: Bools | Ints) -> "Scores":
+        return replace(
+            self, **{name: own[keep] for name, own in vars(self).items() if np.ndim(own)}
+        )
 
 
 @dataclass(frozen=True)
@@ -94,7 +98,7 @@ class Outcome(ABC):
     def refuse_small(self, subjects: Ints, least: int, hint: str) -> None: ...
 
     @abstractmethod
-    def why_no_validation(self, subjects: Ints) -> str:
+    def why_no_validation(self, subjects: Ints, groups: Ints) -> str:
         """Empty if these subjects allow one."""
 
     @abstractmethod
@@ -135,6 +139,17 @@ class Outcome(ABC):
     def by_fold(self, scores: Scores) -> dict[Metric, Floats]: ...
 
     @abstractmethod
+    def significance(self, scores: Scores, *, refitted: bool) -> float:
+        """The primary metric's lead over chance, in standard errors."""
+
+    @abstractmethod
+    def grade(self, primary: float) -> str:
+        """How good that figure is, in a word."""
+
+    @abstractmethod
+    def confusion(self, scores: Scores) -> dict[str, dict[str, int]]: ...
+
+    @abstractmethod
     def tally(self, scores: Scores) -> dict[str, int]: ...
 
     @abstractmethod
@@ -166,9 +181,12 @@ class Outcome(ABC):
 
 
 def subject_strata(outcome: Outcome, subjects: Ints) -> tuple[Ints, list[Ints]]:
-    """Each sample's subject from 0; the subjects in several strata, and in each, last first."""
+    """Each sample's subject from 0; the subjects in several strata, and those in each.
+
+    The strata come in the order of their first samples, so that their names change no split.
+    """
     subject = np.unique(subjects, return_inverse=True)[1]
-    strata = reversed(range(len(outcome.names)))
+    strata = dict.fromkeys(outcome.strata.tolist())
     has = np.array([np.bincount(subject, outcome.strata == own) > 0 for own in strata])
     is_mixed = has.sum(axis=0) > 1
     return subject, [np.flatnonzero(own) for own in (is_mixed, *(has & ~is_mixed))]

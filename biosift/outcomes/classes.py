@@ -13,7 +13,13 @@ from biosift.core.estimates import Estimate, Metric
 from biosift.core.naming import named
 from biosift.models.losses import Logistic, Loss
 from biosift.outcomes import two_class_scores
-from biosift.outcomes.base import LEAST_SUBJECTS, Outcome, Phrases, Scores, subject_strata
+from biosift.outcomes.base import (
+    LEAST_GROUPS,
+    LEAST_SUBJECTS,
+    Outcome,
+    Phrases,
+    Scores,
+)
 from biosift.outcomes.saved import SavedClasses
 from biosift.stats import effects
 from biosift.stats.ranks import places
@@ -52,25 +58,29 @@ class Classes(Outcome):
                     f"Add samples or merge classes{other}. {hint}".strip(),
                 )
 
-    def why_no_validation(self, subjects: Ints) -> str:
+    def why_no_validation(self, subjects: Ints, groups: Ints) -> str:
         if not self.has_model:
             return f"With more than two classes this is a screen. For a model, set {named('case')}."
-        is_small = self.subjects_per_stratum(subjects).min() < LEAST_SUBJECTS
-        return f"Validation needs at least {LEAST_SUBJECTS} subjects in each class." * int(is_small)
+        for codes, least, noun in (
+            (subjects, LEAST_SUBJECTS, "subjects"),
+            (groups, LEAST_GROUPS, "independent groups"),
+        ):
+            if self.subjects_per_stratum(codes).min() < least:
+                return f"Validation needs at least {least} {noun} in each class."
+        return ""
 
     def donors(self, subjects: Ints, rng: np.random.Generator, count: int) -> Ints:
-        """Two classes are swapped within paired subjects, and shuffled between the others."""
-        examples = np.unique(self.codes, return_index=True)[1]
-        examples = examples.astype(np.min_scalar_type(len(subjects)))
-        if not self.has_model:
-            return examples[rng.permuted(np.tile(self.codes, (count, 1)), axis=1)]
-        subject, (both, cases, controls) = subject_strata(self, subjects)
-        flipped = np.zeros((count, subject.max() + 1), dtype=bool)
-        flipped[:, both] = rng.random((count, len(both))) < 0.5
-        single = np.sort(np.concatenate([cases, controls]))
-        was_case = np.broadcast_to(np.isin(single, cases), (count, len(single)))
-        flipped[:, single] = rng.permuted(was_case, axis=1) != was_case
-        return np.where((self.codes == 1) ^ flipped.take(subject, axis=1), examples[1], examples[0])
+        """Classes are shuffled within a subject that has several, and between the others."""
+        keys = subjects * len(self.levels) + self.codes
+        _, firsts, unit = np.unique(keys, return_index=True, return_inverse=True)
+        owners = subjects[firsts]
+        blocks = np.where(np.bincount(owners)[owners] > 1, owners, -1)
+        order = np.lexsort((firsts, blocks))
+        dealt = np.empty((count, len(firsts)), dtype=np.min_scalar_type(len(subjects)))
+        for block in np.split(order, np.flatnonzero(np.diff(blocks[order])) + 1):
+            cards = np.broadcast_to(firsts[block].astype(dealt.dtype), (count, len(block)))
+            dealt[:, block] = rng.permuted(cards, axis=1)
+        return dealt.take(unit, axis=1)
 
     @property
     def contrasts(self) -> Floats:
@@ -106,6 +116,22 @@ class Classes(Outcome):
     def predictions(self, calls: Floats) -> np.ndarray[Any, Any]:
         return np.array([*self.names, None], dtype=object)[np.nan_to_num(calls, nan=-1).astype(int)]
 
+    def significance(self, scores: Scores, *, refitted: bool) -> float:
+        return two_class_scores.significance(scores, refitted=refitted)
+
+    def grade(self, primary: float) -> str:
+        grades = {"excellent": 0.9, "good": 0.8, "moderate": 0.7}
+        return next((word for word, least in grades.items() if round(primary, 2) >= least), "weak")
+
+    def confusion(self, scores: Scores) -> dict[str, dict[str, int]]:
+        return {
+            truth: {
+                f"predicted_{role}": int(sum((scores.truth == code) & (scores.calls == call)))
+                for call, role in enumerate(self.roles)
+            }
+            for code, truth in enumerate(self.names)
+        }
+
     def tally(self, scores: Scores) -> dict[str, int]:
         return {"cases": int(sum(scores.truth == 1)), "controls": int(sum(scores.truth == 0))}
 
@@ -117,11 +143,11 @@ class Classes(Outcome):
         return two_class_scores.roc_chart(models, caption)
 
     def score_series(self, scores: Scores, samples: Sequence[str]) -> list[Series]:
-        place, ids = places(scores.centred), np.array(samples, dtype=object)
+        place, ids = places(scores.raw), np.array(samples, dtype=object)
         return [
-            Series(name, place[own], scores.centred[own], "points", ids[own].tolist())
+            Series(name, place[own], scores.shown[own], "points", ids[own].tolist())
             for code, name in enumerate(self.names)
-            for own in [(scores.truth == code) & ~np.isnan(scores.centred)]
+            for own in [scores.truth == code]
         ]
 
     @property

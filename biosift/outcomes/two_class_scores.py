@@ -1,15 +1,16 @@
 """The figures and charts of two classes' held-out scores, in folds or in a new cohort."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
 from biosift.core.arrays import Bools, Floats, ratio
 from biosift.core.charts import Chart, Series
 from biosift.core.estimates import UNKNOWN, Estimate, Metric
-from biosift.outcomes.base import Scores
+from biosift.outcomes.base import LEAST_GROUPS, Scores
 from biosift.stats import effects
 from biosift.stats.intervals import auc_variance, effective_size, score_interval, share_interval
+from biosift.stats.ranks import average_ranks
 
 ACCURACY, AUC, SENSITIVITY, SPECIFICITY, PPV, NPV = METRICS = (
     Metric("balanced_accuracy", "Balanced accuracy", chance=0.5),
@@ -19,81 +20,105 @@ ACCURACY, AUC, SENSITIVITY, SPECIFICITY, PPV, NPV = METRICS = (
     Metric("ppv", "PPV"),
     Metric("npv", "NPV"),
 )
-# Folds share training samples, so their scores are not independent: on shuffled labels their
-# mean varies up to this many times more than independent ones would.
-DEPENDENCE = 2.0
-# Where a signal is just detectable, some studies find it in every fold and others in none.
-# That adds up to this much to the factor, at so many standard errors above chance.
-SELECTION_LUCK, LUCKIEST_AT = 1.25, 3.0
+WITHIN_PAIRS = Metric("auc_within_pairs", "AUC within pairs")
+# Folds share training samples, so their scores vary more than independent ones would: most where
+# a signal is just detectable, since some studies then find it in every fold and others in none.
+# These are the factors at so many standard errors above chance, from simulation.
+_SIGNALS, _DEPENDENCE = (0, 2, 4, 6, 10), (2.0, 2.4, 2.0, 1.4, 1.1)
+_PRIOR_SUBJECTS = 5  # What the formula for a variance is worth, against the samples' own.
+
+Curve = Callable[[Floats], Floats]
 
 
 def by_fold(scores: Scores) -> dict[Metric, Floats]:
-    """A fold without a model scores 0.5."""
-    figures = np.full((3, len(scores.fold_masks)), 0.5)
-    for fold, own in enumerate(scores.fold_masks):
-        if not np.isnan(said := scores.calls[own]).any():
-            truth = scores.truth[own] == 1
-            found, raised = (ratio(said @ side, side.sum(), np.nan) for side in (truth, ~truth))
-            figures[:, fold] = effects.auc(scores.centred[own], truth), found, 1 - raised
-    return dict(zip(METRICS, (figures[1:].mean(axis=0), *figures), strict=False))
+    """For comparing models on the same folds."""
+    folds = [_values(scores.take(scores.folds == fold)) for fold in np.unique(scores.folds)]
+    return {metric: np.array([fold[metric] for fold in folds]) for metric in (ACCURACY, AUC)}
+
+
+def _among(scores: Scores) -> dict[Metric, Bools]:
+    """The samples of which each share is the part that was predicted rightly."""
+    sides = (scores.truth == 1, scores.truth == 0, scores.calls == 1, scores.calls == 0)
+    return dict(zip((SENSITIVITY, SPECIFICITY, PPV, NPV), sides, strict=True))
+
+
+def _values(scores: Scores) -> dict[Metric, float]:
+    """Without any model, a guess: one half."""
+    right = np.where(np.isnan(scores.calls), 0.5, scores.calls == scores.truth)
+    shares = {m: float(ratio(right @ own, own.sum(), np.nan)) for m, own in _among(scores).items()}
+    area = float(effects.auc(np.nan_to_num(scores.raw), scores.truth == 1))
+    return {ACCURACY: (shares[SENSITIVITY] + shares[SPECIFICITY]) / 2, AUC: area, **shares}
 
 
 def measure(scores: Scores, *, refitted: bool) -> dict[Metric, Estimate]:
     if not len(scores.truth):
-        return {m: Estimate() if refitted and m != AUC else UNKNOWN for m in METRICS}
-    folds, case = by_fold(scores), scores.truth == 1
-    values = {metric: float(own.mean()) for metric, own in folds.items()}
-    shares = case.mean(), (~case).mean()
-    found, cleared = np.nan_to_num([values[SENSITIVITY], values[SPECIFICITY]]) * shares
-    values[PPV] = float(ratio(found, found + shares[1] - cleared, np.nan))
-    values[NPV] = float(ratio(cleared, cleared + shares[0] - found, np.nan))
-    intervals = {} if refitted else _share_intervals(values, scores, case)
-    intervals[AUC] = _auc_interval(folds[AUC], scores, case, refitted)
-    return {metric: Estimate(values[metric], intervals.get(metric)) for metric in METRICS}
-
-
-def _share_intervals(
-    values: Mapping[Metric, float], scores: Scores, case: Bools
-) -> dict[Metric, tuple[float, float]]:
-    among = {SENSITIVITY: case, SPECIFICITY: ~case, PPV: scores.calls == 1, NPV: scores.calls == 0}
-    intervals = {
-        metric: share_interval(values[metric], effective_size(scores.subjects[members]))
-        for metric, members in among.items()
-    }
+        return dict.fromkeys(METRICS, UNKNOWN)
+    values, intervals, factor = _values(scores), {AUC: (np.nan, np.nan)}, 1.0
+    if not np.isnan(values[AUC]):
+        variance, dependence = _auc_variance(scores, refitted)
+        intervals[AUC] = score_interval(values[AUC], variance)
+        factor = float(dependence(np.array(values[AUC])))
+    for metric, members in _among(scores).items():
+        size = effective_size(scores.subjects[members]) / factor
+        intervals[metric] = share_interval(values[metric], size)
     # Newcombe's square-and-add joins the two intervals.
     sides = (np.subtract(intervals[side], values[side]) for side in (SENSITIVITY, SPECIFICITY))
     below, above = np.hypot(*sides) / 2
-    return intervals | {ACCURACY: (values[ACCURACY] - below, values[ACCURACY] + above)}
+    intervals[ACCURACY] = (values[ACCURACY] - below, values[ACCURACY] + above)
+    return {m: Estimate(values[m], intervals[m]) for m in METRICS} | _within_pairs(scores, factor)
 
 
-def _auc_interval(aucs: Floats, scores: Scores, case: Bools, refitted: bool) -> tuple[float, float]:
-    """The lower bound rests on the folds with a model: the others are 0.5 for certain."""
-    if np.isnan(aucs).any():
-        return np.nan, np.nan
-    masks = scores.fold_masks
-    sizes = np.array(
-        [[effective_size(scores.subjects[m & c]) for c in (case, ~case)] for m in masks]
+def _within_pairs(scores: Scores, factor: float) -> dict[Metric, Estimate]:
+    """How often a subject's case scores above its own control, whose level then cancels."""
+    sides = [scores.truth == code for code in (0, 1)]
+    counts = np.array([np.bincount(scores.subjects, side) for side in sides])
+    if (paired := counts.all(axis=0)).sum() < LEAST_GROUPS:
+        return {}
+    totals = np.array(
+        [np.bincount(scores.subjects, side * np.nan_to_num(scores.raw)) for side in sides]
+    )
+    share = float(np.mean(np.sign(np.diff(totals[:, paired] / counts[:, paired], axis=0)) + 1) / 2)
+    return {WITHIN_PAIRS: Estimate(share, share_interval(share, paired.sum() / factor))}
+
+
+def significance(scores: Scores, *, refitted: bool) -> float:
+    area = effects.auc(np.nan_to_num(scores.raw), scores.truth == 1)
+    return float((area - 0.5) / np.sqrt(_auc_variance(scores, refitted)[0](np.array(0.5))))
+
+
+def _auc_variance(scores: Scores, refitted: bool) -> tuple[Curve, Curve]:
+    """The AUC's variance at each true value, and the part of it that the folds' dependence is.
+
+    Hanley and McNeil's formula gives the shape. Its size follows the subjects' own placements
+    (Obuchowski 1997), which know about replicates, pairs and a class that varies more.
+    """
+    case, raw = scores.truth == 1, np.nan_to_num(scores.raw)
+    area, ranks, influence = effects.auc(raw, case), average_ranks(raw), np.empty(len(case))
+    for side, mean, sign in ((case, area, 1), (~case, 1 - area, -1)):
+        placements = (ranks[side] - average_ranks(raw[side])) / (~side).sum()
+        influence[side] = sign * (placements - mean) / side.sum()
+    sizes = [effective_size(scores.subjects[side]) for side in (case, ~case)]
+    own = (
+        np.square(np.bincount(scores.subjects, influence)).sum()
+        * min(sizes)
+        / max(min(sizes) - 1, 1)
+    )
+    evidence = 4 * area * (1 - area) * min(sizes) * bool(np.ptp(raw))
+    size = (evidence * ratio(own, auc_variance(area, *sizes)) + _PRIOR_SUBJECTS) / (
+        evidence + _PRIOR_SUBJECTS
     )
 
-    def interval(folds: Bools) -> tuple[float, float]:
-        def independent(auc: Floats) -> Floats:
-            return np.sum([auc_variance(auc, *n) for n in sizes[folds]], axis=0) / folds.sum() ** 2
+    def dependence(auc: Floats) -> Floats:
+        signal = (auc - 0.5) / np.sqrt(auc_variance(np.array(0.5), *sizes))
+        return np.interp(signal, _SIGNALS, _DEPENDENCE) if refitted else np.ones_like(auc)
 
-        def dependent(auc: Floats) -> Floats:
-            signal = np.maximum(auc - 0.5, 0) / np.sqrt(independent(np.array(0.5))) / LUCKIEST_AT
-            return (DEPENDENCE + SELECTION_LUCK * signal * np.exp(1 - signal)) * independent(auc)
-
-        return score_interval(float(aucs[folds].mean()), dependent if refitted else independent)
-
-    modelled = masks @ ~np.isnan(scores.calls)
-    low = interval(modelled)[0] if modelled.any() else 0.5
-    return 0.5 + modelled.mean() * (low - 0.5), interval(np.ones_like(modelled))[1]
+    return lambda auc: size * dependence(auc) * auc_variance(auc, *sizes), dependence
 
 
 def roc_chart(models: Mapping[str, Scores], caption: str) -> Chart:
     curves = []
     for name, scores in models.items():
-        order = np.argsort(-(values := np.nan_to_num(scores.centred)), kind="stable")
+        order = np.argsort(-(values := scores.raw), kind="stable")
         ends, case = np.append(np.diff(values[order]) != 0, True), scores.truth[order] == 1
         found, raised = (np.append(0, np.cumsum(side)[ends]) / side.sum() for side in (case, ~case))
         curves.append(Series(name, raised, found, "curve"))

@@ -45,6 +45,10 @@ class Fitted:
         return self.prepared.usable[signature.features]
 
     @property
+    def sizes(self) -> dict[str, int]:
+        return {name: len(own.features) for name, own in self.selection.signatures.items()}
+
+    @property
     def mask(self) -> Bools:
         selected = np.zeros(len(self.raw.values), dtype=bool)
         selected[self.prepared.usable] = self.selection.mask

@@ -84,7 +84,8 @@ def score_columns(outcome: Outcome, model: str, scores: Scores, rows: Ints, size
 def held_out_columns(analysis: Analysis) -> Columns:
     design, validation = analysis.design, analysis.validation
     rows, size = design.study.sample_rows[design.members], len(design.study.samples.rows)
-    folds = validation.folds + 1.0 if validation else np.full(len(rows), np.nan)
+    first = next(iter(analysis.performances.values()))
+    folds = first.scores.folds + 1.0 if validation else np.full(len(rows), np.nan)
     columns = {f"{design.outcome.column}_fold": spread_out(folds, rows, size, np.nan)}
     for model, own in analysis.performances.items():
         columns |= score_columns(design.outcome, model, own.scores, rows, size)

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from biosift.core.cautions import Caution
-from biosift.core.errors import joined
+from biosift.core.errors import counted, joined
 from biosift.core.estimates import UNKNOWN
 from biosift.core.naming import output
 from biosift.evaluation.checks import cautions_about
@@ -30,7 +30,7 @@ from biosift.results.pages import (
     opening,
 )
 from biosift.results.references import cite
-from biosift.results.summaries import performance_table, quality_table
+from biosift.results.summaries import confusion_table, performance_table, quality_table
 from biosift.results.tsv import tsv
 from biosift.selectors.lists import relabel
 
@@ -80,38 +80,49 @@ class ComparisonResult(Result):
         return self._variables[0]
 
     @property
-    def _held(self) -> dict[str, Performance]:
-        return {name: p for name, p in self.comparison.ranked.items() if p.verdict == "validated"}
-
-    @property
     def headline(self) -> str:
-        best, ranked = next(iter(self._held), ""), self.comparison.ranked
-        return (
-            f"Validated: {best} is best." if best else "Not validated." if ranked else "Unchecked."
-        )
+        best, ranked = self.comparison.recommended, self.comparison.ranked
+        return f"Validated: use {best}." if best else "Use none." if ranked else "Unchecked."
 
     @property
     def finding(self) -> str:
-        outcome, ranked, held = self.comparison.design.outcome, self.comparison.ranked, self._held
+        comparison, name = self.comparison, self.comparison.recommended
+        design, ranked, held = comparison.design, comparison.ranked, comparison.contenders
+        task = design.outcome.phrases.task
         if not ranked:
-            why = self.comparison.first.why_unchecked
-            return f"The methods' accuracy {outcome.phrases.task} is unchecked. {why}"
-        if not held:
-            return f"No method clearly beat chance {outcome.phrases.task}. Report none of them."
-        name, best = next(iter(held.items()))
+            return f"The methods' accuracy {task} is unchecked. {comparison.first.why_unchecked}"
+        beyond = f" beyond {joined(design.covariates)}" if design.covariates else ""
         text = (
-            f"{name} was the most accurate validated model {outcome.phrases.task}: a held-out "
-            f"{outcome.accuracy.label.lower()} of {best.accuracy.value:.0%} with a signature of "
-            f"{best.size:,}.{wording.proviso(self.checks)}"
+            f"{len(held)} of {counted(len(ranked), 'model')} held up in cross-validation "
+            f"{task}{beyond}."
         )
-        if 2 * len(held) < len(ranked):
-            text += f" Only {len(held)} of {len(ranked)} models held, which can be luck."
-        gaps = self.comparison.gaps(name)
-        if close := {n: held[n].size or 0 for n in held if n in gaps and gaps[n].low <= 0}:
-            text += f" It is not clearly better than {joined(close)}."
-            if close[least := min(close, key=close.__getitem__)] < (best.size or 0):
-                text += f" Of those, {least} has the smallest signature ({close[least]:,})."
-        return text
+        confounded = [
+            n for n, own in ranked.items() if n not in held and own.beats_chance and own.size
+        ]
+        if confounded:
+            rivals = ranked[confounded[0]].explained_by or design.covariates
+            text += (
+                f" Confounded, as predicting but not clearly beyond {joined(rivals)}: "
+                f"{joined(confounded)}."
+            )
+        if not name:
+            return f"{text}{' Among so many, that can be luck.' * bool(held)} Report none of them."
+        best, model = next(iter(held)), ranked[name]
+        text += f" The most accurate was {best}"
+        text += "." if best == name else f", but not clearly more than {name}."
+        gain = (
+            f", which adds {held[name].gain:+.2f} to the covariates'" if design.covariates else ""
+        )
+        steady = (
+            ""
+            if np.isnan(index := model.stability.nogueira)
+            else f" and a stability of {index:.2f}"
+        )
+        return (
+            f"{text} Weighing accuracy, stability and size, use {name}: "
+            f"{wording.reached(model)}{gain}, "
+            f"with {counted(model.size or 0, 'feature')}{steady}."
+        )
 
     @cached_property
     def checks(self) -> list[Caution]:
@@ -166,6 +177,7 @@ class ComparisonResult(Result):
             "variableMetadata.tsv": tsv(self.variable_metadata),
             "differences.tsv": tsv(self.differences),
             "quality.tsv": tsv(quality_table(comparison.design)),
+            "confusion.tsv": tsv(confusion_table(comparison.performances)),
             "overlap.tsv": tsv(self.overlap),
             "figures/overlap.png": png(overlap),
             "report.pdf": pdf(f"Methods compared on {first.design.outcome.column}", blocks),

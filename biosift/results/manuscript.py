@@ -30,21 +30,26 @@ def validation_text(analysis: Analysis) -> str:
     design, validation = analysis.design, analysis.validation
     if not validation:
         return "The selection was not validated on held-out samples."
-    grouped = " that kept each subject's samples together" if design.subjects.repeat else ""
+    models, groups = analysis.own_performances.values(), design.subjects.groups
+    grouped = " that kept related samples together" if groups.max() + 1 < len(groups) else ""
     text = (
         "The whole procedure, from preparation to model, was repeated in a stratified "
-        f"{validation.folds.max() + 1}-fold cross-validation{grouped}. Balanced accuracy and AUC "
-        "are means over the held-out folds, a fold without a selection counting as 0.5; the 95% "
-        "interval of the AUC allows for the dependence between folds. Stability is the index of "
-        f"{cite('nogueira')[1:-1]}."
+        f"{validation.fold_count}-fold cross-validation{grouped}. The held-out scores were centred "
+        "in each fold and pooled; the 95% intervals allow for the dependence between folds. "
+        f"Stability is the index of {cite('nogueira')[1:-1]}."
     )
+    if (passes := max(len(model.passes) for model in models)) > 1:
+        text += (
+            f" The folds were dealt up to {passes} times, and the dealing nearest the mean "
+            "is reported."
+        )
     if design.covariates:
         text += (
             f" Ridge logistic models of {joined(design.covariates)}, with and without the selected "
             f"features, were compared on the same folds {cite('nadeau')}."
         )
-    if permuted := next(iter(validation.models.values())).permuted:
-        text += f" The AUC was compared with {len(permuted)} label permutations of the procedure."
+    if permuted := max(len(model.permuted) for model in models):
+        text += f" The AUC was compared with up to {permuted} label permutations of the procedure."
     return text
 
 

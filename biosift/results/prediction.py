@@ -16,7 +16,7 @@ from biosift.render.pdf import heading, pdf
 from biosift.results import columns, wording
 from biosift.results.base import Result
 from biosift.results.pages import caution_blocks, chart_outputs, closing, figures_table, opening
-from biosift.results.summaries import held_out_row, model_table
+from biosift.results.summaries import confusion_table, evidence, held_out_row, model_table
 from biosift.results.tsv import tsv
 
 
@@ -40,6 +40,7 @@ class PredictionResult(Result):
                 **held_out_row(scored.held_out),
                 **{f"heldout_{k}": n for k, n in outcome.tally(scored.held_out.scores).items()},
                 **{f"apparent_{m.name}": seen[m].value for m in seen if m.chance is not None},
+                **evidence(scored.held_out),
             }
         return model_table(rows).assign(**outcome.columns)
 
@@ -60,11 +61,13 @@ class PredictionResult(Result):
         text = f"{scored.name} predicts {outcome.describe_calls(calls)}."
         if held.verdict == "unchecked":
             return text
-        return (
-            f"{text} On {counted(scored.judged.sum(), 'new sample')} of known class it is "
-            f"{wording.verdict_word(held).lower()}: {outcome.accuracy.label.lower()} "
-            f"{held.accuracy:.0%}, {outcome.primary.label} {held.primary:.2f}."
+        fate = (
+            "confirmed (validated)"
+            if held.verdict == "validated"
+            else "not confirmed (not validated)"
         )
+        known = counted(scored.judged.sum(), "new sample")
+        return f"{text} On {known} of known class it is {fate}: {wording.accuracy_text(held)}."
 
     @cached_property
     def checks(self) -> list[Caution]:
@@ -93,6 +96,7 @@ class PredictionResult(Result):
         if self.performance is not None:
             files["performance.tsv"] = tsv(self.performance)
             models = {scored.name: scored.held_out for scored in self.prediction.scored}
+            files["confusion.tsv"] = tsv(confusion_table(models))
             blocks.append(heading("Performance on the new samples, with 95% intervals"))
             blocks += [figures_table(models, {}, lead=lead) for lead in (True, False)]
         methods = (

@@ -59,6 +59,10 @@ class SelectionResult(Result):
         return self._samples[0]
 
     @property
+    def confusion(self) -> pd.DataFrame:
+        return summaries.confusion_table(self.analysis.performances)
+
+    @property
     def quality(self) -> pd.DataFrame:
         return summaries.quality_table(self.analysis.design)
 
@@ -74,7 +78,7 @@ class SelectionResult(Result):
 
     @property
     def finding(self) -> str:
-        return wording.finding(self.analysis) + wording.proviso(self.checks)
+        return wording.finding(self.analysis)
 
     @property
     def headline(self) -> str:
@@ -119,6 +123,7 @@ class SelectionResult(Result):
             "sampleMetadata.tsv": tsv(self.sample_metadata),
             "signature.tsv": tsv(self.signature),
             "performance.tsv": tsv(self.performance),
+            "confusion.tsv": tsv(self.confusion),
             "quality.tsv": tsv(self.quality),
             "confounders.tsv": tsv(self.confounders),
             "model.json": self.model.to_json(),

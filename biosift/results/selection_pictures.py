@@ -57,7 +57,8 @@ def boxplot_files(
         footnotes.append("Hollow points were imputed.")
     verdicts = {own.verdict for own in analysis.own_performances.values()}
     if analysis.validation and "validated" not in verdicts:
-        footnotes.append("Not validated: this separation did not hold on held-out samples.")
+        why = "Confounded: something else explains it." if "confounded" in verdicts else ""
+        footnotes.append(why or "Not validated: this separation did not hold on held-out samples.")
     return files | {"boxplots.png": png(boxplots.together(images, " ".join(footnotes)))}, images
 
 

@@ -113,7 +113,7 @@ def _first_page(result: Result, analysis: Analysis, signature: pd.DataFrame) -> 
     if analysis.validation:
         yield figures_table(analysis.performances, STABILITY, lead=True)
     if analysis.associations and not any(a.is_strong for a in analysis.associations):
-        yield Paragraph("No other column of sampleMetadata is strongly tied to the class.")
+        yield Paragraph("No other column of sampleMetadata is confounded with the class.")
     if signature.empty:
         yield heading("What next?")
         yield from map(Paragraph, wording.next_steps(analysis))

@@ -1,4 +1,4 @@
-"""performance.tsv, confounders.tsv and quality.tsv."""
+"""performance.tsv, and the smaller tables beside it."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -22,6 +22,8 @@ def performance_table(models: Mapping[str, Performance], *, has_gain: bool) -> p
             "tradeoff": own.stability.tradeoff,
             "empty_folds": own.empty_folds,
             "permutation_p": own.permutation_p,
+            "repeats": len(own.passes) * bool(own.selections),
+            **evidence(own),
         }
         gain = f"{own.outcome.primary.name}_gain_over_covariates"
         rows[name] |= (own.gain or UNKNOWN).columns(gain) if has_gain else {}
@@ -50,3 +52,16 @@ def quality_table(design: Design) -> pd.DataFrame:
     levels = np.exp2(samples.levels) if samples.scale.is_raw else samples.levels
     columns = {"level": levels, "missing": samples.missing, "left_out": design.sorting.left_out}
     return pd.DataFrame(columns, ids).iloc[np.argsort(design.study.sample_rows)]
+
+
+def confusion_table(models: Mapping[str, Performance]) -> pd.DataFrame:
+    rows = [
+        {"model": name, "true_class": truth, **counts}
+        for name, own in models.items()
+        for truth, counts in own.outcome.confusion(own.scores).items()
+    ]
+    return pd.DataFrame(rows).set_index("model")
+
+
+def evidence(performance: Performance) -> dict[str, str]:
+    return {"evidence": "cross_validation" if performance.refitted else "new_cohort"}

@@ -4,21 +4,26 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from biosift.core.cautions import Caution
+from biosift.core.arrays import Ints
 from biosift.core.errors import counted, joined
-from biosift.core.naming import named
 from biosift.evaluation.analysis import Analysis
+from biosift.evaluation.rivals import Rival
 from biosift.evaluation.scoring import Performance
 from biosift.selectors.base import CLASSIFIERS
 
 _NAMED_FEATURES = 5
-_FEW_SUBJECTS = 8
-_STABLE, _UNSTABLE = 0.75, 0.4  # Nogueira's own reading of the index.
+_STEADY = 0.8  # Of the folds, for a feature; and of its features, for a signature.
 
 
 def headline(models: Iterable[Performance], subject: str) -> str:
     best = max(
-        models, key=lambda own: (own.verdict == "validated", own.size != 0, own.primary.value)
+        models,
+        key=lambda own: (
+            own.verdict == "validated",
+            own.verdict == "confounded",
+            own.size != 0,
+            own.primary.value,
+        ),
     )
     if best.verdict in ("empty", "unchecked"):
         return f"{'Nothing found' if best.verdict == 'empty' else 'Unchecked'}: {subject}."
@@ -33,97 +38,127 @@ def verdict_word(performance: Performance) -> str:
 
 def finding(analysis: Analysis) -> str:
     """What was found, and whether it held."""
-    design, method, task = (
-        analysis.design,
-        analysis.selector.name,
-        analysis.design.outcome.phrases.task,
-    )
+    method, task = analysis.selector.name, analysis.design.outcome.phrases.task
     if not len(analysis.selected):
         return f"{method} found no features {task}. {analysis.details.why_empty}".strip()
-    ids = analysis.feature_ids(analysis.selected[:_NAMED_FEATURES])
-    more = len(analysis.selected) - len(ids)
-    names = "; ".join(ids) + (f"; and {more:,} more" if more else "")
-    found = f"{method} selected {counted(len(analysis.selected), 'feature')} {task}: {names}."
+    found = f"{method} selected {counted(len(analysis.selected), 'feature')} {task}"
     if not analysis.validation:
-        return f"{found} This selection is unchecked. {analysis.why_unchecked}"
+        names = _names(analysis, analysis.selected)
+        return f"{found}: {names}. This selection is unchecked. {analysis.why_unchecked}"
+    return f"{found}{_recurrence(analysis)} {_verdict_text(analysis)}"
+
+
+def _names(analysis: Analysis, positions: Ints) -> str:
+    more = len(positions) - _NAMED_FEATURES
+    names = "; ".join(analysis.feature_ids(positions[:_NAMED_FEATURES]))
+    return f"{names}; and {more:,} more" if more > 0 else names
+
+
+def _recurrence(analysis: Analysis) -> str:
+    steady, others = (analysis.selected[side] for side in (analysis.recurring, ~analysis.recurring))
+    if not len(others):
+        return (
+            f": {_names(analysis, steady)}. {'All' if len(steady) > 1 else 'It'} came back "
+            "in most folds."
+        )
+    if not len(steady):
+        return (
+            f": {_names(analysis, others)}. None came back in most folds, so expect others in "
+            "another cohort."
+        )
+    return (
+        f". Of these, {len(steady):,} came back in most folds: {_names(analysis, steady)}. The "
+        f"other {len(others):,} did not, and may not in another cohort: {_names(analysis, others)}."
+    )
+
+
+def _verdict_text(analysis: Analysis) -> str:
     own = analysis.own_performances
     if held := {name: model for name, model in own.items() if model.verdict == "validated"}:
-        which = "" if len(held) == len(own) else f" for {len(held)} of {len(own)} classifiers"
-        accuracies = joined(
-            f"{round(model.accuracy.value, 2):.0%}" + (f" with {title}" if title else "")
-            for name, model in held.items()
-            for title in [CLASSIFIERS.get(name.rpartition("_")[2])]
-        )
-        metric = design.outcome.accuracy
+        name, best = max(held.items(), key=lambda item: item[1].primary.value)
+        which = "" if len(own) == 1 else f" for {len(held)} of {len(own)} classifiers"
+        title = f"the best, {CLASSIFIERS[name.rpartition('_')[2]]}," if len(own) > 1 else "it"
+        added = "".join(_added(rival, best) for rival in analysis.rivals[name] if not rival.decides)
         return (
-            f"{found} The selection is validated{which}: on samples that it had not seen, "
-            f"{metric.label.lower()} was {accuracies}, where chance is {metric.chance:.0%}."
+            f"The selection is validated{which}: it held up in cross-validation. On "
+            "samples that it "
+            f"had not seen, {title} reached {accuracy_text(best)}.{added}"
+        )
+    if confounded := [model for model in own.values() if model.verdict == "confounded"]:
+        best = _best(confounded)
+        return (
+            f"The selection is confounded: it predicts, with {reached(best)}, but not "
+            "clearly beyond "
+            f"{joined(best.explained_by)}. Do not report it as a marker of the class."
         )
     if adding := [p for p in analysis.performances.values() if p.gain and p.verdict == "validated"]:
         return (
-            f"{found} The selection is validated only together with {joined(design.covariates)}: "
-            f"on samples that it had not seen, that model reached {_reached(_best(adding))}. The "
+            f"The selection is validated only together with {joined(analysis.design.covariates)}: "
+            f"on samples that it had not seen, that model reached {reached(_best(adding))}. The "
             "features alone, as saved, are not validated."
         )
-    return f"{found} This selection is not validated: {_shortfall(_best(own.values()))}"
+    best = _best(own.values())
+    permuted = f" and a permutation p of {best.permutation_p:.2g}" if best.permuted else ""
+    return (
+        "This selection is not validated: on samples that it had not seen it reached "
+        f"{reached(best)}"
+        f"{permuted}, which is not clearly better than the "
+        f"{best.outcome.primary.chance} of chance. "
+        "Do not report it as a finding."
+    )
 
 
-def proviso(checks: Iterable[Caution]) -> str:
-    """The one caution that the finding itself must carry."""
-    return "".join(f" But i{c.short[1:]}" for c in checks if c.code == "explained_by_covariates")
+def _added(rival: Rival, model: Performance) -> str:
+    label, gain = model.outcome.primary.label, max(rival.together - rival.alone, 0)
+    verb = "do not clearly add" if rival.explains else f"add {gain:.2f}"
+    return f" The features {verb} to the {label} of {rival.alone:.2f} that {rival.name} has alone."
+
+
+def reached(model: Performance) -> str:
+    return f"an {model.outcome.primary.label} of {model.primary:.2f}"
+
+
+def accuracy_text(model: Performance) -> str:
+    outcome = model.outcome
+    grade = f", which is {outcome.grade(model.primary.value)}," if model.beats_chance else ""
+    exact = f" Against permuted labels, p = {model.permutation_p:.2g}" if model.permuted else ""
+    text = (
+        f"{reached(model)}{grade} and a {outcome.accuracy.label.lower()} of "
+        f"{model.accuracy.value:.0%}"
+    )
+    return f"{text}.{exact}" if exact else text
 
 
 def _best(models: Iterable[Performance]) -> Performance:
     return max((model for model in models if model.size), key=lambda model: model.primary.value)
 
 
-def _reached(model: Performance) -> str:
-    return f"an {model.outcome.primary.label} of {model.primary:.2f}"
-
-
-def _shortfall(best: Performance) -> str:
-    reached = f"on samples that it had not seen it reached {_reached(best)}"
-    is_small = best.outcome.subjects_per_stratum(best.scores.subjects).min() < _FEW_SUBJECTS
-    if is_small and not best.permuted:
-        return (
-            f"{reached}, and with so few subjects even a perfect result can be chance. Do not "
-            f"report it without an exact test ({named('permutations', 99)}) or more samples."
-        )
-    permuted = f" and a permutation p of {best.permutation_p:.2g}" if best.permuted else ""
-    return (
-        f"{reached}{permuted}, which is not clearly better than the "
-        f"{best.outcome.primary.chance} of chance. Do not report it as a finding."
-    )
-
-
 def trust_findings(analysis: Analysis) -> list[str]:
-    """Stability, empty folds and permutations, for the first page."""
+    """How it was validated, its stability and its empty folds, for the first page."""
     if not analysis.validation:
         return [
             f"Not yet. {analysis.why_unchecked} An accuracy on the samples that chose the features "
             "can be high on pure noise."
         ]
-    folds = analysis.validation.folds.max() + 1
-    how = (
-        f"The whole selection was repeated {folds} times, each time without some of the samples, "
-        "which were then predicted. 'validated' means that the interval of the AUC lies above "
-        "0.5, which is chance, or that enough permutations give p <= 0.05."
-    )
-    own, seen = analysis.own_performances, []
+    own, folds = analysis.own_performances, analysis.validation.fold_count
+    texts = [
+        f"The whole selection was repeated in {folds} folds, each time without some of "
+        "the samples, "
+        "which were then predicted. That is cross-validation; only a new cohort can confirm it."
+    ]
+    if (passes := max(len(model.passes) for model in own.values())) > 1:
+        texts.append(f"The folds were dealt {passes} times, and the most typical dealing is shown.")
     if len(analysis.selected):
-        steady = np.count_nonzero(analysis.frequency[analysis.fitted.mask] >= 0.8)
-        selected = counted(len(analysis.selected), "selected feature")
-        seen.append(f"{steady:,} of the {selected} came back in at least 80% of the repeats.")
-        if all(model.stability.nogueira < _UNSTABLE for model in own.values()):
-            seen.append("The selection is unstable: expect other features in another cohort.")
-        elif all(model.stability.nogueira >= _STABLE for model in own.values()):
-            seen.append("The selection is stable.")
+        steady = np.count_nonzero(analysis.frequency[analysis.fitted.mask] >= _STEADY)
+        word = "stable" if steady >= _STEADY * len(analysis.selected) else "not stable"
+        texts.append(
+            f"The signature is {word}: {steady:,} of {counted(len(analysis.selected), 'feature')} "
+            f"came back in at least {_STEADY:.0%} of the folds."
+        )
     for name, model in own.items():
         if empty := model.empty_folds:
-            seen.append(f"{name} selected nothing in {empty} of {folds} repeats, which score 0.5.")
-        if model.permuted:
-            seen.append(f"Against permuted labels, {name} has p = {model.permutation_p:.3g}.")
-    return [how, " ".join(seen)] if seen else [how]
+            texts.append(f"{name} selected nothing in {empty} of {folds} folds.")
+    return [" ".join(texts)]
 
 
 def next_steps(analysis: Analysis) -> list[str]:

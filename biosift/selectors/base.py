@@ -102,6 +102,10 @@ class Selector(Settings, ABC):
         """Reasons to doubt a selection that are the method's own."""
         return []
 
+    def only(self, models: Iterable[str]) -> "Selector":
+        """A selector that gives at least these of its models, as they are."""
+        return self
+
     def as_published(self) -> "Selector":
         """The method without what biosift adds to it by default, for repeating a paper."""
         return self

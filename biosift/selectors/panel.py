@@ -22,7 +22,7 @@ from biosift.selectors.base import Column, Details, Selection, Selector, Signatu
 from biosift.selectors.panel_evidence import NULL_OUTCOMES, Evidence, weigh_evidence
 from biosift.stats.ranks import places
 from biosift.study.cohort import Cohort
-from biosift.study.units import refuse_aliased_class
+from biosift.study.units import averaged, refuse_aliased_class
 
 _FOLD_CHANGE_WORTH = 1.5  # Standard errors, for twice the usual fold change or more.
 _NEARLY_AS_STRONG = 0.75
@@ -83,9 +83,10 @@ class Panel(Selector):
         refuse_aliased_class(cohort)
 
     def select(self, cohort: Cohort, stream: Stream) -> Selection:
-        evidence = weigh_evidence(cohort, stream)
+        units = averaged(cohort, cohort.values)
+        evidence = weigh_evidence(units, averaged(cohort, cohort.measured_values).values, stream)
         eligible = evidence.p <= self.alpha
-        score = evidence.strength * np.sqrt(cohort.size)
+        score = evidence.strength * np.sqrt(units.size)
         if eligible.any():
             relative = ratio(evidence.shift, np.median(evidence.shift[eligible]), 1)
             score += _FOLD_CHANGE_WORTH * np.log2(relative.clip(0.5, 2))

@@ -10,7 +10,7 @@ from biosift.core.parallel import in_threads
 from biosift.core.streams import Stream
 from biosift.stats.ranks import average_ranks, outlier_bounds
 from biosift.study.cohort import Cohort
-from biosift.study.units import averaged, robust_test, strata
+from biosift.study.units import robust_test, strata
 
 NULL_OUTCOMES = 1999
 
@@ -39,18 +39,18 @@ class Evidence:
         return (as_strong + 1) / (len(self.null_maxima) + 1)
 
 
-def weigh_evidence(cohort: Cohort, stream: Stream) -> Evidence:
+def weigh_evidence(cohort: Cohort, measured: Floats, stream: Stream) -> Evidence:
     """The robust test of `anova` decides who may enter; random outcomes give its threshold.
 
+    The cohort has one sample for each subject and class. `measured` is its values with their gaps.
     Strength is that of the mean of two views of a feature: its values and its normal scores.
     Ranks resist outliers. Values tell a wide gap from a narrow one, which small studies need.
     """
     covariates = np.vstack([cohort.covariates, _normal_scores(cohort.covariates)])
     cohort = replace(cohort, covariates=covariates)
     between = _Adjuster(covariates, np.zeros(cohort.size, dtype=np.int64))
-    units = averaged(cohort, cohort.values[:0])
-    paired = _Adjuster(units.covariates, strata(units))
-    noise = stream.generator().standard_normal((NULL_OUTCOMES, units.size))
+    paired = _Adjuster(covariates, strata(cohort))
+    noise = stream.generator().standard_normal((NULL_OUTCOMES, cohort.size))
     null_labels = _unit(paired.residuals(noise)).astype(np.float32)
     class_left = between.residuals(cohort.outcome.contrasts)[0]
     direction = _unit(class_left)
@@ -69,13 +69,13 @@ def weigh_evidence(cohort: Cohort, stream: Stream) -> Evidence:
         correlation = adjusted @ direction
         strength[part] = np.arctanh(np.minimum(np.abs(correlation), 1 - 1e-9))
         within[part] = _unit(adjusted - np.outer(correlation, direction))
-        tested = _unit(paired.residuals(averaged(cohort, blend).values))
+        tested = _unit(paired.residuals(blend))
         nulls = tested.astype(np.float32) @ null_labels.T
         return np.maximum(nulls.max(axis=0), -nulls.min(axis=0))
 
     maxima = in_threads(weigh, blocks(len(cohort.values), NULL_OUTCOMES + cohort.size))
-    freedom = max(1, units.size - len(paired.sizes) - len(paired.axes) - 1)
-    association = _robust_association(averaged(cohort, cohort.measured_values), freedom)
+    freedom = max(1, cohort.size - len(paired.sizes) - len(paired.axes) - 1)
+    association = _robust_association(replace(cohort, values=measured), freedom)
     return Evidence(association, np.sort(np.max(maxima, axis=0)), strength, shift, level, within)
 
 

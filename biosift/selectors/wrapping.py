@@ -1,7 +1,7 @@
 """What biosigner and RFE share: three classifiers, their bootstraps, and median ranks."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -44,6 +44,9 @@ class Wrapper(Selector):
     @property
     def model_names(self) -> tuple[str, ...]:
         return tuple(f"{self.key}_{name}" for name in self.chosen)
+
+    def only(self, models: Iterable[str]) -> "Wrapper":
+        return replace(self, classifiers=tuple(m.removeprefix(f"{self.key}_") for m in models))
 
     def classifier(self, name: str) -> Classifier:
         if name == "randomforest":

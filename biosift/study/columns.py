@@ -13,10 +13,15 @@ from biosift.outcomes.levels import MOST_LEVELS, MOST_NUMERIC_LEVELS
 from biosift.study.tables import Study
 
 _SUBJECT_NAME = re.compile(
-    r"(subject|patient|donor|individual|participant|volunteer|animal|mouse|rat|pig|fish|plant)s?"
-    r"[ _.-]?(id|no|nr|number|code|name)?|id",
+    r"(subject|patient|donor|individual|participant|volunteer|person"
+    r"|animal|mouse|rat|pig|fish|plant)s?[ _.-]?(id|no|nr|number|code|name)?|id",
     re.IGNORECASE,
 )
+_TECHNICAL = {
+    *("order", "runorder", "injectionorder", "injection", "inj", "run", "acquisition", "date"),
+    *("instrument", "operator", "tray", "rack", "chip", "slide", "lane", "lot", "storage"),
+    *("centre", "center", "hospital", "site", "lab"),
+}
 
 
 def codes(cells: Sequence[str]) -> Ints:
@@ -32,11 +37,12 @@ def subject_codes(names: Sequence[str]) -> Ints:
 
 
 def other_columns(study: Study, response: str) -> list[tuple[int, str]]:
-    """Positions and names, without the columns that earlier runs appended for any response."""
+    """Positions and names, without the columns that earlier analyses fitted to a response."""
     columns = study.samples.columns
     responses = [response, *(name for name in columns if f"{name}_fold" in columns)]
     prefix = "|".join(map(re.escape, responses))
-    ours = re.compile(rf"({prefix})_(fold|.+_score|.+_prediction)(_old\d*)?")
+    w4m = r".+_(X|Y)SCOR-.+|.+PLS.*_(predictions|predicted)"  # Fitted by its Multivariate tool.
+    ours = re.compile(rf"({prefix})_(fold|.+_score|.+_predictions?)(_old\d*)?|{w4m}")
     return [
         (position, name)
         for position, name in enumerate(columns, start=1)
@@ -49,7 +55,13 @@ def names_subjects(column: str) -> bool:
 
 
 def names_batches(column: str) -> bool:
-    return "batch" in column.casefold()
+    return bool(re.search("batch|plate(?!let)", column, re.IGNORECASE))
+
+
+def is_technical(column: str) -> bool:
+    """Whether it says how a sample was handled, and not what it is."""
+    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", column)
+    return names_batches(column) or not _TECHNICAL.isdisjoint(word.lower() for word in words)
 
 
 def looks_like_codes(name: str, numbers: Floats) -> bool:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from biosift.study.files.misplaced import swapped
 from biosift.study.quality import SampleQuality, judge_features, judge_samples
 from biosift.study.restated import restated_rows
 from biosift.study.samples import BLANK, POOL, sample_kinds, sample_levels
-from biosift.study.subjects import Subjects, declared_subjects, recognised_subjects
+from biosift.study.subjects import Subjects, find_subjects
 from biosift.study.tables import Study
 
 FAILED = "failed"
@@ -67,6 +67,11 @@ class Design:
             notes.append(f"Excluded {count} for their CV in the pools: {listing(unsteady)}.")
         return [*notes, *self.covariate_notes]
 
+    @property
+    def grouped(self) -> Cohort:
+        """With the groups that validation keeps together in place of the subjects."""
+        return replace(self.cohort, subjects=self.subjects.groups)
+
     def column(self, position: int) -> list[str]:
         return self.study.sample_column(position, self.members)
 
@@ -97,10 +102,7 @@ def make_design(
         left_out[sample] = FAILED
     outcome, members = outcome.take(~quality.failed[members]), members[~quality.failed[members]]
     covariates, notes = _covariates(study, contrast, members, position)
-    if contrast.subject:
-        subjects = declared_subjects(study, contrast.subject, members, position)
-    else:
-        subjects = recognised_subjects(study, members, outcome.strata, response, list(covariates))
+    subjects = find_subjects(study, contrast.subject, members, outcome.strata, response)
     controls = (_controls(study, position, left_out, kind) for kind in (POOL, BLANK))
     measures = judge_features(study, quality.scale, members, *controls)
     restated = restated_rows(study, members) if quality.scale.is_continuous else {}
@@ -113,17 +115,14 @@ def make_design(
     cohort = Cohort(
         values,
         outcome,
-        np.arange(len(members)) if subjects.is_doubtful else subjects.codes,
+        subjects.codes,
         np.vstack([np.empty((0, len(members))), *covariates.values()]),
         {name: codes(study.feature_column(at)) for name, at in annotated.items()},
     )
     failed = study.samples_where(quality.failed)
-    hint = (
-        f"{listing(failed)} failed; see {named('failed_samples')}."
-        if failed
-        else subjects.assumption
-    )
-    outcome.refuse_small(cohort.subjects, least_subjects, hint)
+    hints = [own.text for own in subjects.assumptions if own.code != "related_samples"]
+    hints += [f"{listing(failed)} failed; see {named('failed_samples')}."] if failed else []
+    outcome.refuse_small(cohort.subjects, least_subjects, " ".join(hints))
     sorting = Sorting(left_out, quality, measures, restated, unsteady)
     return Design(study, members, cohort, subjects, list(covariates), sorting, notes)
 

@@ -1,140 +1,120 @@
-"""Replicates that nobody declared. Split between folds, they would validate noise.
+"""Dependent samples. Split between folds, they would validate noise.
 
-Samples are replicates if they resemble each other more than others of their class do, and no
-factor that the classes share, such as time or batch, explains it.
+Only a likeness that stays within a class can do that: a batch or a sex that both classes share
+cannot. So samples belong together if they are far more alike than any of them is to a sample of
+another class. The same measure judges pairs of samples, and the groups of a column.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
 
-from biosift.core.arrays import Floats, Ints, ratio
+from biosift.core.arrays import Floats, Ints, blocks, ratio
 from biosift.stats.ranks import average_ranks
-from biosift.study.groupings import FEW_GROUPS, Grouping
+from biosift.study.columns import subject_codes
 
-_FEW_FEATURES, _MOST_FEATURES = 10, 500
-_LIKELY, _CLEAR = 2, 4  # Standard errors of the likeness within groups drawn at random.
-_SLIGHT, _TECHNICAL, _TIGHT = 0.2, 0.5, 0.75  # Likenesses.
-_MANY_GROUPS = 10  # In a class.
+_FEW_FEATURES, _MOST_FEATURES, _YARDSTICKS = 10, 1000, 1000
+_FALSE_LINKS, _SAME = 0.2, 0.999
+_MARGIN, _CLEAR = 2, 3  # In standard deviations.
 
 
-@dataclass(frozen=True)
 class Likeness:
-    """Mean correlations between samples.
+    """Correlations between samples, of the features' ranks within each class."""
 
-    within: of a group's samples, beyond that of any two of their class.
-    least: the same, in the class where it is lowest.
-    across: with the group's counterpart in another class.
-    clarity: `within` in standard errors.
-    is_paired: whether a name means one subject in all classes, or each class counts its own.
-    """
-
-    grouping: Grouping
-    within: float
-    least: float
-    across: float
-    clarity: float
-    is_paired: bool
-
-    @property
-    def own(self) -> float:
-        """The likeness that is left without what the classes share."""
-        return float(ratio(self.within - self.across, 1 - self.across))
-
-    @property
-    def is_certain(self) -> bool:
-        return self.grouping.is_named or self.own >= _TECHNICAL
-
-    @property
-    def shows_replicates(self) -> bool:
-        grouping, counts = self.grouping, self.grouping.groups_per_class
-        are_few = counts.min() < FEW_GROUPS
-        if grouping.is_named and not are_few:
-            return self.clarity >= _LIKELY
-        if self.clarity < _CLEAR:
-            return False
-        if self.own >= _TIGHT:
-            return True
-        # A treatment that unfolds over time groups the treated samples alone.
-        if grouping.is_factor or self.least < self.within / 3:
-            return False
-        if counts.max() >= _MANY_GROUPS:
-            is_own = self.own / self.within * self.clarity >= _CLEAR
-        else:  # A counterpart that was found by its likeness is somewhat alike by chance.
-            is_own = self.across < self.least * (0.75 if grouping.is_nested else 1 / 3)
-        needed = _TECHNICAL if counts.min() == 2 else _SLIGHT if are_few else 0
-        return is_own and self.own >= needed
-
-
-def find_replicates(values: Floats, members: Ints, offered: Sequence[Grouping]) -> Likeness | None:
-    """A column named like the subjects' wins, the coarsest first; else the clearest grouping."""
-    if not offered:
-        return None
-    step = -(-len(values) // _MOST_FEATURES)
-    profiles = _Profiles(values[::step, members], offered[0].labels)
-    shown = [found for found in map(profiles.likeness, offered) if found.shows_replicates]
-    if named := [found for found in shown if found.grouping.is_named]:
-        return min(named, key=lambda found: len(found.grouping.sizes))
-    return max(shown, key=lambda found: found.clarity, default=None)
-
-
-class _Profiles:
-    """Each sample's ranks within its class, so that a product of two is a correlation.
-
-    Means over pairs come from sums of profiles: nothing grows with the square of the samples.
-    """
-
-    def __init__(self, values: Floats, labels: Ints) -> None:
-        self.rows = np.empty(values.shape[::-1])
-        moments = []
-        for label in range(labels.max() + 1):
-            own = values[:, labels == label]
+    def __init__(self, values: Floats, members: Ints, strata: Ints) -> None:
+        values = values[:: -(-len(values) // _MOST_FEATURES), members]
+        self.strata, self.rows = strata, np.empty(values.shape[::-1], dtype=np.float32)
+        for stratum in np.unique(strata):
+            own = values[:, strata == stratum]
             middles = (np.count_nonzero(~np.isnan(own), axis=1, keepdims=True) + 1) / 2
-            rows = np.where(np.isnan(own), 0, average_ranks(own) - middles).T
-            if len(own) >= _FEW_FEATURES:  # Dilution would drown all other likeness.
-                rows -= rows.mean(axis=1, keepdims=True)
-            rows *= ratio(1, np.linalg.norm(rows, axis=1, keepdims=True))
-            self.rows[labels == label] = rows
-            products = rows @ rows.T if len(rows) < len(own) else rows.T @ rows
-            pairs, selves = len(rows) * (len(rows) - 1), np.trace(products)
-            mean = ratio(np.square(rows.sum(axis=0)).sum() - selves, pairs)
-            moments.append(
-                (pairs, mean, ratio(np.square(products).sum() - selves, pairs) - mean**2)
+            self.rows[strata == stratum] = np.where(
+                np.isnan(own), 0, average_ranks(own) / middles - 1
+            ).T
+        if len(values) >= _FEW_FEATURES:  # Dilution would drown all other likeness.
+            self.rows -= self.rows.mean(axis=1, keepdims=True)
+        self.rows *= ratio(1, np.linalg.norm(self.rows, axis=1, keepdims=True).round(4))
+        step = -(-len(strata) // _YARDSTICKS)
+        usual = _fisher(self.rows @ self.rows[::step].T)
+        self.middles, upper = np.empty((2, len(strata)))
+        for own in np.unique(strata)[:, None] == strata:
+            others = ~own[::step] | own[::step].all()
+            self.middles[own], upper[own] = np.quantile(usual[own][:, others], (0.5, 0.75), axis=1)
+        spreads = (upper - self.middles) / NormalDist().inv_cdf(0.75)
+        self.spreads = np.maximum(spreads, np.median(spreads))
+
+    def links(self) -> tuple[Ints, Ints]:
+        """The pairs that each stand out for both of their samples."""
+        size = len(self.strata)
+        rare = -NormalDist().inv_cdf(1 / size**2)  # Half a pair in a study goes so far by chance.
+        needed = self.middles + rare * self.spreads
+        for part in blocks(size, size):
+            others = self.strata[part, None] != self.strata
+            best = np.max(self.rows[part] @ self.rows.T, axis=1, where=others, initial=-1)
+            needed[part] = np.maximum(needed[part], _fisher(best) + _MARGIN * self.spreads[part])
+        found, needed = [], np.tanh(needed) + 1e-6  # A tie at _SAME stands out from nothing.
+        for part in blocks(size, size):
+            products = np.minimum(self.rows[part] @ self.rows[: part.stop].T, _SAME)
+            first, second = np.nonzero(
+                products > np.maximum(needed[part, None], needed[: part.stop])
             )
-        self.pairs, self.means, self.variances = np.array(moments).T
-        self.squares = np.vecdot(self.rows, self.rows)
+            found.append((first + part.start, second))
+        first, second = map(np.concatenate, zip(*found, strict=True))
+        return first[first > second], second[first > second]
 
-    def likeness(self, grouping: Grouping) -> Likeness:
-        totals, group_pairs = self._pair_sums(grouping.groups)
-        pairs = np.bincount(grouping.group_labels, group_pairs)
-        name_totals, name_pairs = self._pair_sums(grouping.codes)
-        across = float(ratio(name_totals.sum() - totals.sum(), name_pairs.sum() - pairs.sum()))
-        excess = np.bincount(grouping.group_labels, totals) - pairs * self.means
-        variance = 2 * self.variances @ (pairs * (1 - pairs / self.pairs))
-        shared_names = len(grouping.sizes) - grouping.name_count
-        is_paired = across > 0 and across**2 * shared_names > _CLEAR**2 * self.variances.mean()
-        if grouping.is_nested and grouping.groups_per_class.max() < _MANY_GROUPS:
-            across = self._closest_across(grouping)  # The names may hide a factor.
-        return Likeness(
-            grouping,
-            within=excess.sum() / pairs.sum(),
-            least=(excess[pairs > 0] / pairs[pairs > 0]).min(),
-            across=max(across, 0),
-            clarity=float(ratio(excess.sum(), np.sqrt(max(variance, 0)))),
-            is_paired=bool(is_paired),
-        )
+    def neighbours(self) -> tuple[Ints, Ints]:
+        """Where many pairs show what none does alone: nearest ones, and any above the decoys.
 
-    def _closest_across(self, grouping: Grouping) -> float:
-        """A group's mean correlation with the most similar group of another class."""
-        means, labels = self._sums(grouping.groups) / grouping.sizes[:, None], grouping.group_labels
-        return float(np.where(labels[:, None] != labels, means @ means.T, -1).max(axis=1).mean())
+        Pairs across classes are the decoys that give the share of false links. The leading
+        components are flattened first: they are factors and subtypes, which hide such a likeness.
+        """
+        size = len(self.strata)
+        if min(self.rows.shape) < _FEW_FEATURES or size > _YARDSTICKS:
+            return np.arange(0), np.arange(0)
+        strengths, axes = np.linalg.eigh(self.rows @ self.rows.T)
+        rows = axes * np.sqrt(strengths.clip(0, strengths[-min(size // 8, _FEW_FEATURES) - 1]))
+        rows *= ratio(1, np.linalg.norm(rows, axis=1, keepdims=True))
+        likeness, same = rows @ rows.T - 2 * np.eye(size), self.strata[:, None] == self.strata
+        own, decoys = (-np.sort(-likeness[np.triu(side, 1)]) for side in (same, ~same))
+        false = (1 + np.searchsorted(-decoys, -own, "right")) * len(own) / max(len(decoys), 1)
+        needed = own[false <= _FALSE_LINKS * np.arange(1, len(own) + 1)].min(initial=np.inf)
+        likeness[~same] = -1
+        bars = np.minimum(likeness.max(axis=1, keepdims=True), decoys.max(initial=-1))
+        first, second = np.nonzero(likeness >= np.maximum(bars, needed))
+        return first, second
 
-    def _sums(self, groups: Ints) -> Floats:
-        order, sizes = np.argsort(groups, kind="stable"), np.bincount(groups)
-        return np.add.reduceat(self.rows[order], np.cumsum(sizes) - sizes)
+    def holds_together(self, cells: Ints) -> bool:
+        """Whether the cells, each within a class, are far more alike than their closest rivals."""
+        sizes, strata = np.bincount(cells), self.strata[np.unique(cells, return_index=True)[1]]
+        order = np.argsort(cells, kind="stable")
+        means = np.add.reduceat(self.rows[order], np.cumsum(sizes) - sizes) / sizes[:, None]
+        pairs = sizes * (sizes - 1) / 2
+        within = ratio(np.vecdot(means, means) * sizes - 1, sizes - 1)
+        rivals = np.max(means @ means.T, axis=1, where=strata[:, None] != strata, initial=0)
+        excess = np.bincount(strata, pairs * (within - 2 * rivals))
+        error = np.median(self.spreads) * np.sqrt(pairs.sum())
+        return bool(excess.sum() > _CLEAR * error and excess.min() >= 0)
 
-    def _pair_sums(self, groups: Ints) -> tuple[Floats, Ints]:
-        """For each group: the sum of the correlations of its ordered pairs, and their number."""
-        sums, sizes = self._sums(groups), np.bincount(groups)
-        return np.vecdot(sums, sums) - np.bincount(groups, self.squares), sizes * (sizes - 1)
+
+def _fisher(correlations: Floats) -> Floats:
+    return np.arctanh(correlations.clip(-_SAME, _SAME))
+
+
+def cells_of(names: Sequence[str], strata: Ints) -> Ints:
+    """A code for each name within each class."""
+    return np.unique(subject_codes(names) * (strata.max() + 1) + strata, return_inverse=True)[1]
+
+
+def fewest_groups(codes: Ints, strata: Ints) -> int:
+    return min(len(np.unique(codes[strata == own])) for own in np.unique(strata))
+
+
+def merged(codes: Ints, first: Ints, second: Ints) -> Ints:
+    """The codes after joining those of each pair of samples."""
+    roots = np.arange(codes.max() + 1)
+    while (roots[codes[first]] != roots[codes[second]]).any():
+        ends = roots[codes[first]], roots[codes[second]]
+        np.minimum.at(roots, np.maximum(*ends), np.minimum(*ends))
+        while (roots[roots] != roots).any():
+            roots = roots[roots]
+    return np.unique(roots[codes], return_inverse=True)[1]

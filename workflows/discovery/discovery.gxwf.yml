@@ -48,7 +48,7 @@ inputs:
   Subject column:
     type: text
     doc: 'For replicates or pairs: samples that share this value stay on one side of every split. Without
-      it, replicates are looked for; ''none'' says that there are none.'
+      it, they are looked for; ''none'' says that there are none.'
     optional: true
     position:
       left: 0
@@ -143,14 +143,22 @@ inputs:
     position:
       left: 0
       top: 1500
-  Label permutations:
-    type: int
-    doc: For an exact p-value, such as 99. Each one costs as much as the validation.
-    default: 0
+  Repeats of the folds:
+    type: text
+    doc: From 1 to 100. 'auto' deals them anew only while the result is in doubt.
+    default: auto
     optional: false
     position:
       left: 0
       top: 1600
+  Label permutations:
+    type: int
+    doc: For an exact p-value, such as 999. At 0, they run only when the verdict needs them.
+    default: 0
+    optional: false
+    position:
+      left: 0
+      top: 1700
   Seed:
     type: int
     doc: The same seed gives the same tables.
@@ -158,7 +166,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1700
+      top: 1800
 outputs:
   Screen report:
     outputSource: Screen every feature/report
@@ -204,6 +212,7 @@ steps:
       samples|max_pool_cv: Largest CV in the pools
       samples|failed_samples: Failed samples
       validation|folds: Validation folds
+      validation|repeats: Repeats of the folds
       validation|permutations: Label permutations
       validation|seed: Seed
     out:
@@ -269,6 +278,8 @@ steps:
       validation:
         folds:
           __class__: ConnectedValue
+        repeats:
+          __class__: ConnectedValue
         permutations:
           __class__: ConnectedValue
         seed:
@@ -299,6 +310,7 @@ steps:
       samples|max_pool_cv: Largest CV in the pools
       samples|failed_samples: Failed samples
       validation|folds: Validation folds
+      validation|repeats: Repeats of the folds
       validation|permutations: Label permutations
       validation|seed: Seed
     out:
@@ -369,6 +381,8 @@ steps:
       validation:
         folds:
           __class__: ConnectedValue
+        repeats:
+          __class__: ConnectedValue
         permutations:
           __class__: ConnectedValue
         seed:
@@ -403,6 +417,7 @@ steps:
       samples|max_pool_cv: Largest CV in the pools
       samples|failed_samples: Failed samples
       validation|folds: Validation folds
+      validation|repeats: Repeats of the folds
       validation|permutations: Label permutations
       validation|seed: Seed
     out:
@@ -458,6 +473,8 @@ steps:
       validation:
         folds:
           __class__: ConnectedValue
+        repeats:
+          __class__: ConnectedValue
         permutations:
           __class__: ConnectedValue
         seed:
@@ -491,6 +508,7 @@ steps:
       samples|max_pool_cv: Largest CV in the pools
       samples|failed_samples: Failed samples
       validation|folds: Validation folds
+      validation|repeats: Repeats of the folds
       validation|permutations: Label permutations
       validation|seed: Seed
     out:
@@ -544,6 +562,8 @@ steps:
           __class__: ConnectedValue
       validation:
         folds:
+          __class__: ConnectedValue
+        repeats:
           __class__: ConnectedValue
         permutations:
           __class__: ConnectedValue

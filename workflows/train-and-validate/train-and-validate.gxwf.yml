@@ -78,7 +78,7 @@ inputs:
   Subject column:
     type: text
     doc: 'For replicates or pairs: samples that share this value stay on one side of every split. Without
-      it, replicates are looked for; ''none'' says that there are none.'
+      it, they are looked for; ''none'' says that there are none.'
     optional: true
     position:
       left: 0
@@ -173,14 +173,22 @@ inputs:
     position:
       left: 0
       top: 1800
-  Label permutations:
-    type: int
-    doc: For an exact p-value, such as 99. Each one costs as much as the validation.
-    default: 0
+  Repeats of the folds:
+    type: text
+    doc: From 1 to 100. 'auto' deals them anew only while the result is in doubt.
+    default: auto
     optional: false
     position:
       left: 0
       top: 1900
+  Label permutations:
+    type: int
+    doc: For an exact p-value, such as 999. At 0, they run only when the verdict needs them.
+    default: 0
+    optional: false
+    position:
+      left: 0
+      top: 2000
   Seed:
     type: int
     doc: The same seed gives the same tables.
@@ -188,49 +196,49 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 2000
+      top: 2100
   Validation class column:
     type: text
     doc: Only if its name differs from the training one.
     optional: true
     position:
       left: 0
-      top: 2100
+      top: 2200
   Validation case class:
     type: text
     doc: Only if the new cohort spells it differently.
     optional: true
     position:
       left: 0
-      top: 2200
+      top: 2300
   Validation control class:
     type: text
     doc: Only if the new cohort spells it differently.
     optional: true
     position:
       left: 0
-      top: 2300
+      top: 2400
   Validation subject column:
     type: text
     doc: Only if its name differs from the training one, or there was none.
     optional: true
     position:
       left: 0
-      top: 2400
+      top: 2500
   Validation subset of the samples:
     type: text
     doc: As column=value, such as set=train. The others are left out.
     optional: true
     position:
       left: 0
-      top: 2500
+      top: 2600
   Validation models to apply:
     type: text
     doc: Comma-separated names. The default is those that were selected.
     optional: true
     position:
       left: 0
-      top: 2600
+      top: 2700
 outputs:
   Training report:
     outputSource: Find a panel/report
@@ -266,6 +274,7 @@ steps:
       samples|max_pool_cv: Largest CV in the pools
       samples|failed_samples: Failed samples
       validation|folds: Validation folds
+      validation|repeats: Repeats of the folds
       validation|permutations: Label permutations
       validation|seed: Seed
     out:
@@ -324,6 +333,8 @@ steps:
           __class__: ConnectedValue
       validation:
         folds:
+          __class__: ConnectedValue
+        repeats:
           __class__: ConnectedValue
         permutations:
           __class__: ConnectedValue

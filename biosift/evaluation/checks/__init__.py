@@ -11,13 +11,12 @@ from biosift.evaluation.comparison import Comparison
 from biosift.evaluation.prediction import Prediction
 
 _OF_THE_DATA = (
-    selection.replicates,
-    selection.confounders,
+    selection.subjects,
+    selection.tied_columns,
     measurements.set_aside,
     measurements.logarithm,
     measurements.hidden_by_gaps,
     measurements.pools_and_blanks,
-    selection.within_subjects,
     selection.method,
 )
 
@@ -25,10 +24,11 @@ _OF_THE_DATA = (
 def _of_each_method(comparison: Comparison) -> Iterator[Caution]:
     for analysis, check in product(comparison.analyses.values(), _OF_THE_DATA):
         yield from check(analysis)
+    yield from selection.rivals(comparison.leading)
 
 
 CHECKS: dict[type, Sequence[Callable[[Any], Iterable[Caution]]]] = {
-    Analysis: (selection.covariates, *_OF_THE_DATA),
+    Analysis: (selection.rivals, selection.covariates, *_OF_THE_DATA),
     Comparison: (selection.optimism, selection.covariates, _of_each_method),
     Prediction: (new_cohort.scale, new_cohort.gaps, new_cohort.reuse, new_cohort.labels),
 }

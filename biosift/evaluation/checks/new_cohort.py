@@ -54,7 +54,9 @@ def gaps(prediction: Prediction) -> Iterator[Caution]:
     if names := list(compress(samples, ~unscored & (np.isnan(prediction.raw).mean(axis=0) > 0.5))):
         short = f"{counted(len(names), 'sample')} had few of the models' features."
         yield DOUBT.caution("mostly_imputed", short, f"Most were imputed for {listing(names)}.")
-    is_absent = np.isnan(prediction.raw).all(axis=1) & (len(samples) >= MANY_SAMPLES)
+    is_absent = (np.isnan(prediction.raw).sum(axis=1) == len(samples)) & (
+        len(samples) >= MANY_SAMPLES
+    )
     if names := [feature.id for feature in compress(prediction.features, is_absent)]:
         short = f"No sample has a measured value of {listing(names)}."
         yield GRAVE.caution("undetected", short, "If it was not looked for, the scores are wrong.")
@@ -88,7 +90,7 @@ def reuse(prediction: Prediction) -> Iterator[Caution]:
 
 
 def labels(prediction: Prediction) -> Iterator[Caution]:
-    yield from prediction.samples.subjects.cautions()
+    yield from prediction.samples.subjects.assumptions
     if others := prediction.samples.other_classes:
         yield DOUBT.caution(
             "other_classes",

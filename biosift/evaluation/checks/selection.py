@@ -1,6 +1,6 @@
 """Reasons to doubt a selection, or a comparison of several."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -9,54 +9,71 @@ from biosift.core.errors import joined, listing
 from biosift.core.naming import named
 from biosift.evaluation.analysis import Analysis
 from biosift.evaluation.comparison import Comparison
-from biosift.evaluation.confounding import REPLICATES
-from biosift.evaluation.validation import COVARIATES, with_covariates
+from biosift.evaluation.folds import COVARIATES, with_covariates
+from biosift.evaluation.rivals import LEVEL
+from biosift.study.columns import is_technical
 
 _NAMED = 5
-_MUCH_WITHIN = 0.3
-_TELLING_LEAD = 0.1  # Of the covariates' own primary metric over chance.
 
 
-def replicates(analysis: Analysis) -> Iterator[Caution]:
-    for found in analysis.associations:
-        if found.is_strong and found.kind == REPLICATES:
+def subjects(analysis: Analysis) -> Iterable[Caution]:
+    return analysis.design.subjects.assumptions
+
+
+def rivals(analysis: Analysis) -> Iterator[Caution]:
+    """What explains the best model that beats chance, and what it adds to the rest."""
+    models = analysis.performances
+    best = max(
+        analysis.rivals,
+        key=lambda n: (not models[n].explained_by, models[n].primary.value),
+        default="",
+    )
+    label = analysis.design.outcome.primary.label
+    for rival in analysis.rivals.get(best, ()):
+        sizes = (
+            f"Alone, {rival.name} gives an {label} of {rival.alone:.2f}; with the signature, "
+            f"{rival.together:.2f}."
+        )
+        if rival.name == LEVEL and rival.explains:
+            more = (
+                "The classes differ in overall concentration, as urines do. Use "
+                f"{named('normalise', 'pqn')}."
+            )
             yield GRAVE.caution(
-                "nested_column",
-                f"The column {found.column} has {found.summary}.",
-                f"If its samples are replicates of one subject, give it as {named('subject')}: "
-                "until then, a model can recognise the subject, and the held-out figures are too "
-                "high. If it marks batches or sites, they are confounded with the class.",
-                "subject",
+                "sample_level", "The samples' overall level explains it.", more, "normalise"
             )
-    yield from analysis.design.subjects.cautions()
-
-
-def confounders(analysis: Analysis) -> Iterator[Caution]:
-    if strong := [a for a in analysis.associations if a.is_strong and a.kind != REPLICATES]:
-        described = joined(f"{a.column} ({a.summary})" for a in strong[:_NAMED])
-        more = f"A signature may reflect {described}, and validation cannot tell the difference."
-        # A column that determines the class leaves nothing to adjust.
-        adjusted = analysis.design.covariates
-        if left := [a.column for a in strong if a.column not in adjusted and a.strength < 0.999]:
-            names = joined(left[:_NAMED])
-            more += f" To see what the features add, put {names} in {named('covariates')}."
-        short = f"The class is confounded with {listing((a.column for a in strong), _NAMED)}."
-        yield GRAVE.caution("confounder", short, more, "covariates")
-
-
-def within_subjects(analysis: Analysis) -> Iterator[Caution]:
-    """In a comparison within a subject, its own level cancels."""
-    if analysis.validation and len(analysis.selected):
-        scores = next(iter(analysis.performances.values())).scores
-        folds = map(scores.take, scores.fold_masks)
-        sides = ((f.subjects[f.truth == 0], f.subjects[f.truth != 0]) for f in folds)
-        if (share := np.mean([np.equal.outer(*pair).mean() for pair in sides])) >= _MUCH_WITHIN:
+        elif rival.explains and rival.decides:
+            more = (
+                ""
+                if np.isnan(rival.alone)
+                else f"{sizes} Drift and batches are for W4M's Batch correction tool."
+            )
+            yield GRAVE.caution("explained", f"It does not clearly add to {rival.name}.", more)
+        elif rival.explains:
+            more = f"{sizes} To select for what adds to it, put it in {named('covariates')}."
             yield DOUBT.caution(
-                "within_subjects",
-                f"{share:.0%} of the AUC's comparisons are within one subject.",
-                "For a single sample of a new subject the AUC may be much lower; the balanced "
-                "accuracy is not affected.",
+                "may_reflect", f"It may only reflect {rival.name}.", more, "covariates"
             )
+        elif not np.isnan(rival.alone):
+            yield NOTE.caution(
+                "adds_to", f"It adds to {rival.name}, which is tied to the class.", sizes
+            )
+
+
+def tied_columns(analysis: Analysis) -> Iterator[Caution]:
+    """Without a validated model there is nothing to weigh them against."""
+    if restating := [a.column for a in analysis.associations if a.restates_class]:
+        short = f"The class follows from {listing(restating, _NAMED)}."
+        yield NOTE.caution("restated_class", short, "Such a column is not taken for a confounder.")
+    strong = [a for a in analysis.associations if a.is_strong][:_NAMED]
+    if strong and len(analysis.selected) and not analysis.validation:
+        described = joined(f"{a.column} ({a.summary})" for a in strong)
+        yield (GRAVE if any(is_technical(a.column) for a in strong) else DOUBT).caution(
+            "confounder",
+            f"The class is confounded with {listing(a.column for a in strong)}.",
+            f"The selection may reflect {described}. Consider {named('covariates')}.",
+            "covariates",
+        )
 
 
 def method(analysis: Analysis) -> Iterator[Caution]:
@@ -79,15 +96,15 @@ def covariates(subject: Analysis | Comparison) -> Iterator[Caution]:
         adds = "adds" if own.verdict == "validated" else "does not clearly add"
         base = "them" if lead > 0 else "chance, which they do not reach"
         texts.append(f"{model} {adds} to {base}: the {metric.label} changes by {own.gain:+.2f}.")
-    held = [own.verdict for model, own in both.items() if models[model].verdict == "validated"]
-    if held and "validated" not in held and lead >= _TELLING_LEAD:
-        short = f"It does not clearly add to {names}, which may explain it."
-        yield GRAVE.caution("explained_by_covariates", short, " ".join(texts))
-    else:
-        yield NOTE.caution("covariates", texts[0], " ".join(texts[1:]))
+    yield NOTE.caution("covariates", texts[0], " ".join(texts[1:]))
 
 
 def optimism(comparison: Comparison) -> Iterator[Caution]:
-    if len(comparison.ranked) > 1:
-        short = "The winner's score is optimistic, as it was picked for it."
-        yield NOTE.caution("optimism", short, "Confirm it on another cohort.")
+    if len(comparison.ranked) > 1 and comparison.recommended:
+        label = comparison.design.outcome.primary.label
+        yield NOTE.caution(
+            "optimism",
+            "The winner's score is optimistic, as it was picked for it.",
+            f"Picked on some samples and measured on the others, the most accurate model has an "
+            f"{label} of {comparison.picked_best:.2f}. Confirm it on another cohort.",
+        )
