@@ -17,7 +17,8 @@ from biosift.core.streams import Stream
 from biosift.evaluation.folds import Trial
 from biosift.evaluation.scoring import Performance
 from biosift.evaluation.validation import validate
-from biosift.pipeline.recipe import Recipe
+from biosift.outcomes.two_class_scores import AUC, SENSITIVITY, SPECIFICITY
+from biosift.pipeline.recipe import Fitted, Recipe
 from biosift.selectors.lists import parse_method
 from biosift.stats.effects import auc
 from biosift.study.cohort import Cohort
@@ -39,7 +40,7 @@ SIGNAL = [
     *((20, 0.5, 1, 2.0), (40, 0.5, 1, 1.0), (60, 0.25, 1, 1.3), (100, 0.5, 1, 0.7)),
     *((200, 0.5, 1, 0.6), (30, 0.5, 3, 1.3)),
 ]
-SIGNAL_REPEATS = 50
+SIGNAL_REPEATS = 30
 FEATURES, MARKERS, FRESH_SUBJECTS = 200, 3, 2000
 
 
@@ -91,10 +92,20 @@ def null_run(methods: tuple[str, ...], task: tuple[object, int]) -> list[dict[st
     return rows
 
 
+def on_fresh(fitted: Fitted, fresh: Cohort) -> tuple[float, float, float]:
+    """AUC, sensitivity and specificity. Without a model, a guess."""
+    (signature,) = fitted.selection.signatures.values()
+    if not (model := signature.predictor):
+        return 0.5, 0.5, 0.5
+    scores = model.raw_score(fitted.inputs(signature, fresh.values))
+    right = (model.link(scores) > model.cutoff) == fresh.case
+    return float(auc(scores, fresh.case)), right[fresh.case].mean(), right[~fresh.case].mean()
+
+
 def signal_run(methods: tuple[str, ...], task: tuple[tuple, int]) -> list[dict[str, object]]:
-    """The truth is the AUC on fresh samples of the procedure, trained on as many as a fold is."""
+    """The truth is what the procedure reaches on fresh samples, trained on as many as a fold is."""
     scenario, repeat = task
-    stream = Stream(repeat) / str(scenario)
+    stream = Stream(repeat) / "coverage" / str(scenario)
     rng, (subjects, share, replicates, shift) = stream.generator(), scenario
     cohort = simulated(rng, *scenario)
     fresh = simulated(rng, FRESH_SUBJECTS, share, replicates, shift)
@@ -102,15 +113,12 @@ def signal_run(methods: tuple[str, ...], task: tuple[tuple, int]) -> list[dict[s
     for method in methods:
         recipe = Recipe(Preprocessing(), parse_method(method))
         (held,) = validated(recipe, cohort, stream).values()
-        fitted = recipe.fit(simulated(rng, round(0.9 * subjects), *scenario[1:]), stream)
-        (signature,) = fitted.selection.signatures.values()
-        truth = 0.5
-        if signature.predictor:
-            scores = signature.predictor.raw_score(fitted.inputs(signature, fresh.values))
-            truth = float(auc(scores, fresh.case))
-        low, high = held.primary.interval
-        about = {"scenario": scenario, "model": method}
-        rows.append({**about, "auc": held.primary.value, "low": low, "high": high, "truth": truth})
+        trained = (simulated(rng, round(0.9 * subjects), *scenario[1:]) for _ in range(3))
+        truths = np.mean([on_fresh(recipe.fit(own, stream), fresh) for own in trained], axis=0)
+        for metric, truth in zip((AUC, SENSITIVITY, SPECIFICITY), truths, strict=True):
+            value, low, high = held.figures[metric].numbers
+            about = {"scenario": scenario, "model": method, "metric": metric.label}
+            rows.append({**about, "value": value, "low": low, "high": high, "truth": truth})
     return rows
 
 
@@ -124,8 +132,21 @@ def signal_results(methods: tuple[str, ...], scenarios: list[tuple], repeats: in
     tasks = list(product(scenarios, range(repeats)))
     runs = spread(partial(signal_run, methods), tasks, "Signal runs", processes=True)
     results = pd.DataFrame([row for run in runs for row in run])
-    truth = results.groupby(["scenario", "model"])["truth"].transform("mean")
+    truth = results.groupby(["scenario", "model", "metric"])["truth"].transform("mean")
     return results.assign(too_high=results["low"] > truth, too_low=results["high"] < truth)
+
+
+def coverage(results: pd.DataFrame) -> str:
+    results, rows = results.assign(covered=~(results["too_high"] | results["too_low"])), []
+    for model, own in results.groupby("model", sort=False):
+        shares, area = own.groupby("metric")["covered"].mean(), own[own["metric"] == AUC.label]
+        worst = area.groupby("scenario")["covered"].mean().min()
+        rows.append(
+            [f"`{model}`", *(f"{share:.1%}" for share in (*shares, area["too_high"].mean()))]
+        )
+        rows[-1] += [f"{worst:.0%}", *(f"{area[name].mean():.3f}" for name in ("value", "truth"))]
+    header = ["Method", *shares.index, "AUC too high", "AUC in the worst scenario"]
+    return table([*header, "Held-out AUC", "Fresh AUC"], rows)
 
 
 def main() -> None:
@@ -140,19 +161,8 @@ def main() -> None:
     header = ["Model", "Runs", "Selected something", "Validated", "p of exceeding 5%"]
     publish("validation.md", "null", table([*header, "Held-out AUC ± its error"], rows))
 
-    signal = signal_results(SIGNAL_METHODS, SIGNAL, SIGNAL_REPEATS)
-    signal["covered"] = ~(signal["too_high"] | signal["too_low"])
-    rows = [
-        [
-            f"`{model}`",
-            len(own),
-            f"{own['covered'].mean():.1%}",
-            f"{own['too_high'].mean():.1%}",
-            f"{own.groupby('scenario')['covered'].mean().min():.0%}",
-            f"{own['auc'].mean():.3f}",
-            f"{own['truth'].mean():.3f}",
-        ]
-        for model, own in signal.groupby("model", sort=False)
-    ]
-    header = ["Method", "Runs", "Covered", "Interval too high", "Covered in the worst scenario"]
-    publish("validation.md", "coverage", table([*header, "Held-out AUC", "Fresh AUC"], rows))
+    publish(
+        "validation.md",
+        "coverage",
+        coverage(signal_results(SIGNAL_METHODS, SIGNAL, SIGNAL_REPEATS)),
+    )

@@ -117,10 +117,10 @@ def test_noise_is_not_validated():
         assert abs(own["auc"].mean() - 0.5) < 3 * own["auc"].sem()
 
 
-def test_the_interval_covers_the_auc_on_fresh_samples():
+def test_the_intervals_cover_the_figures_on_fresh_samples():
     runs = calibration.signal_results(("pam",), [(40, 0.5, 1, 1.2), (80, 0.3, 1, 0.9)], 40)
     assert (runs["too_high"] | runs["too_low"]).mean() <= 0.1
-    assert (runs["high"] - runs["low"]).mean() < 0.5
+    assert runs.query("metric == 'AUC'").eval("high - low").mean() < 0.5
 
 
 @pytest.mark.parametrize("confounder", ["none", "age", "batch"])

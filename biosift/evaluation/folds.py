@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from biosift.core.arrays import Bools, Floats, Ints
+from biosift.core.arrays import Bools, Floats, Ints, ratio
 from biosift.core.parallel import spread
 from biosift.core.streams import Stream
 from biosift.models.base import Predictor
@@ -29,11 +29,14 @@ def with_covariates(model: str) -> str:
 
 
 class FoldModel(NamedTuple):
-    """centred: (2, held-out samples) raw scores less `centre`, as measured and levelled."""
+    """centred: (2, held-out samples) raw scores less `centre`, in units of `spread`; as
+    measured, and levelled.
+    """
 
     features: Ints
     centred: Floats
     centre: float = np.nan
+    spread: float = np.nan
     cutoff: float = np.nan
     is_logistic: bool = False
 
@@ -76,17 +79,14 @@ class Trial:
         return Pass({name: self._pooled(own, folds) for name, own in models.items()}, results)
 
     def _pooled(self, models: Sequence[FoldModel], folds: Ints) -> Scores:
-        """Each fold's scores move to the folds' mean centre, where one without a model stays."""
+        """On the folds' mean centre and spread, so that no bolder model outweighs the rest."""
         centred = np.hstack([model.centred for model in models])[:, places(folds) - 1]
         fitted = [model for model in models if not np.isnan(model.centre)] or models
-        raw, levelled = centred + np.mean([model.centre for model in fitted])
-        shown, cutoff = (
-            expit(raw) if fitted[0].is_logistic else raw,
-            np.mean([m.cutoff for m in fitted]),
-        )
-        return Scores(
-            self.cohort.outcome.codes, raw, shown, levelled, folds, self.groups, float(cutoff)
-        )
+        centre, scale, cutoff = np.mean([(m.centre, m.spread, m.cutoff) for m in fitted], axis=0)
+        raw, levelled = centre + scale * centred
+        shown = expit(raw) if fitted[0].is_logistic else raw
+        codes = self.cohort.outcome.codes
+        return Scores(codes, raw, shown, levelled, folds, self.groups, cutoff, centre)
 
     def run_fold(self, folds: Ints, stream: Stream, fold: int) -> Fold:
         """Learn from the other folds. Held-out labels are never read, and values only scored."""
@@ -116,11 +116,11 @@ def _score(
     """
     if model is None:
         return FoldModel(rows, np.zeros((2, new.shape[1] // 2)))
-    centre = float(np.mean(np.bincount(strata, model.raw_score(seen)) / np.bincount(strata)))
+    learned = model.raw_score(seen)
+    centre, scale = np.mean(np.bincount(strata, learned) / np.bincount(strata)), learned.std()
+    centred = ratio(model.raw_score(new).reshape(2, -1) - centre, scale)
     is_logistic = isinstance(model, Linear) and model.logistic
-    return FoldModel(
-        rows, model.raw_score(new).reshape(2, -1) - centre, centre, model.cutoff, is_logistic
-    )
+    return FoldModel(rows, centred, float(centre), scale, model.cutoff, is_logistic)
 
 
 def _beside(

@@ -28,6 +28,7 @@ class Scores:
 
     truth: the outcome's codes. raw: on the model's own scale. shown: as users see them.
     levelled: raw, had each sample had the usual overall level. folds: a new cohort is one.
+    centre: the raw score that a fold without a model gives.
     """
 
     truth: Ints
@@ -37,6 +38,7 @@ class Scores:
     folds: Ints
     subjects: Ints
     cutoff: float = np.nan
+    centre: float = np.nan
 
     @property
     def calls(self) -> Floats:

@@ -24,7 +24,10 @@ WITHIN_PAIRS = Metric("auc_within_pairs", "AUC within pairs")
 # Folds share training samples, so their scores vary more than independent ones would: most where
 # a signal is just detectable, since some studies then find it in every fold and others in none.
 # These are the factors at so many standard errors above chance, from simulation.
-_SIGNALS, _DEPENDENCE = (0, 2, 4, 6, 10), (2.0, 2.4, 2.0, 1.4, 1.1)
+_SIGNALS, _DEPENDENCE = (0, 2, 4, 6, 10), (2.0, 2.7, 1.9, 1.3, 1.1)
+# A study that misses its markers loses more than a lucky one gains, so the truth can lie further
+# above an estimate than below, and the more so the more folds were left without a model.
+_UPWARDS, _PER_EMPTY = 1.8, 5
 _PRIOR_SUBJECTS = 5  # What the formula for a variance is worth, against the samples' own.
 
 Curve = Callable[[Floats], Floats]
@@ -54,18 +57,27 @@ def measure(scores: Scores, *, refitted: bool) -> dict[Metric, Estimate]:
     if not len(scores.truth):
         return dict.fromkeys(METRICS, UNKNOWN)
     values, intervals, factor = _values(scores), {AUC: (np.nan, np.nan)}, 1.0
+    upwards = _upwards(scores) if refitted else 1
     if not np.isnan(values[AUC]):
         variance, dependence = _auc_variance(scores, refitted)
-        intervals[AUC] = score_interval(values[AUC], variance)
+        intervals[AUC] = score_interval(
+            values[AUC], lambda auc: variance(auc) * np.where(auc > values[AUC], upwards, 1)
+        )
         factor = float(dependence(np.array(values[AUC])))
     for metric, members in _among(scores).items():
         size = effective_size(scores.subjects[members]) / factor
-        intervals[metric] = share_interval(values[metric], size)
+        low, high = (share_interval(values[metric], size / side) for side in (1, upwards))
+        intervals[metric] = low[0], high[1]
     # Newcombe's square-and-add joins the two intervals.
     sides = (np.subtract(intervals[side], values[side]) for side in (SENSITIVITY, SPECIFICITY))
     below, above = np.hypot(*sides) / 2
     intervals[ACCURACY] = (values[ACCURACY] - below, values[ACCURACY] + above)
     return {m: Estimate(values[m], intervals[m]) for m in METRICS} | _within_pairs(scores, factor)
+
+
+def _upwards(scores: Scores) -> float:
+    unscored = scores.raw == scores.centre
+    return _UPWARDS + _PER_EMPTY * float(np.mean(unscored | np.isnan(scores.raw)))
 
 
 def _within_pairs(scores: Scores, factor: float) -> dict[Metric, Estimate]:
