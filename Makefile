@@ -17,7 +17,7 @@ unexport PYTHONDONTWRITEBYTECODE
 
 demo: .venv/installed
 	$(BIN)/biosift example --out demo/study
-	$(BIN)/biosift select biosigner demo/study --response class --log log10 --out demo/results
+	$(BIN)/biosift select biosigner demo/study --response class --out demo/results
 
 test: .venv/developing .venv-galaxy/installed
 	$(BIN)/ruff check

@@ -265,13 +265,14 @@ xcms and CAMERA → Batch correction → Quality Metrics → Generic Filter → 
 Filter, annotation, biosift Predict
 
 Give W4M's three tables. Galaxy fills each field with the newest dataset, so check them all. Pools,
-blanks and samples without a class are left out of the analysis and kept in the outputs. Choose a
-logarithm if the intensities are raw. Do not filter the features by class beforehand, such as by a
-t test: the validation could not see that step, and its accuracy would be too high.
+blanks and samples without a class are left out of the analysis and kept in the outputs. Raw
+intensities are logged, and zeros and gaps dealt with, unasked; the report says how. For urine, choose
+a normalisation. Do not filter the features by class beforehand, such as by a t test: the validation could not see that step, and its accuracy would be too high.
 ]]></token>
     <token name="@HELP_SHARED_OUTPUTS@"><![CDATA[
 figures, detailed tables
-    The report's figures as PNG files, and the numbers behind them.
+    The report's figures as PNG files, and the numbers behind them, such as the confusion matrix
+    and each sample's quality.
 
 information
     What was read, left out and assumed; every parameter; the equivalent command line.
@@ -294,8 +295,9 @@ signature
 performance
     A row for each model. The whole selection is repeated without some samples, which are then
     predicted: report these ``heldout`` figures, never the ``apparent`` ones. The ``verdict`` is
-    ``validated`` when the AUC's interval lies above chance; else ``not_validated``, ``empty``, or
-    ``unchecked`` without folds.
+    ``validated`` when it clearly beats chance, and ``confounded`` when it does so, but not beyond the
+    samples' overall level, a batch, the injection order or your covariates. Otherwise it is
+    ``not_validated``, ``empty``, or ``unchecked`` without folds.
 
 variableMetadata
     Yours, with columns added. ``<class column>_<method>_sig`` is 1 for a selected feature and 0

@@ -174,3 +174,9 @@ def test_compare_recommends_one_model_and_none_on_noise():
         for shifts in ((2.5, -2.5), ())
     )
     assert (signal.headline, noise.headline) == ("Validated: use panel.", "Use none.")
+
+
+def test_a_clear_classifier_spares_the_doubtful_ones_their_repeats():
+    table = select(*frames(controls=30, cases=30, shifts=(2, 2)), "biosigner").performance
+    assert (table["repeats"] > 1).sum() <= 1
+    assert "validated" in set(table["verdict"])

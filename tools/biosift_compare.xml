@@ -113,7 +113,7 @@ Reading the outputs
 -------------------
 
 report
-    Start here. It names the most accurate validated model and those that are not clearly worse. In
+    Start here. It recommends one model, weighing accuracy, stability and size. In
     the figure above, top right is best. The winner's own score is optimistic, because it was picked
     for that score: run its own tool, and confirm the model on another cohort with biosift Predict.
 

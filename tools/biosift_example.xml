@@ -94,7 +94,7 @@ Reading the outputs
 -------------------
 
 dataMatrix
-    Raw intensities, so choose a logarithm in the next tool.
+    Raw intensities, with gaps where a value was too low to detect.
 
 sampleMetadata
     The class column is ``class``. Pools have none.

@@ -47,19 +47,13 @@ def validate(
     def performances() -> dict[str, Performance]:
         return {name: _performance(trial, passes, name, sizes) for name in passes[0].scores}
 
-    while unsure := [
-        name
-        for name, own in performances().items()
-        if name in sizes and (len(own.passes) < fixed if fixed else _needs_passes(own))
-    ]:
+    while unsure := _short_of_passes(_of(performances(), sizes), fixed):
         more = range(len(passes), fixed or (len(passes) // _BATCH + 1) * _BATCH)
         passes += spread(
             partial(_repeat, _only(trial, unsure), stream), more, "Repeating the folds"
         )
     models = performances()
-    models |= _permute(
-        trial, {name: models[name] for name in sizes}, checking, stream / "permutation"
-    )
+    models |= _permute(trial, _of(models, sizes), checking, stream / "permutation")
     folds = [fold for own in passes for fold in own.folds]
     whole = [fold.models.values() for fold in folds if fold.models.keys() == models.keys()]
     unions = [np.unique(np.concatenate([model.features for model in own])) for own in whole]
@@ -93,6 +87,23 @@ def _repeat(trial: Trial, stream: Stream, index: int) -> Pass:
     return trial.run(stream / "pass" / index)
 
 
+def _of(models: Mapping[str, Performance], names: Iterable[str]) -> dict[str, Performance]:
+    return {name: models[name] for name in names}
+
+
+def _deciding(models: Mapping[str, Performance]) -> Mapping[str, Performance]:
+    """Once one of a selector's models surely beats chance, the finding rests on that one."""
+    best = max(models, key=lambda name: (bool(models[name].size), models[name].significance))
+    is_sure = models[best].significance > _TESTED[0] and not _needs_a_test(models[best])
+    return _of(models, [best]) if is_sure else models
+
+
+def _short_of_passes(models: Mapping[str, Performance], fixed: int) -> list[str]:
+    if fixed:
+        return [name for name, own in models.items() if len(own.passes) < fixed]
+    return [name for name, own in _deciding(models).items() if _needs_passes(own)]
+
+
 def _needs_passes(model: Performance) -> bool:
     metric = model.outcome.primary
     values = [figures[metric].value for figures in model.pass_figures]
@@ -116,7 +127,9 @@ def _permute(
 ) -> dict[str, Performance]:
     """Unasked, the test stops once it has its answer (Besag and Clifford 1991)."""
     done, asked = 0, checking.permutations
-    open_ = [name for name, own in models.items() if asked or _needs_a_test(own)]
+    open_ = (
+        [*models] if asked else [n for n, own in _deciding(models).items() if _needs_a_test(own)]
+    )
     for total in [asked] if asked else _PERMUTATIONS:
         if not open_:
             break
