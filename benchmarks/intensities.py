@@ -152,7 +152,7 @@ def rates(scenario: Scenario, method: str, runs: int = RUNS, **options) -> np.nd
 
 def auc(task: tuple[str, str, str, int]) -> float:
     name, method, log, seed = task
-    options = studies.options(name) | {"log": log, "seed": seed, "threads": 1}
+    options = studies.options(name) | {"log": log, "seed": seed, "threads": 1, "repeats": 1}
     try:
         return (
             biosift.select(studies.study(name), method, **options).performance["heldout_auc"].item()

@@ -11,7 +11,7 @@ from benchmarks.pages import publish, table
 from biosift.core.parallel import spread
 from biosift.core.streams import Stream
 
-RUNS, SEEDS = 200, range(1, 11)
+RUNS, RUNS_WITH_MARKERS, SEEDS = 200, 50, range(1, 11)
 
 
 def verdict(design: designs.Design, method: str, seed: int) -> str:
@@ -20,14 +20,14 @@ def verdict(design: designs.Design, method: str, seed: int) -> str:
     return result.performance["verdict"].iloc[0]
 
 
-def verdicts(design: designs.Design, method: str, runs: int = RUNS) -> np.ndarray:
+def verdicts(design: designs.Design, method: str, runs: int) -> np.ndarray:
     return np.array(spread(partial(verdict, design, method), range(runs), method, processes=True))
 
 
-def shares(scenarios: dict[str, designs.Design], methods: tuple[str, ...]) -> str:
+def shares(scenarios: dict[str, designs.Design], methods: tuple[str, ...], runs: int) -> str:
     kinds, rows = ("validated", "confounded"), []
     for name, design in scenarios.items():
-        found = [verdicts(design, method) for method in methods]
+        found = [verdicts(design, method, runs) for method in methods]
         rows.append([name, *(f"{np.mean(own == kind):.1%}" for own in found for kind in kinds)])
     return table(["Study", *(f"`{method}`, {kind}" for method in methods for kind in kinds)], rows)
 
@@ -53,6 +53,10 @@ def seeds() -> None:
 
 
 def main() -> None:
-    publish("validation.md", "structure", shares(designs.WITHOUT_MARKERS, ("panel", "vip")))
-    publish("validation.md", "price", shares(designs.WITH_MARKERS, ("panel", "lasso")))
+    publish("validation.md", "structure", shares(designs.WITHOUT_MARKERS, ("panel", "vip"), RUNS))
+    publish(
+        "validation.md",
+        "price",
+        shares(designs.WITH_MARKERS, ("panel", "lasso"), RUNS_WITH_MARKERS),
+    )
     seeds()
