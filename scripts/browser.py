@@ -57,11 +57,10 @@ def choose(within: Locator, entry: str) -> None:
 
 
 def fill_study(page: Page, dataset_name: str) -> None:
-    """Choose an example study, its class column and a logarithm. `{}` is a table's name."""
+    """Choose an example study and its class column. `{}` is a table's name."""
     for table in TABLES:
         choose(field(page, f"{table}_in"), dataset_name.format(table))
     choose(field(page, "columns|response_position"), "c3: class")
-    choose(field(page, "log"), "log10")
 
 
 def run_workflow(page: Page, tables: Mapping[str, str]) -> None:

@@ -13,10 +13,10 @@ from scripts.pictures import save_small
 def main() -> None:
     study, cohort2 = biosift.example().study, biosift.example(cohort=2).study
     panel, anova, biosigner, ppea, lasso = (
-        biosift.select(study, method, response="class", log="log10", folds=0)
+        biosift.select(study, method, response="class", folds=0)
         for method in ("panel", "anova", "biosigner", "ppea", "lasso")
     )
-    comparison = biosift.compare(study, response="class", log="log10")
+    comparison = biosift.compare(study, response="class")
     pictures = {
         "panel": (panel, "boxplots.png"),
         "anova": (anova, "figures/volcano.png"),

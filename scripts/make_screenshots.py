@@ -35,7 +35,7 @@ def main() -> None:
 def _open_panel_output(
     galaxy: Galaxy, history: str, page: Page, study: dict[str, Any], output: str
 ) -> None:
-    job = galaxy.run(history, "biosift_panel", study | by_name("class") | {"log": "log10"})
+    job = galaxy.run(history, "biosift_panel", study | by_name("class"))
     page.goto(f"/datasets/{job['outputs'][output]['id']}/preview")
 
 

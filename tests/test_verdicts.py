@@ -180,3 +180,13 @@ def test_a_clear_classifier_spares_the_doubtful_ones_their_repeats():
     table = select(*frames(controls=30, cases=30, shifts=(2, 2)), "biosigner").performance
     assert (table["repeats"] > 1).sum() <= 1
     assert "validated" in set(table["verdict"])
+
+
+def test_folds_without_a_model_favour_neither_class():
+    tables, options = frames(shifts=(0.9,)), {"classifiers": "plsda", "repeats": 1}
+    ill, healthy = (
+        select(*tables, "biosigner", case=name, **options).performance.iloc[0]
+        for name in ("ill", "healthy")
+    )
+    assert 0 < ill["empty_folds"] < 10
+    assert ill["heldout_sensitivity"] == pytest.approx(healthy["heldout_specificity"])

@@ -22,7 +22,7 @@
             </expand>
             <expand macro="test_folds"/>
             <expand macro="test_finds_a_marker" model="anova">
-                <has_line_matching expression="anova_with_covariates\t9\t\w+\t1\t1\t.*"/>
+                <has_line_matching expression="anova_with_covariates\t9\tvalidated\t1\t.*"/>
             </expand>
             <expand macro="test_contents" of="variableMetadata_out">
                 <has_text text="class_anova_p"/>

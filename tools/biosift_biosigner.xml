@@ -70,7 +70,7 @@
             <output_collection name="figures" type="list">
                 <expand macro="test_picture" name="roc"/>
             </output_collection>
-            <output_collection name="details" type="list" count="3">
+            <output_collection name="details" type="list" count="5">
                 <element name="confounders">
                     <assert_contents>
                         <has_line_matching expression="age\tnumeric\t.*"/>
@@ -103,7 +103,7 @@
                 <has_line_matching expression="@MARKER@\t1\t(.*\t)?[SA]\t(.*\t)?plsda(\t.*)?"/>
             </expand>
             <expand macro="test_contents" of="information">
-                <has_text text="--classifiers plsda --bootstraps 20 --alpha 0.1 --tier SA --log log10 --folds 0 --seed 7"/>
+                <has_text text="--classifiers plsda --bootstraps 20 --alpha 0.1 --tier SA --folds 0 --seed 7"/>
             </expand>
         </test>
         <test expect_num_outputs="12">

@@ -32,7 +32,7 @@
             <output_collection name="figures" type="list" count="3">
                 <expand macro="test_picture" name="accuracy_stability"/>
             </output_collection>
-            <output_collection name="details" type="list" count="3">
+            <output_collection name="details" type="list" count="5">
                 <element name="differences">
                     <assert_contents>
                         <has_text text="accuracy_difference_low"/>

@@ -42,7 +42,11 @@ class Scores:
 
     @property
     def calls(self) -> Floats:
-        return np.where(np.isnan(self.shown), np.nan, self.shown > self.cutoff)
+        """Folds without a model, if that leaves them on the cutoff, guess each class in turn."""
+        guesses = (self.folds + self.truth[:1]) % 2
+        is_open = (self.raw == self.centre) & np.isclose(self.shown, self.cutoff, rtol=0)
+        calls = np.where(is_open, guesses, self.shown > self.cutoff)
+        return np.where(np.isnan(self.shown), np.nan, calls)
 
     def take(self, keep: Bools | Ints) -> "Scores":
         return replace(

@@ -26,7 +26,7 @@ def form(position=3, samples=DATA / "sampleMetadata.tsv", **fields):
             "covariate_positions": [],
         },
         "log": "log10",
-        "samples": {"case": [], "control": [], "subset": None, "impute": "median"},
+        "samples": {"case": [], "control": [], "subset": None, "impute": "auto"},
         "validation": {"folds": 3, "seed": 5},
         **fields,
     }
