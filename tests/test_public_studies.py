@@ -113,3 +113,19 @@ def test_wild_tables_run_and_come_back_unchanged(
 def test_wild_faults_are_refused(shared, name, response, message):
     with pytest.raises(InputError, match=message):
         biosift.select(shared / "wild" / name, "biosigner", response=response)
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "expected"),
+    [
+        ("lungSerum", {"response": "class"}, ["restated_class"]),
+        (
+            "ST000291",
+            {"response": "Treatment", "case": "Cranberry", "control": "Baseline"},
+            ["subject_column"],
+        ),
+    ],
+)
+def test_a_real_studys_columns_are_taken_for_what_they_are(shared, name, options, expected):
+    result = biosift.select(shared / "data" / name, folds=0, **options)
+    assert [check.code for check in result.checks] == expected

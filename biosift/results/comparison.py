@@ -111,7 +111,9 @@ class ComparisonResult(Result):
         text += f" The most accurate was {best}"
         text += "." if best == name else f", but not clearly more than {name}."
         gain = (
-            f", which adds {held[name].gain:+.2f} to the covariates'" if design.covariates else ""
+            f", which changes the covariates' by {held[name].gain:+.2f}"
+            if design.covariates
+            else ""
         )
         steady = (
             ""

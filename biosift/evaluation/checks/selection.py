@@ -93,7 +93,7 @@ def covariates(subject: Analysis | Comparison) -> Iterator[Caution]:
     texts = [f"The covariates alone ({names}) reach an {metric.label} of {alone.primary:.2f}."]
     both = {m: p for m in models if (p := models.get(with_covariates(m))) and p.size}
     for model, own in both.items():
-        adds = "adds" if own.verdict == "validated" else "does not clearly add"
+        adds = "adds information" if own.verdict == "validated" else "does not clearly add"
         base = "them" if lead > 0 else "chance, which they do not reach"
         texts.append(f"{model} {adds} to {base}: the {metric.label} changes by {own.gain:+.2f}.")
     yield NOTE.caution("covariates", texts[0], " ".join(texts[1:]))
