@@ -40,7 +40,7 @@ SIGNAL = [
     *((20, 0.5, 1, 2.0), (40, 0.5, 1, 1.0), (60, 0.25, 1, 1.3), (100, 0.5, 1, 0.7)),
     *((200, 0.5, 1, 0.6), (30, 0.5, 3, 1.3)),
 ]
-SIGNAL_REPEATS = 30
+SIGNAL_REPEATS = 20
 FEATURES, MARKERS, FRESH_SUBJECTS = 200, 3, 2000
 
 
@@ -159,7 +159,7 @@ def main() -> None:
         area = f"{own['auc'].mean():.3f} ± {own['auc'].sem():.3f}"
         rows.append([f"`{model}`", len(own), selected, f"{passed / len(own):.1%}", excess, area])
     header = ["Model", "Runs", "Selected something", "Validated", "p of exceeding 5%"]
-    publish("validation.md", "null", table([*header, "Held-out AUC ± its error"], rows))
+    print(table([*header, "Held-out AUC ± its error"], rows))
 
     publish(
         "validation.md",

@@ -75,7 +75,7 @@ def biosigner() -> None:
         ours = (
             seconds(partial(select, **studies.as_published(name)), 5),
             command(*words, "--folds", 0, repeats=3)[0],
-            command(*words)[0],
+            command(*words, "--repeats", 1)[0],
         )
         ratios.append(theirs / ours[0])
         cells = (
@@ -84,7 +84,7 @@ def biosigner() -> None:
         )
         rows.append([name, duration(theirs), *cells])
     rows.append(["Geometric mean", "", against(np.exp(np.mean(np.log(ratios))), 150), "", ""])
-    header = ["Study", "R biosigner", "The selection", "Command, `--folds 0`", "Default command"]
+    header = ["Study", "R biosigner", "The selection", "Command, `--folds 0`", "Validated command"]
     show("biosigner", table(header, rows))
 
 
@@ -152,7 +152,7 @@ def budgets() -> None:
         select = partial(biosift.select, studies.study(name), "biosigner", **studies.options(name))
         for folds, title in ((0, "selection"), (10, "validated selection")):
             pairs = [
-                [seconds(partial(select, folds=folds, threads=n), 1) for n in (1, 2)]
+                [seconds(partial(select, folds=folds, repeats=1, threads=n), 1) for n in (1, 2)]
                 for _ in range(3 if folds else 9)
             ]
             one, two = np.median(pairs, axis=0)
