@@ -93,10 +93,11 @@ def null_run(methods: tuple[str, ...], task: tuple[object, int]) -> list[dict[st
 
 
 def on_fresh(fitted: Fitted, fresh: Cohort) -> tuple[float, float, float]:
-    """AUC, sensitivity and specificity. Without a model, a guess."""
+    """AUC, sensitivity and specificity. Without a model, the guess is the larger class."""
     (signature,) = fitted.selection.signatures.values()
     if not (model := signature.predictor):
-        return 0.5, 0.5, 0.5
+        lean = np.sign(fresh.case.mean() - 0.5) / 2
+        return 0.5, 0.5 + lean, 0.5 - lean
     scores = model.raw_score(fitted.inputs(signature, fresh.values))
     right = (model.link(scores) > model.cutoff) == fresh.case
     return float(auc(scores, fresh.case)), right[fresh.case].mean(), right[~fresh.case].mean()
