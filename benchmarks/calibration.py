@@ -63,7 +63,7 @@ def validated(
     recipe: Recipe, cohort: Cohort, stream: Stream, repeats: str = "auto"
 ) -> Mapping[str, Performance]:
     checking, sizes = Checking(repeats=repeats), recipe.fit(cohort, stream / "all").sizes
-    trial = Trial(recipe, cohort, cohort.subjects, checking.folds)
+    trial = Trial(recipe, cohort, checking.folds)
     return validate(trial, sizes, checking, stream).models
 
 

@@ -77,7 +77,7 @@ def batched(rng, mixed=0.0):
     return study_of(rng, z, case, batch=np.where(second, "b2", "b1"))
 
 
-WITHOUT_MARKERS: dict[str, Design] = {
+NOISE: dict[str, Design] = {
     "6 independent samples a class": partial(independent, 6, 6, 0, 0),
     "20 a class": partial(independent, 20, 20, 0, 0),
     "10 cases and 60 controls": partial(independent, 10, 60, 0, 0),
@@ -91,6 +91,8 @@ WITHOUT_MARKERS: dict[str, Design] = {
     "The same with no trace": partial(grouped, 10, 3, 0.1),
     "4 cages of 5 a class, in a column": partial(grouped, 4, 5, 0.265, column="cage"),
     "8 batches that both classes share": partial(grouped, 8, 3, 0.4, column="batch", shared=1),
+}
+WITHOUT_MARKERS: dict[str, Design] = NOISE | {
     "Cases twice as concentrated": diluted,
     "Drift, with the classes injected in blocks": drifting,
     "The same with a tenth of the samples swapped": partial(drifting, mixed=0.1),

@@ -187,9 +187,9 @@ def select(
     subject: str | None = "",
     subset: str | None = "",
     covariates: str | Iterable[str] | None = (),
-    max_features: int | None = 5,
+    max_features: int | None = 12,
     group_column: str | None = "",
-    max_correlation: float | None = 0.7,
+    max_correlation: float | None = 0.8,
     alpha: float | None = 0.05,
     log: Literal["auto", "none", "log10", "log2"] | None = "auto",
     zeros: Literal["auto", "missing", "measured"] | None = "auto",
@@ -261,16 +261,17 @@ def select(
         Covariate columns. Comma-separated, such as age,bmi. Each signature is compared with
         a model of these alone.
     max_features
-        For panel. Most features. The panel is smaller when fewer features beat noise.
+        For panel. Most features. The panel is smaller when further features are noise, or
+        add nothing.
     group_column
-        For panel. Compound column. A column of variableMetadata, such as pcgroup. Features
-        that share a value are one entry.
+        For panel. Compound column. A column of variableMetadata. Features that share a
+        value are one entry. A column named pcgroup is used unasked.
     max_correlation
         For panel. Near-duplicate correlation. Features more correlated than this within the
         classes are one entry.
     alpha
-        For panel. Risk of a noise feature. The chance that any feature unrelated to the
-        class may enter.
+        For panel. Risk of a panel of noise. The chance of selecting anything when no
+        feature is related to the class.
     alpha
         For biosigner. Significance threshold. Features count when shuffling them fails to
         lower accuracy in at most this share of the bootstraps.

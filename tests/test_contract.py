@@ -124,8 +124,7 @@ def test_held_out_values_and_labels_change_nothing_that_is_learned(method, monke
     tampered.values[:, others] = np.random.default_rng(1).lognormal(5, 2, (30, len(others)))
     tampered.outcome.codes[folds == 0] ^= 1
     before, after = (
-        Trial(recipe, c, c.subjects, 4).run_fold(folds, Stream(1), 0).models
-        for c in (original, tampered)
+        Trial(recipe, c, 4).run_fold(folds, Stream(1), 0).models for c in (original, tampered)
     )
     assert_array_equal(learned[0].rank, learned[1].rank)
     assert_array_equal(learned[0].prepared.cohort.values, learned[1].prepared.cohort.values)

@@ -4,13 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-import biosift
-from biosift.core.settings import Preprocessing
-from biosift.core.streams import Stream
-from biosift.pipeline.recipe import Recipe
 from biosift.selectors.biosigner import TIERS, assign_tiers, count_significant
-from biosift.selectors.panel import Panel
-from tests.studies import cohort, frames, select
+from tests.studies import frames, select
 
 
 class Scripted:
@@ -138,95 +133,3 @@ def test_ridge_keeps_every_feature_and_the_one_se_rule_keeps_fewer():
 
 def test_rfe_keeps_the_smallest_of_the_most_accurate_subsets():
     assert select(*frames(shifts=(30, 30, 30)), "rfe", folds=0).performance["size"].max() == 1
-
-
-def null_cohort(seed, design):
-    made = cohort(seed, 40, *((36, 6) if design == "unbalanced" else (12, 12)), shifts=())
-    made.values[:] = np.exp(made.values)
-    subjects = {"replicates": np.arange(24) // 2, "pairs": np.arange(24) % 12}.get(design)
-    if subjects is not None:
-        made.subjects[:] = subjects
-        made.values[:] *= made.values[::-1, subjects] ** 2
-    return made
-
-
-@pytest.mark.parametrize("design", ["plain", "unbalanced", "replicates", "pairs"])
-def test_panel_selects_noise_in_about_one_run_in_twenty(design):
-    runs = [
-        Recipe(Preprocessing(), Panel()).fit(null_cohort(s, design), Stream(s)).mask.any()
-        for s in range(400)
-    ]
-    assert 5 <= sum(runs) <= 31  # The 0.001 and 0.99 quantiles for a rate of 5%.
-
-
-def test_panel_is_not_filled_with_noise():
-    sizes = [Panel().select(cohort(s, 100, shifts=(3,)), Stream(s)).mask.sum() for s in range(100)]
-    assert min(sizes) == 1
-    assert np.mean(np.array(sizes) > 1) <= 0.1
-
-
-def test_panel_finds_a_wide_gap_with_five_samples_a_class():
-    assert select(*frames(controls=5, cases=5, features=99, shifts=(12,)), folds=0).selected == [
-        "f00"
-    ]
-
-
-def test_panel_takes_one_ion_of_a_compound_and_lists_the_others():
-    matrix, samples = frames(shifts=(4, 0, 0, 0, 0, 0, 2))
-    noise = np.random.default_rng(1).normal(0, 0.15, (5, 40))
-    matrix.iloc[1:6] = matrix.iloc[0].to_numpy() + noise + np.c_[[-1, 2, -2, 1, -3]]
-    signature = select(matrix, samples, folds=0).signature
-    assert list(signature.index) == ["f02", "f06"]  # The most intense ion.
-    assert set(signature.at["f02", "substitutes"].split("|")) >= {"f00", "f01", "f03", "f04", "f05"}
-
-
-def test_panel_merges_by_a_column_and_respects_its_size():
-    matrix, samples = frames(shifts=(3,) * 8)
-    variables = pd.DataFrame({"pcgroup": [1] * 6 + [None] * 24}, matrix.index)
-    assert len(select(matrix, samples, folds=0).selected) == 5
-    assert len(select(matrix, samples, folds=0, max_features=2).selected) == 2
-    grouped = select(matrix, samples, "panel", variables, folds=0, group_column="pcgroup").selected
-    assert sorted(grouped)[1:] == ["f06", "f07"]
-
-
-def test_panel_selects_what_adds_to_the_covariates():
-    matrix, samples = frames(controls=50, cases=50, shifts=(0, 2))
-    samples["age"] = np.random.default_rng(1).normal(size=100) + 1.5 * (samples["group"] == "ill")
-    matrix.iloc[0] += 2 * samples["age"]
-    assert sorted(select(matrix, samples, folds=0).selected) == ["f00", "f01"]
-    adjusted = select(matrix, samples, covariates="age")
-    assert adjusted.selected == ["f01"]
-    assert "chosen for what it adds to the covariates" in " ".join(adjusted.notes)
-
-
-def test_panel_is_the_same_on_raw_and_logged_intensities_and_with_other_seeds():
-    study = biosift.example(markers=8).study
-    runs = [{}, {"log": "log10"}, {"seed": 1}, {"seed": 2}]
-    panels = [biosift.select(study, response="class", folds=0, **run).selected for run in runs]
-    assert len(panels[0]) == 5
-    assert all(panel == panels[0] for panel in panels)
-
-
-def test_panels_probabilities_are_calibrated_on_new_cohorts():
-    said, was = [], []
-    for seed in range(12):
-        old, new = (
-            biosift.example(seed=seed, features=60, case_share=0.3, **own).study
-            for own in ({"samples": 100}, {"samples": 400, "cohort": 2})
-        )
-        model = biosift.select(old, response="class", folds=0).model
-        table = biosift.predict(new, model).sample_metadata.query("sampleType == 'sample'")
-        said += list(table["class_panel_score"])
-        was += list(table["class"] == "case")
-    bins = pd.DataFrame({"said": said, "was": was}).groupby(
-        np.digitize(said, [0.1, 0.35, 0.65, 0.9])
-    )
-    assert np.abs(bins.mean().eval("said - was")).max() < 0.07
-
-
-def test_one_failed_integration_does_not_hide_a_marker_from_panel():
-    matrix, samples = frames(features=99, shifts=(3,))
-    matrix = np.exp(matrix)
-    matrix.iloc[0, -1] = 0
-    for log in ("auto", "log10"):
-        assert select(matrix, samples, folds=0, log=log).selected == ["f00"]

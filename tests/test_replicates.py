@@ -104,7 +104,7 @@ def test_recognised_subjects_act_as_declared_ones():
 @pytest.mark.parametrize(
     ("shape", "column"), [((20, 2, 0.4), ""), ((10, 3, 0.1), "code"), ((4, 5, 0.265), "cage")]
 )
-def test_a_weak_likeness_changes_the_folds_and_not_the_selection(shape, column):
+def test_a_weak_likeness_changes_the_folds_and_weakens_the_tests(shape, column):
     study = grouped(*shape, column=column)
     kept, plain = (
         biosift.select(study, "anova", response="class", subject=s) for s in ("", "none")
@@ -112,9 +112,9 @@ def test_a_weak_likeness_changes_the_folds_and_not_the_selection(shape, column):
     assert "related_samples" in codes(kept)
     assert found(study).groups.max() + 1 == pytest.approx(2 * shape[0], abs=3)
     if column:
-        assert kept.variable_metadata["class_anova_p"].equals(
-            plain.variable_metadata["class_anova_p"]
-        )
+        allowing, naive = (own.variable_metadata["class_anova_p"] for own in (kept, plain))
+        assert (allowing > naive).all()
+        assert (allowing <= 0.05).mean() <= 0.05 < (naive <= 0.05).mean()
         assert kept.sample_metadata.groupby(column)["class_fold"].nunique().eq(1).all()
 
 

@@ -72,10 +72,11 @@ What it does
 Finds a handful of features that tell two classes apart and that you can expect to find again in the
 next cohort. **Start with this tool** if you want one answer.
 
-A feature enters only if its tie to the class is closer than the best of so many features would be by
-chance, so the panel is not filled up with noise. Near-duplicates, such as the ions of one compound,
-are one entry, and the others are listed as its substitutes. With covariates, it selects what adds to
-them. The model is a short formula, which the report prints.
+The data choose the size, up to twelve. A feature enters because it is strong alone, or because it
+helps beside the others, and the signature says which. Pure noise gives no panel. The ions of one
+compound are one entry, and the others are listed as its substitutes. With covariates, it selects what
+adds to them. The model is a short formula, which the report prints, and a figure shows what each
+further feature buys.
 
 .. image:: static/images/biosift_panel.png
    :alt: Boxplots of a panel of three features
@@ -86,6 +87,7 @@ them. The model is a short formula, which the report prints.
 @HELP_OUTPUTS@
     ]]></help>
     <citations>
-        <citation type="doi">10.1002/hbm.1058</citation>
+        <citation type="doi">10.2202/1544-6115.1730</citation>
+        <citation type="doi">10.1214/09-AOS716</citation>
     </citations>
 </tool>

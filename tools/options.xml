@@ -50,18 +50,18 @@
         <expand macro="Panel.alpha" />
     </xml>
     <xml name="Panel.max_features">
-        <param argument="--max-features" type="integer" value="5" min="1" max="100" label="Most features" help="The panel is smaller when fewer features beat noise." />
+        <param argument="--max-features" type="integer" value="12" min="1" max="100" label="Most features" help="The panel is smaller when further features are noise, or add nothing." />
     </xml>
     <xml name="Panel.group_column">
-        <param argument="--group-column" type="text" value="" optional="true" label="Compound column" help="A column of variableMetadata, such as pcgroup. Features that share a value are one entry.">
+        <param argument="--group-column" type="text" value="" optional="true" label="Compound column" help="A column of variableMetadata. Features that share a value are one entry. A column named pcgroup is used unasked.">
             <sanitizer sanitize="false" />
         </param>
     </xml>
     <xml name="Panel.max_correlation">
-        <param argument="--max-correlation" type="float" value="0.7" min="0.1" max="1" label="Near-duplicate correlation" help="Features more correlated than this within the classes are one entry." />
+        <param argument="--max-correlation" type="float" value="0.8" min="0.1" max="1" label="Near-duplicate correlation" help="Features more correlated than this within the classes are one entry." />
     </xml>
     <xml name="Panel.alpha">
-        <param argument="--alpha" type="float" value="0.05" min="0.001" max="0.5" label="Risk of a noise feature" help="The chance that any feature unrelated to the class may enter." />
+        <param argument="--alpha" type="float" value="0.05" min="0.001" max="0.5" label="Risk of a panel of noise" help="The chance of selecting anything when no feature is related to the class." />
     </xml>
     <xml name="Preprocessing">
         <expand macro="Preprocessing.log" />

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from biosift.core.arrays import Bools, Floats, Ints
 from biosift.core.errors import InputError, counted, joined, listing
 from biosift.core.estimates import Estimate
 from biosift.core.naming import named
+from biosift.core.parallel import using_any_cores
 from biosift.core.settings import Checking, Contrast, Preprocessing
 from biosift.core.streams import Stream
 from biosift.evaluation.confounding import Association, associations
@@ -25,6 +27,9 @@ from biosift.selectors.base import Details, Selector
 from biosift.stats.neighbours import closest
 from biosift.study.design import Design, make_design
 from biosift.study.tables import Study
+
+if TYPE_CHECKING:
+    from biosift.evaluation.sizes import SizeCurve
 
 
 @dataclass(frozen=True)
@@ -90,6 +95,19 @@ class Analysis:
                 gain = _gain(both, models[COVARIATES])
                 models[with_covariates(name)] = replace(both, explained_by=explaining, gain=gain)
         return models
+
+    @cached_property
+    def sizes(self) -> "SizeCurve | None":
+        if not (self.validation and self.selector.charted_sizes):
+            return None
+        from biosift.evaluation.sizes import size_curve
+
+        own = self.validation.models[self.selector.key]
+        rankings = self.validation.rankings[own.typical]
+        if not all(map(len, rankings)):
+            return None
+        with using_any_cores():
+            return size_curve(self.validation.trial, own.scores.folds, rankings)
 
     @property
     def own_performances(self) -> dict[str, Performance]:
@@ -220,7 +238,7 @@ def analyse(
                 "Every feature of dataMatrix is constant or mostly missing in these classes.",
                 "Check that it is the table of intensities.",
             )
-        trial = Trial(recipe, design.cohort, groups, checking.folds, leveller(design))
+        trial = Trial(recipe, design.cohort, checking.folds, leveller(design))
         validation = None if why else validate(trial, fitted.sizes, checking, stream)
         analyses.append(Analysis(design, fitted, validation, why, tied))
     return analyses

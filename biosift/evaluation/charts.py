@@ -6,6 +6,7 @@ import numpy as np
 
 from biosift.core.arrays import ratio
 from biosift.core.charts import Chart, Series
+from biosift.core.errors import counted
 from biosift.evaluation.analysis import Analysis
 from biosift.evaluation.prediction import Prediction
 from biosift.stats.components import principal_axes
@@ -19,6 +20,7 @@ _MOST_FREQUENCIES = 25
 def selection_charts(analysis: Analysis) -> list[Chart]:
     return [
         *_held_out(analysis),
+        *_sizes(analysis),
         *_frequencies(analysis),
         *_pca(analysis),
         _quality(analysis.design),
@@ -59,6 +61,31 @@ def _held_out(analysis: Analysis) -> Iterator[Chart]:
     for model in filter(scored.__contains__, analysis.selector.model_names):
         series = outcome.score_series(scored[model].scores, analysis.design.sample_ids)
         yield _score_chart(f"scores_{model}", model, series, scored[model].scores.cutoff, caption)
+
+
+def _sizes(analysis: Analysis) -> Iterator[Chart]:
+    if not (curve := analysis.sizes):
+        return
+    metric, own = analysis.design.outcome.primary, analysis.performances[analysis.selector.key]
+    values, low, high = np.transpose([each.primary.numbers for each in curve.lists])
+    sizes, dense = np.arange(1, len(values) + 1), curve.dense
+    name = f"Elastic net, {counted(dense.size or 0, 'feature')}"
+    series = [
+        Series("The best-ranked features", sizes, values, low=low, high=high),
+        Series(name, sizes[[0, -1]], [dense.primary.value] * 2, "dashed"),
+    ]
+    if own.size:
+        series.append(Series("This panel", [own.size], [own.primary.value], "points", sizes=[70]))
+    yield Chart(
+        "sizes",
+        "What each further feature buys",
+        "Features",
+        f"Held-out {metric.label}",
+        series,
+        "Each fold ranked the features anew, and the lists were cut at each length, whatever the "
+        "evidence. Bars are 95% intervals. The best point of this curve is optimistic: some length "
+        "always comes out best.",
+    )
 
 
 def _frequencies(analysis: Analysis) -> Iterator[Chart]:

@@ -126,7 +126,7 @@ class Comparison:
             np.nan_to_num([p.scores.raw for p in self.ranked.values()]),
         )
         results = []
-        for counts in bootstraps(self.design.grouped, Stream(0).generator(), _PICKS):
+        for counts in bootstraps(self.design.cohort.grouped, Stream(0).generator(), _PICKS):
             picking, judging = (
                 outcome.take(side).apparent(scores[:, side]) for side in (counts > 0, counts == 0)
             )

@@ -45,7 +45,7 @@ class Association:
 def associations(design: Design, stream: Stream) -> list[Association]:
     """Every usable column, strongest first. Permutations follow the subject design."""
     outcome = design.outcome
-    donors = design.grouped.permutations((stream / "confounding").generator(), PERMUTATIONS)
+    donors = design.cohort.grouped.permutations((stream / "confounding").generator(), PERMUTATIONS)
     labels = np.vstack([outcome.strata, outcome.strata[donors]])
     members = [(labels == label).astype(np.float32) for label in range(len(outcome.names))]
     found = [

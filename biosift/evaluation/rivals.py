@@ -59,7 +59,7 @@ def weigh_rivals(design: Design, tied: Iterable[Association], scores: Scores) ->
     if np.isnan(scores.raw).any():
         return []
     cohort = replace(
-        design.grouped, values=scores.raw[None], covariates=np.empty((0, len(scores.raw)))
+        design.cohort.grouped, values=scores.raw[None], covariates=np.empty((0, len(scores.raw)))
     )
     plain = _evidence(cohort)
 
@@ -80,7 +80,7 @@ def weigh_rivals(design: Design, tied: Iterable[Association], scores: Scores) ->
 
 
 def adds_to_covariates(design: Design, scores: Scores) -> bool:
-    left = _evidence(replace(design.grouped, values=np.nan_to_num(scores.raw[None])))
+    left = _evidence(replace(design.cohort.grouped, values=np.nan_to_num(scores.raw[None])))
     return left.t > 0 and left.p <= _CLEAR_P
 
 

@@ -42,7 +42,7 @@ class Performance:
         return [self.outcome.measure(scores, refitted=self.refitted) for scores in self.passes]
 
     @cached_property
-    def _typical(self) -> int:
+    def typical(self) -> int:
         """The pass nearest to the mean of all. Every figure, table and chart shows this one."""
         metrics = self.outcome.primary, self.outcome.accuracy
         values = np.array([[own[metric].value for metric in metrics] for own in self.pass_figures])
@@ -51,11 +51,11 @@ class Performance:
 
     @property
     def scores(self) -> Scores:
-        return self.passes[self._typical]
+        return self.passes[self.typical]
 
     @property
     def figures(self) -> dict[Metric, Estimate]:
-        return self.pass_figures[self._typical]
+        return self.pass_figures[self.typical]
 
     @property
     def primary(self) -> Estimate:
@@ -107,9 +107,7 @@ class Performance:
         if not self.selections:
             return np.nan
         own = np.reshape([len(rows) for rows in self.selections], (len(self.passes), -1))
-        return (
-            int(np.sum(own[self._typical] == 0)) if self.size is not None and not self.gain else 0
-        )
+        return int(np.sum(own[self.typical] == 0)) if self.size is not None and not self.gain else 0
 
     @cached_property
     def stability(self) -> Stability:

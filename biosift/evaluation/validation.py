@@ -10,7 +10,7 @@ from functools import partial
 
 import numpy as np
 
-from biosift.core.arrays import Floats
+from biosift.core.arrays import Floats, Ints
 from biosift.core.parallel import spread
 from biosift.core.settings import Checking
 from biosift.core.streams import Stream
@@ -36,6 +36,8 @@ class Validation:
     fold_count: int
     seconds: float  # The median time of one selection.
     unsettled: set[str]
+    trial: Trial
+    rankings: Sequence[Sequence[Ints]]  # By pass and fold.
 
 
 def validate(
@@ -63,6 +65,8 @@ def validate(
         len(passes[0].folds),
         float(np.median([fold.seconds for fold in passes[0].folds])),
         set().union(*(fold.unsettled for fold in folds)),
+        trial,
+        [[fold.ranking for fold in own.folds] for own in passes],
     )
 
 

@@ -4,7 +4,7 @@ Friedman, Hastie and Tibshirani 2010, doi:10.18637/jss.v033.i01.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,7 +13,7 @@ from biosift.core.arrays import Floats, Ints, take_rows
 from biosift.core.cautions import give_up
 from biosift.core.jit import dot, kernel, method_step, signed, step, summing_step, unsigned
 from biosift.models.base import everyone
-from biosift.models.linear import Linear
+from biosift.models.linear import Linear, Squash
 from biosift.models.losses import Loss
 from biosift.models.scaling import Scaling
 from biosift.stats.components import principal_axes
@@ -26,6 +26,7 @@ _SINGLE_ERROR = 1e-7
 _LEAST_STEPS = 5
 _LEAST_GAIN = 1e-5  # The path ends when a step explains less of the deviance than this...
 _SATURATED = 0.999  # ...or when this much is explained.
+_FULL_WEIGHT_FEATURES = 4
 _linearise, _mean_loss = method_step("linearise"), method_step("mean")
 
 
@@ -49,6 +50,12 @@ class Path:
         """(steps, features used). Scores do without them, which spares a ridge most of its time."""
         return self.coefficients if self.axes is None else self.coefficients @ self.axes
 
+    def model(self, loss: Loss, place: int) -> tuple[Ints, Linear | None]:
+        """The features that this step uses, and their model if there are any."""
+        used = np.flatnonzero(self.weights[place])
+        model = loss.model(self.weights[place, used], self.intercepts[place]) if len(used) else None
+        return self.features[used], model
+
     def raw_scores(self, values: Floats, penalties: Floats) -> Floats:
         """(penalties, samples), interpolated between this path's own steps as glmnet does."""
         used = take_rows(values, self.features)
@@ -65,19 +72,24 @@ def fit_path(
     mixing: float,
     *,
     penalties: Floats | None = None,
+    shares: Floats | None = None,
     emphasis: Floats | float = 1.0,
     tolerance: float = TOLERANCE,
 ) -> Path:
-    """Fit on standardised features. `emphasis` stretches a feature, which lowers its penalty."""
+    """Fit on standardised features. `emphasis` stretches a feature, which lowers its penalty.
+
+    The penalties are given, or are these shares of the strongest that matters, or are glmnet's.
+    """
     features, samples = values.shape
     standard = Scaling.learn(values, everyone(samples), lost_degrees=0)
     scaling = Scaling(standard.means, standard.inverse_sds * emphasis)
     design = scaling.apply(values)
-    whole_path = penalties is None
+    whole_path = penalties is None and shares is None
     if penalties is None:
         strongest = np.abs(design @ loss.null_residuals).max() / samples / max(mixing, 1e-3)
         weakest = 0.01 if samples < features else 1e-4
-        penalties = max(strongest, 1e-12) * weakest ** np.linspace(0, 1, STEPS)
+        shares = weakest ** np.linspace(0, 1, STEPS) if shares is None else shares
+        penalties = max(strongest, 1e-12) * shares
     if mixing:
         used, fitted, intercepts = _descend(design, loss, penalties, mixing, tolerance, whole_path)
         fitted, axes = fitted * scaling.inverse_sds[0, used], None
@@ -97,6 +109,16 @@ def fit_ridge(values: Floats, loss: Loss, emphasis: Floats | float = 1.0) -> Lin
     """One model, with a standard normal prior on each standardised weight."""
     path = fit_path(values, loss, 0, penalties=np.array([1 / values.shape[1]]), emphasis=emphasis)
     return loss.model(path.weights[0], path.intercepts[0])
+
+
+def list_emphasis(features: int) -> float:
+    """A long list shares the prior of a short one: its later entries owe more to chance."""
+    return math.sqrt(_FULL_WEIGHT_FEATURES / max(features, _FULL_WEIGHT_FEATURES))
+
+
+def fit_short_list(values: Floats, loss: Loss) -> Linear:
+    squash = Squash.learn(values)
+    return replace(fit_ridge(squash.apply(values), loss, list_emphasis(len(values))), squash=squash)
 
 
 def _descend(

@@ -138,6 +138,10 @@ class Outcome(ABC):
         """Each feature's own primary metric."""
 
     @abstractmethod
+    def expected(self, explained: Floats) -> Floats:
+        """The primary metric of normal scores that explain these shares of the contrasts."""
+
+    @abstractmethod
     def measure(self, scores: Scores, *, refitted: bool) -> dict[Metric, Estimate]:
         """`refitted` scores come from cross-validation, whose folds share training samples."""
 

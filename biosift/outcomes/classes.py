@@ -107,6 +107,12 @@ class Classes(Outcome):
         areas = effects.auc(values, self.codes == 1)
         return areas if self.has_model else np.full_like(areas, np.nan)
 
+    def expected(self, explained: Floats) -> Floats:
+        from scipy.special import ndtr
+
+        share = self.codes.mean()
+        return ndtr(np.sqrt(explained / (1 - explained) / (2 * share * (1 - share))))
+
     def measure(self, scores: Scores, *, refitted: bool) -> dict[Metric, Estimate]:
         return two_class_scores.measure(scores, refitted=refitted)
 

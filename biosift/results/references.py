@@ -19,7 +19,12 @@ REFERENCES = {
         "10.1111/j.2517-6161.1995.tb02031.x",
     ),
     "dieterle": ("Dieterle et al. 2006", "Anal Chem 78:4281", "10.1021/ac051632c"),
-    "nichols": ("Nichols and Holmes 2002", "Hum Brain Mapp 15:1", "10.1002/hbm.1058"),
+    "zuber": (
+        "Zuber and Strimmer 2011",
+        "Stat Appl Genet Mol Biol 10:34",
+        "10.2202/1544-6115.1730",
+    ),
+    "chen": ("Chen and Qin 2010", "Ann Stat 38:808", "10.1214/09-AOS716"),
     "nogueira": ("Nogueira et al. 2018", "J Mach Learn Res 18(174):1", ""),
     "nadeau": ("Nadeau and Bengio 2003", "Mach Learn 52:239", "10.1023/A:1024068626366"),
 }

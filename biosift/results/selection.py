@@ -47,6 +47,10 @@ class SelectionResult(Result):
                 "|".join(f"{r:.2f}" for r in own) for _, own in analysis.substitutes
             ],
             **measurement_columns(analysis),
+            **{
+                name: own[analysis.selected]
+                for name, own in analysis.details.about_selected.items()
+            },
         }
         return pd.DataFrame(table, pd.Index(self.selected, name="feature"))
 
@@ -57,6 +61,11 @@ class SelectionResult(Result):
     @property
     def sample_metadata(self) -> pd.DataFrame:
         return self._samples[0]
+
+    @property
+    def sizes(self) -> pd.DataFrame:
+        """Empty but for a validated run of Panel."""
+        return summaries.size_table(self.analysis)
 
     @property
     def confusion(self) -> pd.DataFrame:
@@ -126,6 +135,7 @@ class SelectionResult(Result):
             "confusion.tsv": tsv(self.confusion),
             "quality.tsv": tsv(self.quality),
             "confounders.tsv": tsv(self.confounders),
+            **({"sizes.tsv": tsv(self.sizes)} if self.analysis.sizes else {}),
             "model.json": self.model.to_json(),
             **figures_and_report(self, self.analysis, self.signature, self.model),
         }

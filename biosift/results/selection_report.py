@@ -31,14 +31,16 @@ from biosift.results.selection_pictures import box_numbers, boxplot_files, tiers
 from biosift.results.summaries import confounder_table, model_table
 from biosift.results.tsv import tsv
 
-_FIRST_PAGE_FEATURES = 10
+_FIRST_PAGE_FEATURES = 12
 _REPORTED_BOXPLOTS = 12
-_HELD_OUT = ("roc", "scores_")
+_HELD_OUT = ("roc", "scores_", "sizes")
 _STEADINESS: dict[str, Callable[[Performance], Any]] = {
     "Lustgarten stability": lambda own: own.stability.lustgarten,
     "Empty folds": lambda own: own.empty_folds,
 }
 _WHERE_KNOWN = {
+    "Why": "reason",
+    "q": "q_value",
     "Fold change": "fold_change",
     "Adjusted difference": "adjusted_difference",
     "Pool CV": "pool_cv",

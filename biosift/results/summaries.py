@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from biosift.core.estimates import UNKNOWN
+from biosift.evaluation.analysis import Analysis
 from biosift.evaluation.confounding import Association
 from biosift.evaluation.scoring import Performance
 from biosift.study.design import Design
@@ -39,6 +40,13 @@ def held_out_row(performance: Performance) -> dict[str, Any]:
 
 def model_table(rows: dict[str, dict[str, Any]]) -> pd.DataFrame:
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("model")
+
+
+def size_table(analysis: Analysis) -> pd.DataFrame:
+    curve, key = analysis.sizes, analysis.selector.key
+    models = [*((key, own) for own in curve.lists), ("elastic_net", curve.dense)] if curve else []
+    rows = [{"model": f"{name}_{own.size}", **held_out_row(own)} for name, own in models]
+    return pd.DataFrame(rows).drop(columns="verdict").set_index("model") if rows else pd.DataFrame()
 
 
 def confounder_table(associations: Sequence[Association]) -> pd.DataFrame:

@@ -12,6 +12,8 @@ from biosift.evaluation.scoring import Performance
 from biosift.selectors.base import CLASSIFIERS
 
 _NAMED_FEATURES = 5
+_SURE = 2.6  # Standard errors above chance, for a model that had one pass and no exact test.
+_NOTABLE = 0.02  # A difference in the primary metric.
 _STEADY = 0.8  # Of the folds, for a feature; and of its features, for a signature.
 
 
@@ -40,12 +42,31 @@ def finding(analysis: Analysis) -> str:
     """What was found, and whether it held."""
     method, task = analysis.selector.name, analysis.design.outcome.phrases.task
     if not len(analysis.selected):
-        return f"{method} found no features {task}. {analysis.details.why_empty}".strip()
+        return f"{method} found no features {task}. {analysis.details.why_empty}".strip() + _spread(
+            analysis
+        )
     found = f"{method} selected {counted(len(analysis.selected), 'feature')} {task}"
     if not analysis.validation:
         names = _names(analysis, analysis.selected)
         return f"{found}: {names}. This selection is unchecked. {analysis.why_unchecked}"
-    return f"{found}{_recurrence(analysis)} {_verdict_text(analysis)}"
+    return f"{found}{_recurrence(analysis)} {_verdict_text(analysis)}{_spread(analysis)}"
+
+
+def _spread(analysis: Analysis) -> str:
+    """The elastic net heeds no covariate, so it is no yardstick for a panel that does."""
+    if not (curve := analysis.sizes) or analysis.design.covariates:
+        return ""
+    own, dense = analysis.performances[analysis.selector.key], curve.dense
+    if own.verdict == "confounded" or dense.significance < _SURE:
+        return ""
+    if dense.primary.value - own.primary.value < _NOTABLE or (dense.size or 0) <= 2 * (
+        own.size or 0
+    ):
+        return ""
+    net = f"an elastic net of about {counted(dense.size or 0, 'feature')} reached {reached(dense)}"
+    if own.verdict == "validated":
+        return f" The signal is spread over many features: {net}."
+    return f" A signal may be spread over many features: {net}. Run elastic-net to check that."
 
 
 def _names(analysis: Analysis, positions: Ints) -> str:

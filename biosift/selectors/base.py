@@ -41,6 +41,7 @@ class Details:
     """What a selector reports about a run, beyond its choice. Folds never compute it.
 
     columns: by name, after the response's prefix.
+    about_selected: further columns of signature.tsv, each over all features.
     figures: in-sample numbers for performance.tsv, by model and column.
     alternatives: further models to save, which `predict` applies on request.
     substitutes: further stand-ins for a selected feature, beside the most correlated ones.
@@ -56,6 +57,7 @@ class Details:
     substitutes: Mapping[int, Ints] = field(default_factory=dict)
     tiers: Mapping[str, np.ndarray[Any, Any]] = field(default_factory=dict)
     why_empty: str = ""
+    about_selected: Mapping[str, np.ndarray[Any, Any]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -127,6 +129,11 @@ class Selector(Settings, ABC):
     @property
     def most_features(self) -> float:
         return np.inf
+
+    @property
+    def charted_sizes(self) -> int:
+        """Up to how many of its best-ranked features the accuracy by size is drawn."""
+        return 0
 
     @property
     def annotation_columns(self) -> tuple[str, ...]:

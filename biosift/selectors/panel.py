@@ -1,67 +1,72 @@
-"""Panel: a few features that each beat the best that noise can do, one per compound.
-
-Evidence decides who may enter, and fold change helps decide the order, because it varies
-less between cohorts than a test statistic does.
-"""
+"""Panel: a few features that work together, one per compound, and none from noise."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar
 
 import numpy as np
 
-from biosift.core.arrays import Bools, Floats, Ints, ratio
+from biosift.core.arrays import Bools, Floats, Ints
 from biosift.core.charts import Chart, Series
 from biosift.core.errors import counted
 from biosift.core.options import option
 from biosift.core.streams import Stream
-from biosift.models.linear import Squash
-from biosift.models.path import fit_ridge
+from biosift.models.path import fit_short_list
 from biosift.selectors.base import Column, Details, Selection, Selector, Signature
-from biosift.selectors.panel_evidence import NULL_OUTCOMES, Evidence, weigh_evidence
+from biosift.selectors.panel_entries import Candidates, Entry
+from biosift.selectors.panel_evidence import Evidence, weigh_evidence
+from biosift.stats.multiplicity import adjust
 from biosift.stats.ranks import places
+from biosift.study.annotations import COMPOUND, MZ, RT
 from biosift.study.cohort import Cohort
-from biosift.study.units import averaged, refuse_aliased_class
+from biosift.study.units import refuse_aliased_class
 
-_FOLD_CHANGE_WORTH = 1.5  # Standard errors, for twice the usual fold change or more.
-_NEARLY_AS_STRONG = 0.75
-_CHARTED = 20
 MOST_ENTRIES = 100
+_USUAL_SIZE = 12
+_ALONE = 0.75  # The part of the risk that single features take. All of them together get the rest.
+_NEGLIGIBLE = 0.0025  # In the primary metric.
+_DOMINATED = 0.35  # Of the strongest entry's effect size.
+_CHARTED = 20
 
 
 @dataclass(frozen=True, kw_only=True)
 class Panel(Selector):
     name: ClassVar[str] = "panel"
-    references: ClassVar[tuple[str, ...]] = ("nichols",)
+    references: ClassVar[tuple[str, ...]] = ("zuber", "chen")
 
     max_features: int = option(
-        5,
+        _USUAL_SIZE,
         "Most features",
-        "The panel is smaller when fewer features beat noise.",
+        "The panel is smaller when further features are noise, or add nothing.",
         bounds=(1, MOST_ENTRIES),
     )
     group_column: str = option(
         "",
         "Compound column",
-        "A column of variableMetadata, such as pcgroup. Features that share a value are one entry.",
+        "A column of variableMetadata. Features that share a value are one entry. A column named "
+        "pcgroup is used unasked.",
     )
     max_correlation: float = option(
-        0.7,
+        0.8,
         "Near-duplicate correlation",
         "Features more correlated than this within the classes are one entry.",
         bounds=(0.1, 1),
     )
     alpha: float = option(
         0.05,
-        "Risk of a noise feature",
-        "The chance that any feature unrelated to the class may enter.",
+        "Risk of a panel of noise",
+        "The chance of selecting anything when no feature is related to the class.",
         bounds=(0.001, 0.5),
     )
 
     @property
     def most_features(self) -> float:
         return self.max_features
+
+    @property
+    def charted_sizes(self) -> int:
+        return max(self.max_features, _USUAL_SIZE)
 
     @property
     def annotation_columns(self) -> tuple[str, ...]:
@@ -73,110 +78,104 @@ class Panel(Selector):
 
     def description(self) -> str:
         return (
-            f"A panel of at most {self.max_features} features was chosen, by effect size and fold "
-            "change and with near-duplicates merged, and modelled by ridge logistic regression. "
-            "Only features could enter whose association with the class had a family-wise p-value "
-            f"of at most {self.alpha:g}, against {NULL_OUTCOMES:,} random outcomes."
+            f"A panel of at most {self.max_features} features, one per compound, was chosen by "
+            "their decorrelated association with the outcome, and modelled by ridge regression. "
+            "Features entered if they were significant alone or beside the others, or if all "
+            f"remaining features were significant as a whole, at an overall level of {self.alpha:g}"
         )
 
     def check(self, cohort: Cohort) -> None:
         refuse_aliased_class(cohort)
 
     def select(self, cohort: Cohort, stream: Stream) -> Selection:
-        units = averaged(cohort, cohort.values)
-        evidence = weigh_evidence(units, averaged(cohort, cohort.measured_values).values, stream)
-        eligible = evidence.p <= self.alpha
-        score = evidence.strength * np.sqrt(units.size)
-        if eligible.any():
-            relative = ratio(evidence.shift, np.median(evidence.shift[eligible]), 1)
-            score += _FOLD_CHANGE_WORTH * np.log2(relative.clip(0.5, 2))
-        entries = self._fill(evidence, score, eligible, cohort)
-        chosen, signature = np.array(sorted(entries), dtype=np.int64), Signature()
-        if entries:
-            squash = Squash.learn(cohort.values[chosen])
-            model = fit_ridge(squash.apply(cohort.values[chosen]), cohort.outcome.loss)
-            signature = Signature(chosen, replace(model, squash=squash))
-        entry_order = np.full(len(score), len(entries))
-        entry_order[list(entries)] = range(len(entries))
-        rank = places(entry_order, ~eligible, -np.where(eligible, score, evidence.association))
-        describe = partial(self._describe, cohort, evidence, entries)
-        return Selection({self.key: signature}, rank, describe)
+        evidence, known = weigh_evidence(cohort), cohort.annotations
+        unknown = np.full(len(cohort.values), np.nan)
+        compounds = known.get(self.group_column or COMPOUND, unknown)
+        mz, rt = (known.get(name, unknown).astype(float) for name in (MZ, RT))
+        candidates = Candidates(evidence, self.max_correlation, compounds, mz, rt)
+        line, size = self._line_up(candidates, stream)
+        chosen, signature = np.array(sorted(own.feature for own in line[:size])), Signature()
+        if size:
+            signature = Signature(
+                chosen, fit_short_list(cohort.values[chosen], cohort.outcome.loss)
+            )
+        turn, is_copy = np.full(len(unknown), len(line)), np.zeros(len(unknown), dtype=bool)
+        for place, entry in enumerate(line):
+            turn[entry.feature], is_copy[entry.stands_for] = place, True
+        rank = places(turn, is_copy, -evidence.merit)
+        return Selection(
+            {self.key: signature}, rank, partial(self._describe, evidence, line[:size])
+        )
 
-    def _fill(
-        self, evidence: Evidence, score: Floats, eligible: Bools, cohort: Cohort
-    ) -> dict[int, Ints]:
-        """Each entry, in order, with the near-duplicates that it stands for."""
-        rows = np.flatnonzero(eligible)
-        within, strength = evidence.within[rows], evidence.strength[rows]
-        groups = cohort.annotations[self.group_column][rows] if self.group_column else None
-        is_left, entries = np.ones(len(rows), dtype=bool), dict[int, Ints]()
+    def _line_up(self, candidates: Candidates, stream: Stream) -> tuple[list[Entry], int]:
+        """The entries in their order, and how many of them the panel takes."""
+        evidence, most = candidates.evidence, self.charted_sizes
+        is_left = np.ones(len(evidence.q), dtype=bool)
+        line = candidates.entries(evidence.q <= _ALONE * self.alpha, most + 1)
+        for entry in line:
+            is_left[[entry.feature, *entry.stands_for]] = False
+        risk = self.alpha if line else (1 - _ALONE) * self.alpha
+        if is_spread := len(line) > most or evidence.joint_p(is_left, stream) <= risk:
+            line = candidates.entries(np.ones_like(is_left), most)
+        if not (line := line[:most]):
+            return line, 0
+        reach = evidence.units.outcome.expected(np.array([own.explained for own in line]))
+        is_needed = np.append(True, reach[:-1] < reach[-1] - _NEGLIGIBLE)
+        if not is_spread:  # A few markers are all reported, even if fewer would predict as well.
+            strength = evidence.strength[[own.feature for own in line]]
+            sizes = strength / np.sqrt(1.001 - strength**2)
+            is_needed |= sizes >= _DOMINATED * sizes.max()
+        return line, min(int(np.flatnonzero(is_needed)[-1]) + 1, self.max_features)
 
-        def alike(at: int) -> Bools:
-            found = np.abs(within @ within[at]) > self.max_correlation
-            if groups is not None and groups[at] >= 0:
-                found |= groups == groups[at]
-            found[at] = True
-            return found & is_left
-
-        while is_left.any() and len(entries) < self.max_features:
-            best = int(np.where(is_left, score[rows], -np.inf).argmax())
-            # Which ion of a compound scores best is chance; which is most intense is not.
-            ions = alike(best) & (strength >= _NEARLY_AS_STRONG * strength[best])
-            entry = int(np.where(ions, evidence.level[rows], -np.inf).argmax())
-            merged = alike(best) | alike(entry)
-            is_left &= ~merged
-            entries[int(rows[entry])] = np.setdiff1d(rows[merged], rows[entry])
-        return entries
-
-    def _describe(
-        self, cohort: Cohort, evidence: Evidence, entries: dict[int, Ints], ids: Sequence[str]
-    ) -> Details:
-        p, entry_of = evidence.p, np.full(len(ids), "", dtype=object)
-        for entry, duplicates in entries.items():
-            entry_of[[entry, *duplicates]] = ids[entry]
+    def _describe(self, evidence: Evidence, entries: list[Entry], ids: Sequence[str]) -> Details:
+        entry_of, is_strong = np.full(len(ids), "", dtype=object), evidence.q <= self.alpha
+        for entry in entries:
+            entry_of[[entry.feature, *entry.stands_for]] = ids[entry.feature]
         columns = {
-            "panel_p": Column(p),
-            "panel_score": Column(evidence.association),
+            "panel_p": Column(adjust(evidence.p, "holm")),
+            "panel_q": Column(evidence.q),
+            "panel_score": Column(evidence.score),
             "panel_entry": Column(entry_of, ""),
         }
+        chosen = np.array([entry.feature for entry in entries], dtype=np.int64)
         notes = [
-            f"{counted(int((p <= self.alpha).sum()), 'feature')} beat the noise threshold. The "
-            f"panel's entries stand for {np.count_nonzero(entry_of):,} of them."
+            f"{counted(int(is_strong.sum()), 'feature')} had a q-value of at most {self.alpha:g}. "
+            f"The panel's entries stand for {np.count_nonzero(entry_of[is_strong]):,} of them."
         ]
         beyond = ""
-        if len(cohort.covariates):
+        if len(evidence.units.covariates):
             beyond = " beyond the covariates"
             notes.append("The panel was chosen for what it adds to the covariates.")
-        why_empty = (
-            f"No feature is tied to the class{beyond} more closely than the best of so many "
-            f"features is by chance (smallest family-wise p = {p.min():.2g})."
-        )
-        chart = self._evidence_chart(evidence, list(entries), entry_of != "", ids)
+        reasons = np.where(is_strong, "strong alone", "helpful beside the others")
         return Details(
-            columns, charts=[chart], notes=notes, substitutes=entries, why_empty=why_empty
+            columns,
+            about_selected={"reason": reasons, "q_value": evidence.q},
+            charts=[_scores_chart(evidence.score, chosen, entry_of != "", ids)],
+            notes=notes,
+            substitutes={entry.feature: entry.stands_for for entry in entries},
+            why_empty=f"No feature is clearly tied to the class{beyond} (smallest q = "
+            f"{evidence.q.min():.2g}), nor are all of them together.",
         )
 
-    def _evidence_chart(
-        self, evidence: Evidence, entries: list[int], stood_for: Bools, ids: Sequence[str]
-    ) -> Chart:
-        strongest = np.argsort(-evidence.association, kind="stable")
-        shown = strongest[(np.arange(len(ids)) < _CHARTED) | np.isin(strongest, entries)]
-        kind = np.where(np.isin(shown, entries), 0, np.where(stood_for[shown], 1, 2))
-        kinds = (("In the panel", 0), ("Near-duplicate", 5), ("Other", -1))
-        series = [
-            Series(name, at, evidence.association[shown[at]], "bars", colour=colour)
-            for index, (name, colour) in enumerate(kinds)
-            if len(at := np.flatnonzero(kind == index))
-        ]
-        return Chart(
-            "evidence",
-            "The strongest features against noise",
-            "Feature",
-            "Correlation with the class",
-            series,
-            f"With random classes, the best feature passes the dashed line in {self.alpha:.0%} of "
-            "the tries. Only features beyond it may enter.",
-            categories=[ids[feature] for feature in shown],
-            y_mark=float(np.quantile(evidence.null_maxima, 1 - self.alpha)),
-            always_legend=True,
-        )
+
+def _scores_chart(scores: Floats, entries: Ints, stood_for: Bools, ids: Sequence[str]) -> Chart:
+    strongest = np.argsort(-scores, kind="stable")
+    shown = strongest[(np.arange(len(ids)) < _CHARTED) | np.isin(strongest, entries)]
+    kind = np.where(np.isin(shown, entries), 0, np.where(stood_for[shown], 1, 2))
+    kinds = (("In the panel", 0), ("Near-duplicate", 5), ("Other", -1))
+    series = [
+        Series(name, at, scores[shown[at]], "bars", colour=colour)
+        for index, (name, colour) in enumerate(kinds)
+        if len(at := np.flatnonzero(kind == index))
+    ]
+    return Chart(
+        "evidence",
+        "The strongest features",
+        "Feature",
+        "Decorrelated association",
+        series,
+        "Each feature's correlation with the outcome, once the variation that many features share "
+        "is damped. Some feature is the strongest even in noise.",
+        categories=[ids[feature] for feature in shown],
+        always_legend=True,
+    )

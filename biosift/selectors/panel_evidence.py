@@ -1,88 +1,102 @@
-"""Panel's evidence: each feature's tie to the class, against the best that noise can do."""
+"""Panel's evidence: each feature's tie to the outcome, alone and beside the others."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
-from scipy.special import ndtri, stdtrit
+from scipy.special import ndtri
 
-from biosift.core.arrays import Floats, Ints, blocks, ratio
+from biosift.core.arrays import Bools, Floats, Ints, blocks, ratio
 from biosift.core.parallel import in_threads
 from biosift.core.streams import Stream
+from biosift.stats.decorrelation import decorrelated, joint_test, unit
+from biosift.stats.multiplicity import adjust
 from biosift.stats.ranks import average_ranks, outlier_bounds
 from biosift.study.cohort import Cohort
-from biosift.study.units import robust_test, strata
+from biosift.study.units import averaged, robust_test, strata
 
-NULL_OUTCOMES = 1999
+_PERMUTATIONS = 399
+_MOST_JOINTLY = 1000  # Features or samples: the cost of a joint view is their cube.
+# What sets two equally telling features apart should not change with the samples. These are the
+# most that being intense, and changing by a larger fold, add to a score.
+_INTENSITY_WORTH, _FOLD_WORTH = 0.2, 0.1
+# Hidden batches and replicates raise every statistic a little. A real signal does more.
+_LEAST_EXCESS = 1.2
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """(features,) each, but `within`.
+    """units: one sample for each subject and outcome. The rest is (features,) but for:
 
-    association: the correlation with the class that is tested. p: family-wise.
-    strength: the same between subjects, as Fisher's z. shift: the classes' distance in log units.
-    within: (features, samples) unit vectors of what the class and covariates leave unexplained.
+    rows: (features, units) and targets: (contrasts, units), unit vectors without the covariates.
+    effects: (features, contrasts) their correlations. p, q: of each feature alone.
+    score: the correlation once shared variation is damped. merit: that, with the preferences.
     """
 
-    association: Floats
-    null_maxima: Floats
-    strength: Floats
-    shift: Floats
+    units: Cohort
+    rows: Floats
+    targets: Floats
+    effects: Floats
+    p: Floats
+    q: Floats
+    score: Floats
+    merit: Floats
     level: Floats
-    within: Floats
+    sd: Floats
 
-    @property
-    def p(self) -> Floats:
-        as_strong = len(self.null_maxima) - np.searchsorted(
-            self.null_maxima, self.association - 1e-5
+    @cached_property
+    def strength(self) -> Floats:
+        return np.linalg.norm(self.effects, axis=1)
+
+    def joint_p(self, tested: Bools, stream: Stream) -> float:
+        """Whether these features, as a whole, are tied to the outcome."""
+        subjects = np.unique(self.units.grouped.subjects, return_inverse=True)[1]
+        kept = subjects % -(-len(subjects) // _MOST_JOINTLY) == 0
+        units = self.units.samples(kept)
+        adjuster = _Adjuster(units.covariates, strata(units))
+        donors = units.grouped.permutations(stream.generator(), _PERMUTATIONS)
+        outcomes = units.outcome.contrasts[:, np.vstack([np.arange(units.size), donors])]
+        p, excess = joint_test(
+            unit(adjuster.residuals(self.rows[:, kept])),
+            tested,
+            adjuster.columns,
+            outcomes,
         )
-        return (as_strong + 1) / (len(self.null_maxima) + 1)
+        return p if excess >= _LEAST_EXCESS else 1
 
 
-def weigh_evidence(cohort: Cohort, measured: Floats, stream: Stream) -> Evidence:
-    """The robust test of `anova` decides who may enter; random outcomes give its threshold.
+def weigh_evidence(cohort: Cohort) -> Evidence:
+    """A feature is seen as the mean of its values and of its normal scores.
 
-    The cohort has one sample for each subject and class. `measured` is its values with their gaps.
-    Strength is that of the mean of two views of a feature: its values and its normal scores.
     Ranks resist outliers. Values tell a wide gap from a narrow one, which small studies need.
     """
-    covariates = np.vstack([cohort.covariates, _normal_scores(cohort.covariates)])
-    cohort = replace(cohort, covariates=covariates)
-    between = _Adjuster(covariates, np.zeros(cohort.size, dtype=np.int64))
-    paired = _Adjuster(covariates, strata(cohort))
-    noise = stream.generator().standard_normal((NULL_OUTCOMES, cohort.size))
-    null_labels = _unit(paired.residuals(noise)).astype(np.float32)
-    class_left = between.residuals(cohort.outcome.contrasts)[0]
-    direction = _unit(class_left)
-    strength, shift, level = np.empty((3, len(cohort.values)))
-    within = np.empty(cohort.values.shape, dtype=np.float32)
+    units = averaged(cohort, cohort.values)
+    units = replace(units, covariates=np.vstack([units.covariates, _normal(units.covariates)]))
+    # A new sample comes without its pair, so features are judged between subjects.
+    between = _Adjuster(units.covariates, np.zeros(units.size, dtype=np.int64))
+    targets = np.linalg.qr(between.residuals(units.outcome.contrasts).T)[0].T.astype(np.float32)
+    rows, (level, sd) = np.empty(units.values.shape, np.float32), np.empty((2, len(units.values)))
 
-    def weigh(part: slice) -> Floats:
-        values = cohort.values[part]
+    def blend(part: slice) -> None:
+        values = units.values[part]
         low, high = outlier_bounds(values)  # One failed integration must not hide a marker.
-        centred = values.clip(low[:, None], high[:, None])
-        level[part] = centred.mean(axis=1)
-        centred -= level[part, None]
-        shift[part] = np.abs(ratio(centred @ class_left, class_left @ class_left))
-        blend = _unit(centred) + _unit(_normal_scores(values))
-        adjusted = _unit(between.residuals(blend))
-        correlation = adjusted @ direction
-        strength[part] = np.arctanh(np.minimum(np.abs(correlation), 1 - 1e-9))
-        within[part] = _unit(adjusted - np.outer(correlation, direction))
-        tested = _unit(paired.residuals(blend))
-        nulls = tested.astype(np.float32) @ null_labels.T
-        return np.maximum(nulls.max(axis=0), -nulls.min(axis=0))
+        clipped = values.clip(low[:, None], high[:, None])
+        level[part], sd[part] = clipped.mean(axis=1), clipped.std(axis=1)
+        views = unit(clipped - level[part, None]) + unit(_normal(values))
+        rows[part] = unit(between.residuals(views))
 
-    maxima = in_threads(weigh, blocks(len(cohort.values), NULL_OUTCOMES + cohort.size))
-    freedom = max(1, cohort.size - len(paired.sizes) - len(paired.axes) - 1)
-    association = _robust_association(replace(cohort, values=measured), freedom)
-    return Evidence(association, np.sort(np.max(maxima, axis=0)), strength, shift, level, within)
-
-
-def _robust_association(tested: Cohort, freedom: int) -> Floats:
-    """The correlation at which a plain t test gives the robust test's p-value."""
-    t = stdtrit(freedom, np.nan_to_num(robust_test(tested).p, nan=1).clip(1e-300) / 2)
-    return np.abs(t) / np.hypot(t, np.sqrt(freedom))
+    in_threads(blend, blocks(len(rows), units.size, 1 << 17))
+    measured = averaged(cohort, cohort.measured_values).values
+    p = np.nan_to_num(robust_test(replace(units, values=measured)).p, nan=1)
+    effects, score = rows @ targets.T, np.zeros(len(rows))
+    strongest = np.argsort(-np.vecdot(effects, effects), kind="stable")[:_MOST_JOINTLY]
+    seen = strongest if units.size > _MOST_JOINTLY else slice(None)
+    score[seen] = np.linalg.norm(decorrelated(rows[seen]) @ targets.T, axis=1)
+    usual = np.median(sd)
+    preference = _INTENSITY_WORTH * np.tanh(ratio(level - np.median(level), 3 * usual))
+    preference += _FOLD_WORTH * np.log2(ratio(sd, usual, 1).clip(0.5, 2))
+    merit = np.arctanh(score.round(5).clip(max=0.999)) * np.exp(preference)
+    return Evidence(units, rows, targets, effects, p, adjust(p), score, merit, level, sd)
 
 
 class _Adjuster:
@@ -90,9 +104,13 @@ class _Adjuster:
 
     def __init__(self, covariates: Floats, groups: Ints) -> None:
         _, self.group, self.sizes = np.unique(groups, return_inverse=True, return_counts=True)
-        scaled = _unit(covariates - covariates.mean(axis=1, keepdims=True))
+        scaled = unit(covariates - covariates.mean(axis=1, keepdims=True))
         _, lengths, axes = np.linalg.svd(self._centred(scaled), full_matrices=False)
         self.axes = axes[lengths > 1e-8]
+
+    @property
+    def columns(self) -> Floats:
+        return np.vstack([self.group == np.c_[: len(self.sizes)], self.axes])
 
     def _centred(self, rows: Floats) -> Floats:
         if len(self.sizes) == 1:
@@ -110,11 +128,7 @@ class _Adjuster:
         return left
 
 
-def _unit(rows: Floats) -> Floats:
-    return rows * ratio(1, np.sqrt(np.vecdot(rows, rows)))[..., None]
-
-
-def _normal_scores(rows: Floats) -> Floats:
+def _normal(rows: Floats) -> Floats:
     """Centred normal quantiles of the ranks, looked up because a rank is a multiple of 0.5."""
     size = rows.shape[1]
     table = ndtri((np.arange(2, 2 * size + 1) / 2 - 0.375) / (size + 0.25))

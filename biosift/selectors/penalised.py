@@ -89,11 +89,7 @@ class Penalised(Selector):
         best = max(tuning.best(self.penalty_rule), int(self.l1_share == 0))
         weights = np.zeros(len(cohort.values))
         weights[path.features] = path.weights[best]
-        chosen = np.flatnonzero(weights)
-        signature = Signature()
-        if len(chosen):
-            model = cohort.outcome.loss.model(weights[chosen], path.intercepts[best])
-            signature = Signature(chosen, model)
+        signature = Signature(*path.model(cohort.outcome.loss, best))
 
         # The features left out follow in the order in which a weaker penalty would admit them.
         entry = np.full(len(weights), len(path.penalties))

@@ -18,18 +18,20 @@ class Cohort:
     values: (features, samples). NaN before preparation, complete after it.
     subjects: (samples,) codes; samples that share one are never split.
     covariates: (columns, samples), categories as 0/1 columns.
-    annotations: (features,) codes of variableMetadata columns by name; -1 is no value.
+    annotations: (features,) by name: numbers, or codes with -1 for no value.
     measured: (features, samples), False where a value was imputed; None when none was.
     log_base: of the logarithm that preparation took; 0 for none.
+    groups: (samples,) codes of related subjects, as in a cage; None when each is on its own.
     """
 
     values: Floats
     outcome: Outcome
     subjects: Ints
     covariates: Floats
-    annotations: Mapping[str, Ints] = field(default_factory=dict)
+    annotations: Mapping[str, Floats | Ints] = field(default_factory=dict)
     measured: Bools | None = None
     log_base: int = 0
+    groups: Ints | None = None
 
     @classmethod
     def independent(cls, values: Floats, labels: Ints | Bools) -> "Cohort":
@@ -46,6 +48,11 @@ class Cohort:
     @property
     def size(self) -> int:
         return len(self.subjects)
+
+    @property
+    def grouped(self) -> "Cohort":
+        """With the groups in place of the subjects, for whatever must keep them together."""
+        return self if self.groups is None else replace(self, subjects=self.groups, groups=None)
 
     @cached_property
     def fewest_subjects(self) -> int:
@@ -67,6 +74,7 @@ class Cohort:
             subjects=self.subjects[keep],
             covariates=self.covariates[:, keep],
             measured=None if self.measured is None else self.measured[:, keep],
+            groups=None if self.groups is None else self.groups[keep],
         )
 
     def features(self, rows: Ints) -> "Cohort":
@@ -82,4 +90,4 @@ class Cohort:
         return self.outcome.donors(self.subjects, rng, count)
 
     def shuffled(self, rng: np.random.Generator) -> "Cohort":
-        return replace(self, outcome=self.outcome.take(self.permutations(rng, 1)[0]))
+        return replace(self, outcome=self.outcome.take(self.grouped.permutations(rng, 1)[0]))

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from biosift.core.settings import Contrast, Preprocessing
 from biosift.core.text import MISSING
 from biosift.outcomes.base import TWO_CLASSES, Kinds, Outcome
 from biosift.outcomes.levels import read_outcome
+from biosift.study.annotations import ions
 from biosift.study.cohort import Cohort
 from biosift.study.columns import codes, read_covariate
 from biosift.study.files.misplaced import swapped
@@ -67,11 +68,6 @@ class Design:
             notes.append(f"Excluded {count} for their CV in the pools: {listing(unsteady)}.")
         return [*notes, *self.covariate_notes]
 
-    @property
-    def grouped(self) -> Cohort:
-        """With the groups that validation keeps together in place of the subjects."""
-        return replace(self.cohort, subjects=self.subjects.groups)
-
     def column(self, position: int) -> list[str]:
         return self.study.sample_column(position, self.members)
 
@@ -117,7 +113,8 @@ def make_design(
         outcome,
         subjects.codes,
         np.vstack([np.empty((0, len(members))), *covariates.values()]),
-        {name: codes(study.feature_column(at)) for name, at in annotated.items()},
+        ions(study) | {name: codes(study.feature_column(at)) for name, at in annotated.items()},
+        groups=subjects.groups if subjects.groups.max() < subjects.codes.max() else None,
     )
     failed = study.samples_where(quality.failed)
     hints = [own.text for own in subjects.assumptions if own.code != "related_samples"]

@@ -86,8 +86,7 @@ def find_subjects(
         # Columns that cross each other would leave one group, and nothing to validate on.
         if wider.max() < groups.max() and fewest_groups(wider, strata) > 1:
             short = f"Samples that {tie} stay in one fold."
-            more = f"Such are {_example(groups, wider, ids)}. The selection's p-values take them "
-            more += f"as independent, unless their column is given as {named('subject')}."
+            more = f"Such are {_example(groups, wider, ids)}."
             said.append(NOTE.caution("related_samples", short, more, "subject"))
             groups = wider
     return Subjects(subjects, groups, column, names, said)

@@ -8,6 +8,7 @@ import numpy as np
 from biosift.core.arrays import Floats, Ints, ratio
 from biosift.core.errors import InputError
 from biosift.core.naming import named
+from biosift.stats.ranks import medians
 from biosift.study.cohort import Cohort
 
 if TYPE_CHECKING:
@@ -30,7 +31,8 @@ def averaged(cohort: Cohort, values: Floats) -> Cohort:
         return ratio(np.add.reduceat(np.nan_to_num(rows), starts, axis=1), counts, np.nan)
 
     outcome = cohort.outcome.take(order[starts])
-    return Cohort(means(values), outcome, cells[:, 0], means(cohort.covariates))
+    groups = None if cohort.groups is None else cohort.groups[order[starts]]
+    return Cohort(means(values), outcome, cells[:, 0], means(cohort.covariates), groups=groups)
 
 
 def strata(units: Cohort) -> Ints:
@@ -71,7 +73,27 @@ def robust_test(units: Cohort) -> "TestResult":
 
         own = units.features(gappy)
         p[gappy] = two_part_p(p[gappy], detection_test(own), np.isnan(own.values).mean(axis=1))
-    return replace(classical, p=p)
+    return replace(classical, p=p if units.groups is None else _allowing_for_groups(p, units))
+
+
+def _allowing_for_groups(p: Floats, units: Cohort) -> Floats:
+    """Related subjects are worth fewer independent ones. A few groups say little about how many
+    for one feature, so all features set the least allowance.
+    """
+    from scipy.special import chdtrc, chdtri
+
+    design = np.vstack([np.ones(units.size), units.outcome.contrasts])
+    cell = np.unique([units.grouped.subjects, units.outcome.strata], axis=1, return_inverse=True)[1]
+    sizes, values = np.bincount(cell), units.values
+    if not len(design) < len(sizes) < units.size:
+        return p
+    errors = np.where(np.isnan(values), medians(values)[:, None], values)
+    errors -= errors @ np.linalg.pinv(design) @ design
+    totals = np.add.reduceat(errors[:, np.argsort(cell)], np.cumsum(sizes) - sizes, axis=1)
+    between = np.square(totals) @ (1 / sizes) / (len(sizes) - len(design))
+    inflation = ratio(between, np.vecdot(errors, errors) / (units.size - len(design)), 1)
+    inflation, tested = inflation.clip(max(float(np.nanmean(inflation)), 1)), len(design) - 1
+    return chdtrc(tested, chdtri(tested, p.clip(1e-300)) / inflation)
 
 
 def detection_test(units: Cohort) -> Floats:

@@ -311,7 +311,7 @@ steps:
           __class__: ConnectedValue
       log:
         __class__: ConnectedValue
-      max_features: 5
+      max_features: 12
       samples:
         case:
         - level:
@@ -342,7 +342,7 @@ steps:
           __class__: ConnectedValue
       advanced:
         group_column: null
-        max_correlation: 0.7
+        max_correlation: 0.8
         alpha: 0.05
         max_boxplots: 200
     position:

@@ -1,0 +1,64 @@
+"""What each further feature buys: held-out accuracy by the list's length, and with no limit."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from biosift.core.arrays import Floats, Ints
+from biosift.core.parallel import spread
+from biosift.evaluation.folds import FoldModel, Trial, score_fold
+from biosift.evaluation.scoring import Performance
+from biosift.models.path import fit_path, fit_short_list
+from biosift.pipeline.preparation import prepare
+
+_MIXING, _TOLERANCE = 0.5, 1e-5
+_SHARES = np.geomspace(0.9, 0.01, 15)  # Of the penalty that lets no feature in.
+
+
+@dataclass(frozen=True)
+class SizeCurve:
+    """lists: of the best feature, the best two, and so on. dense: the elastic net."""
+
+    lists: Sequence[Performance]
+    dense: Performance
+
+
+def size_curve(trial: Trial, folds: Ints, rankings: Sequence[Ints]) -> SizeCurve:
+    """On the validation's own folds, with each fold's best rows in their order.
+
+    A fold's elastic net takes the penalty that did best in the other folds, which spares tuning
+    it ten times over.
+    """
+    work = partial(_fold, trial, folds, rankings)
+    lists, paths, deviances = zip(*spread(work, range(len(rankings)), "Sizes"), strict=True)
+    steps = (np.sum(deviances, axis=0) - deviances).argmin(axis=1)
+
+    def performance(models: Sequence[FoldModel]) -> Performance:
+        size = round(np.mean([len(model.features) for model in models]))
+        return Performance(trial.cohort.outcome, size, [trial.pooled(models, folds)])
+
+    return SizeCurve(
+        list(map(performance, zip(*lists, strict=False))),
+        performance([path[step] for path, step in zip(paths, steps, strict=True)]),
+    )
+
+
+def _fold(
+    trial: Trial, folds: Ints, rankings: Sequence[Ints], fold: int
+) -> tuple[list[FoldModel], list[FoldModel], Floats]:
+    held = folds == fold
+    prepared = prepare(trial.cohort.samples(~held), trial.recipe.preprocessing)
+    seen, outcome = prepared.cohort.values, prepared.cohort.outcome
+    new = prepared.preparation.apply(trial.cohort.values[:, held], prepared.usable)
+    best, lists, dense = np.searchsorted(prepared.usable, rankings[fold]), [], []
+    for rows in (np.sort(best[: size + 1]) for size in range(len(best))):
+        model = fit_short_list(seen[rows], outcome.loss)
+        lists.append(score_fold(rows, model, seen[rows], [new[rows]], outcome))
+    path = fit_path(seen, outcome.loss, _MIXING, shares=_SHARES, tolerance=_TOLERANCE)
+    steps = np.arange(len(_SHARES)).clip(max=len(path.penalties) - 1)
+    for used, net in map(partial(path.model, outcome.loss), steps):
+        dense.append(score_fold(used, net, seen[used], [new[used]], outcome))
+    raw = path.raw_scores(new, path.penalties[steps])
+    return lists, dense, trial.cohort.outcome.take(held).loss.deviances(raw).sum(axis=1)
