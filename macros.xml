@@ -68,7 +68,7 @@ PYTHONPATH='$__tool_directory__' python '$__tool_directory__/wrappers/@WRAPPER@.
     </xml>
     <xml name="study">
         <expand macro="data_matrix"/>
-        <param name="sampleMetadata_in" type="data" format="tabular,tsv,csv" label="Sample metadata" help="sampleMetadata: a row for each sample, with a column of classes."/>
+        <param name="sampleMetadata_in" type="data" format="tabular,tsv,csv" label="Sample metadata" help="sampleMetadata: a row for each sample, with a column of classes or another outcome."/>
         <param name="variableMetadata_in" type="data" format="tabular,tsv,csv" optional="true" label="Variable metadata" help="variableMetadata: a row for each feature. Give it to keep your annotations beside the results."/>
         <conditional name="columns">
             <param name="choose_by" type="select" label="Choose the columns" help="Of the sample metadata. Workflows and collections need names, because a list remembers only the position of a column. Choose names if you may extract a workflow from this history.">
@@ -76,12 +76,14 @@ PYTHONPATH='$__tool_directory__' python '$__tool_directory__/wrappers/@WRAPPER@.
                 <option value="name">By name</option>
             </param>
             <when value="list">
-                <param name="response_position" type="data_column" data_ref="sampleMetadata_in" use_header_names="true" label="Class column" help="The column to explain, such as case or control. It cannot be the first, which holds the ids."/>
+                <param name="response_position" type="data_column" data_ref="sampleMetadata_in" use_header_names="true" label="Class column" help="The column to explain: classes, numbers, or the times of an event. It cannot be the first, which holds the ids."/>
+                <param name="event_position" type="data_column" data_ref="sampleMetadata_in" use_header_names="true" optional="true" label="Event column" help="For survival only: whether the event happened, as 1/0, dead/alive or TRUE/FALSE."/>
                 <param name="subject_position" type="data_column" data_ref="sampleMetadata_in" use_header_names="true" optional="true" label="Subject column" help="For replicates or pairs: samples that share this value stay on one side of every split. Left empty, replicates are looked for; the first column says that there are none."/>
                 <param name="covariate_positions" type="data_column" data_ref="sampleMetadata_in" use_header_names="true" optional="true" multiple="true" label="Covariate columns" help="Such as age and BMI. Each signature is compared with a model of these alone."/>
             </when>
             <when value="name">
                 <expand macro="Contrast.response"/>
+                <expand macro="Contrast.event"/>
                 <expand macro="Contrast.subject"/>
                 <expand macro="Contrast.covariates"/>
             </when>
@@ -90,6 +92,7 @@ PYTHONPATH='$__tool_directory__' python '$__tool_directory__/wrappers/@WRAPPER@.
     </xml>
     <xml name="samples_section">
         <section name="samples" title="Classes, samples and preparation">
+            <expand macro="Contrast.outcome"/>
             <expand macro="Contrast.case"/>
             <expand macro="Contrast.control"/>
             <expand macro="Contrast.subset"/>

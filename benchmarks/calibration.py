@@ -17,7 +17,7 @@ from biosift.core.streams import Stream
 from biosift.evaluation.folds import Trial
 from biosift.evaluation.scoring import Performance
 from biosift.evaluation.validation import validate
-from biosift.outcomes.two_class_scores import AUC, SENSITIVITY, SPECIFICITY
+from biosift.outcomes.class_scores import AUC, SENSITIVITY, SPECIFICITY
 from biosift.pipeline.recipe import Fitted, Recipe
 from biosift.selectors.lists import parse_method
 from biosift.stats.effects import auc

@@ -24,10 +24,12 @@ def compare(
     methods: str | Iterable[str | Selector] | None = None,
     *,
     response: str | None = "",
+    event: str | None = "",
     case: str | Iterable[str] | None = (),
     control: str | Iterable[str] | None = (),
     subject: str | None = "",
     subset: str | None = "",
+    outcome: Literal["auto", "classes", "continuous", "survival"] | None = "auto",
     covariates: str | Iterable[str] | None = (),
     log: Literal["auto", "none", "log10", "log2"] | None = "auto",
     zeros: Literal["auto", "missing", "measured"] | None = "auto",
@@ -47,10 +49,14 @@ def compare(
     Parameters
     ----------
     response
-        Class column. The column of sampleMetadata to explain.
+        Class column. The column of sampleMetadata to explain: classes, numbers, or the
+        times of an event.
+    event
+        Event column. For survival: whether the event happened, as 1/0, dead/alive or
+        TRUE/FALSE.
     case
-        Case class. Needed when there are more than two classes. Given alone, all others are
-        the control.
+        Case class. Makes two classes of several; given alone, all others are the control.
+        For survival, the value that is the event.
     control
         Control class. Of two classes, the default is the one named like a control, else the
         first in order.
@@ -60,6 +66,9 @@ def compare(
         none.
     subset
         Subset of the samples. As column=value, such as set=train. The others are left out.
+    outcome
+        Kind of outcome. Automatic takes a column of more than six different numbers as
+        continuous.
     covariates
         Covariate columns. Comma-separated, such as age,bmi. Each signature is compared with
         a model of these alone.
@@ -106,6 +115,8 @@ def example(
     features: int | None = 300,
     markers: int | None = 3,
     effect: float | None = 1.5,
+    outcome: Literal["auto", "classes", "continuous", "survival"] | None = "auto",
+    classes: int | None = 2,
     case_share: float | None = 0.5,
     paired: bool | None = False,
     confounder: Literal["none", "age", "batch"] | None = "none",
@@ -124,9 +135,13 @@ def example(
     features
         Features. Each compound gives one to five ions.
     markers
-        True markers. Compounds that differ by class.
+        True markers. Compounds that follow the outcome.
     effect
         Effect size. The markers' shift, in standard deviations.
+    outcome
+        Kind of outcome. Automatic is classes.
+    classes
+        Classes. With more than two, a marker is shifted in one.
     case_share
         Share of cases.
     paired
@@ -147,6 +162,7 @@ def predict(
     mapping: Mapping[str, str] | str | Path | None = None,
     *,
     response: str | None = "",
+    event: str | None = "",
     case: str | Iterable[str] | None = (),
     control: str | Iterable[str] | None = (),
     subject: str | None = "",
@@ -161,6 +177,8 @@ def predict(
     ----------
     response
         Class column. Only if its name differs from the training one.
+    event
+        Event column. Only if its name differs from the training one.
     case
         Case class. Only if the new cohort spells it differently.
     control
@@ -182,10 +200,12 @@ def select(
     method: str | Selector = "panel",
     *,
     response: str | None = "",
+    event: str | None = "",
     case: str | Iterable[str] | None = (),
     control: str | Iterable[str] | None = (),
     subject: str | None = "",
     subset: str | None = "",
+    outcome: Literal["auto", "classes", "continuous", "survival"] | None = "auto",
     covariates: str | Iterable[str] | None = (),
     max_features: int | None = 12,
     group_column: str | None = "",
@@ -244,10 +264,14 @@ def select(
     Parameters
     ----------
     response
-        Class column. The column of sampleMetadata to explain.
+        Class column. The column of sampleMetadata to explain: classes, numbers, or the
+        times of an event.
+    event
+        Event column. For survival: whether the event happened, as 1/0, dead/alive or
+        TRUE/FALSE.
     case
-        Case class. Needed when there are more than two classes. Given alone, all others are
-        the control.
+        Case class. Makes two classes of several; given alone, all others are the control.
+        For survival, the value that is the event.
     control
         Control class. Of two classes, the default is the one named like a control, else the
         first in order.
@@ -257,6 +281,9 @@ def select(
         none.
     subset
         Subset of the samples. As column=value, such as set=train. The others are left out.
+    outcome
+        Kind of outcome. Automatic takes a column of more than six different numbers as
+        continuous.
     covariates
         Covariate columns. Comma-separated, such as age,bmi. Each signature is compared with
         a model of these alone.
@@ -271,7 +298,7 @@ def select(
         classes are one entry.
     alpha
         For panel. Risk of a panel of noise. The chance of selecting anything when no
-        feature is related to the class.
+        feature is related to the outcome.
     alpha
         For biosigner. Significance threshold. Features count when shuffling them fails to
         lower accuracy in at most this share of the bootstraps.
@@ -369,6 +396,8 @@ def simulate(
     methods: str | Iterable[str | Selector] | None = None,
     *,
     design: Literal["kirpich", "sample-size", "spike-in"] | None = "kirpich",
+    outcome: Literal["auto", "classes", "continuous", "survival"] | None = "auto",
+    classes: int | None = 2,
     replicates: int | None = 100,
     samples: int | str | Iterable[int] | None = (10, 20, 30, 50, 100),
     features: int | str | Iterable[int] | None = (205,),
@@ -383,6 +412,7 @@ def simulate(
     max_samples: int | None = 1000,
     scale: Literal["auto", "raw", "log10", "log2"] | None = "auto",
     response: str | None = "",
+    event: str | None = "",
     case: str | Iterable[str] | None = (),
     control: str | Iterable[str] | None = (),
     subject: str | None = "",
@@ -404,10 +434,17 @@ def simulate(
     ----------
     design
         Question.
+    outcome
+        Kind of outcome. Automatic is classes.
+    outcome
+        Kind of outcome. Automatic takes a column of more than six different numbers as
+        continuous.
+    classes
+        Classes. Of equal size. A marker is shifted in one.
     replicates
         Simulated studies. For each scenario. More narrow the intervals.
     samples
-        Sample sizes. Comma-separated totals of two equal groups.
+        Sample sizes. Comma-separated totals over all classes.
     features
         Features measured. Such as the ions in your data matrix. Several numbers, with
         commas, are tried in turn.
@@ -426,8 +463,9 @@ def simulate(
     mean_shape
         Evenness of the levels. The shape of the gamma that the features' means follow.
     effect
-        Effect size to detect. The difference between the class means, in standard
-        deviations: 0.5 is modest, 0.8 large.
+        Effect size to detect. In standard deviations, between the classes or between
+        subjects one standard deviation above and below the mean outcome: 0.5 is modest, 0.8
+        large.
     power
         Wanted power. The share of the true markers that a planned study should find.
     max_samples
@@ -439,10 +477,14 @@ def simulate(
         Methods. By default Panel for a sample size, and else Kirpich's five. Comma-
         separated. Options follow colons: vip:threshold=1.5,rfe:classifiers=svm+plsda.
     response
-        Class column. The column of sampleMetadata to explain.
+        Class column. The column of sampleMetadata to explain: classes, numbers, or the
+        times of an event.
+    event
+        Event column. For survival: whether the event happened, as 1/0, dead/alive or
+        TRUE/FALSE.
     case
-        Case class. Needed when there are more than two classes. Given alone, all others are
-        the control.
+        Case class. Makes two classes of several; given alone, all others are the control.
+        For survival, the value that is the event.
     control
         Control class. Of two classes, the default is the one named like a control, else the
         first in order.

@@ -93,11 +93,9 @@ def compare(study: StudyLike, methods: Methods | None = None, **options: Any) ->
     (contrast, _, preprocessing, checking, seeded), selectors = settings, labelled(listed)
     with using(resources):
         study, own = _study(study), list(selectors.values())
-        analyses = analyse(
-            study, contrast, preprocessing, own, checking, seeded.seed, needs_model=True
-        )
+        analyses = analyse(study, contrast, preprocessing, own, checking, seeded.seed)
     call = Call(["compare"], _as_run(settings, analyses[0]), resources, study.sources)
-    return ComparisonResult(call, Comparison(dict(zip(selectors, analyses, strict=True))))
+    return ComparisonResult(call, Comparison.of(selectors, analyses))
 
 
 def simulate(
@@ -119,7 +117,7 @@ def simulate(
     with using(resources):
         design = None
         if study is not None:
-            design = checked_design(_study(study), contrast, preprocessing, asked, needs_model=True)
+            design = checked_design(_study(study), contrast, preprocessing, asked)
         run = run_simulation(plan, asked, preprocessing, design, seeded.seed)
     sources = design.study.sources if design else {}
     return SimulationResult(Call(["simulate"], settings, resources, sources), run)

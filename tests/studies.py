@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 import biosift
-from biosift.outcomes.classes import Classes
+from biosift.outcomes.classes import classes_of
 from biosift.selectors import METHODS
 from biosift.study.cohort import Cohort
 
@@ -62,4 +62,4 @@ def codes(result):
 
 def classes(labels):
     labels = np.asarray(labels)
-    return Classes("class", labels, [(str(code),) for code in range(labels.max() + 1)])
+    return classes_of("class", labels, [(str(code),) for code in range(labels.max() + 1)])

@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from biosift.models.centroids import tune
-from biosift.models.linear import expit
+from biosift.models.linear import probability
 from biosift.models.path import TOLERANCE
 from biosift.models.scaling import Scaling
 from biosift.selectors.anova import Anova
@@ -128,7 +128,9 @@ def test_sparse_plsda(oracle):
         for fits, expected in zip(ours, path["steps"], strict=True):
             assert list(np.flatnonzero(fits.active[0])) == expected["active"]
             assert_allclose(
-                expit(fits.weights @ values + fits.intercepts)[0], expected["scores"], atol=1e-7
+                probability(fits.weights @ values + fits.intercepts)[0],
+                expected["scores"],
+                atol=1e-7,
             )
         errors = Splsda(sparsities=path["sparsity"], max_components=3).errors(values, case, folds)
         assert_allclose(errors[0], [step["error"] for step in path["steps"]], atol=1e-9)

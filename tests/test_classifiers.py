@@ -54,7 +54,7 @@ def test_plsda_equals_ropls(oracle):
 
 def test_q2_of_the_permutation_test_equals_ropls(oracle):
     values, case, _, r = oracle
-    assert_allclose(fit_quality(values, case[None]).q2, r["plsda"][0]["q2"], atol=6e-4)
+    assert_allclose(fit_quality(values, case[None, None]).q2, r["plsda"][0]["q2"], atol=6e-4)
 
 
 @pytest.mark.parametrize("components", [1, 4])
@@ -62,7 +62,10 @@ def test_pls_with_fixed_components_equals_scikit_learn(oracle, components):
     values, case, _, _ = oracle
     counts = np.ones((1, len(case)), dtype=int)
     scaling = Scaling.learn(values, counts)
-    weights = regress(values, case[None], counts, scaling, components).weights * scaling.inverse_sds
+    weights = (
+        regress(values, case[None, None], counts, scaling, components).weights[0]
+        * scaling.inverse_sds
+    )
     assert_allclose(weights, PLSRegression(components).fit(values.T, case * 1.0).coef_, atol=1e-5)
 
 

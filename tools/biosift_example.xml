@@ -12,6 +12,7 @@
             <sanitizer sanitize="false"/>
             <validator type="empty_field"/>
         </param>
+        <expand macro="Example.outcome"/>
         <expand macro="Example.samples"/>
         <expand macro="Example.features"/>
         <expand macro="Example.markers"/>
@@ -23,6 +24,7 @@
             <expand macro="Example.no_signal"/>
             <expand macro="Example.paired"/>
             <expand macro="Example.case_share"/>
+            <expand macro="Example.classes"/>
             <expand macro="Example.seed"/>
         </section>
     </inputs>

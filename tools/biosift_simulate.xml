@@ -3,7 +3,9 @@
     <macros>
         <import>macros.xml</import>
         <xml name="blocks_section">
+            <expand macro="Simulating.outcome"/>
             <section name="blocks" title="Assumptions about the markers">
+                <expand macro="Simulating.classes"/>
                 <expand macro="Simulating.shifted"/>
                 <expand macro="Simulating.correlations"/>
                 <expand macro="Simulating.block_share"/>

@@ -2,20 +2,27 @@
 <macros>
     <xml name="Contrast">
         <expand macro="Contrast.response" />
+        <expand macro="Contrast.event" />
         <expand macro="Contrast.case" />
         <expand macro="Contrast.control" />
         <expand macro="Contrast.subject" />
         <expand macro="Contrast.subset" />
+        <expand macro="Contrast.outcome" />
         <expand macro="Contrast.covariates" />
     </xml>
     <xml name="Contrast.response">
-        <param argument="--response" type="text" value="" optional="false" label="Class column" help="The column of sampleMetadata to explain.">
+        <param argument="--response" type="text" value="" optional="false" label="Class column" help="The column of sampleMetadata to explain: classes, numbers, or the times of an event.">
             <sanitizer sanitize="false" />
             <validator type="empty_field" />
         </param>
     </xml>
+    <xml name="Contrast.event">
+        <param argument="--event" type="text" value="" optional="true" label="Event column" help="For survival: whether the event happened, as 1/0, dead/alive or TRUE/FALSE.">
+            <sanitizer sanitize="false" />
+        </param>
+    </xml>
     <xml name="Contrast.case">
-        <repeat name="case" title="Case class" help="Needed when there are more than two classes. Given alone, all others are the control. (--case)">
+        <repeat name="case" title="Case class" help="Makes two classes of several; given alone, all others are the control. For survival, the value that is the event. (--case)">
             <param argument="--case" type="text" value="" optional="true" label="Case class" name="level">
                 <sanitizer sanitize="false" />
             </param>
@@ -36,6 +43,14 @@
     <xml name="Contrast.subset">
         <param argument="--subset" type="text" value="" optional="true" label="Subset of the samples" help="As column=value, such as set=train. The others are left out.">
             <sanitizer sanitize="false" />
+        </param>
+    </xml>
+    <xml name="Contrast.outcome">
+        <param argument="--outcome" type="select" label="Kind of outcome" help="Automatic takes a column of more than six different numbers as continuous.">
+            <option value="auto" selected="true">Automatic</option>
+            <option value="classes">Classes</option>
+            <option value="continuous">Continuous</option>
+            <option value="survival">Survival</option>
         </param>
     </xml>
     <xml name="Contrast.covariates">
@@ -61,7 +76,7 @@
         <param argument="--max-correlation" type="float" value="0.8" min="0.1" max="1" label="Near-duplicate correlation" help="Features more correlated than this within the classes are one entry." />
     </xml>
     <xml name="Panel.alpha">
-        <param argument="--alpha" type="float" value="0.05" min="0.001" max="0.5" label="Risk of a panel of noise" help="The chance of selecting anything when no feature is related to the class." />
+        <param argument="--alpha" type="float" value="0.05" min="0.001" max="0.5" label="Risk of a panel of noise" help="The chance of selecting anything when no feature is related to the outcome." />
     </xml>
     <xml name="Preprocessing">
         <expand macro="Preprocessing.log" />
@@ -190,7 +205,7 @@
     <xml name="Anova.test">
         <param argument="--test" type="select" label="Test" help="The first two adjust for covariates. The paired tests need a subject column.">
             <option value="auto" selected="true">Automatic: allows for uneven classes, gaps and pairs</option>
-            <option value="anova">Classical F test of a linear model</option>
+            <option value="anova">Classical F test of a linear model, or Cox's test</option>
             <option value="welch">Welch's test</option>
             <option value="mann-whitney">Mann-Whitney or Kruskal-Wallis test</option>
             <option value="paired-t">Paired t test</option>
@@ -324,9 +339,9 @@
             <option value="biosigner" selected="true">biosigner: tiers S, A-E with PLS-DA, random forest and SVM</option>
             <option value="anova" selected="true">anova: one test per feature, with covariates and FDR</option>
             <option value="ppea">ppea: predictive-power ranking and the PPEA-PAM model</option>
-            <option value="lasso" selected="true">lasso: logistic regression with an L1 penalty</option>
-            <option value="elastic-net">elastic-net: logistic regression with L1 and L2 penalties</option>
-            <option value="ridge">ridge: logistic regression that ranks, and keeps every feature</option>
+            <option value="lasso" selected="true">lasso: regression with an L1 penalty</option>
+            <option value="elastic-net">elastic-net: regression with L1 and L2 penalties</option>
+            <option value="ridge">ridge: regression that ranks, and keeps every feature</option>
             <option value="pam">pam: nearest shrunken centroids</option>
             <option value="vip">vip: a threshold on PLS-DA's variable importance</option>
             <option value="rfe">rfe: recursive feature elimination</option>
@@ -335,6 +350,8 @@
     </xml>
     <xml name="Simulating">
         <expand macro="Simulating.design" />
+        <expand macro="Simulating.outcome" />
+        <expand macro="Simulating.classes" />
         <expand macro="Simulating.replicates" />
         <expand macro="Simulating.samples" />
         <expand macro="Simulating.features" />
@@ -356,11 +373,22 @@
             <option value="spike-in">A hidden marker added to your own study</option>
         </param>
     </xml>
+    <xml name="Simulating.outcome">
+        <param argument="--outcome" type="select" label="Kind of outcome" help="Automatic is classes.">
+            <option value="auto" selected="true">Automatic</option>
+            <option value="classes">Classes</option>
+            <option value="continuous">Continuous</option>
+            <option value="survival">Survival</option>
+        </param>
+    </xml>
+    <xml name="Simulating.classes">
+        <param argument="--classes" type="integer" value="2" min="2" max="10" label="Classes" help="Of equal size. A marker is shifted in one." />
+    </xml>
     <xml name="Simulating.replicates">
         <param argument="--replicates" type="integer" value="100" min="2" max="100000" label="Simulated studies" help="For each scenario. More narrow the intervals." />
     </xml>
     <xml name="Simulating.samples">
-        <param argument="--samples" type="text" value="10,20,30,50,100" optional="false" label="Sample sizes" help="Comma-separated totals of two equal groups.">
+        <param argument="--samples" type="text" value="10,20,30,50,100" optional="false" label="Sample sizes" help="Comma-separated totals over all classes.">
             <sanitizer sanitize="false" />
             <validator type="empty_field" />
         </param>
@@ -398,7 +426,7 @@
         <param argument="--mean-shape" type="float" value="50.0" min="0.01" max="1000000" label="Evenness of the levels" help="The shape of the gamma that the features' means follow." />
     </xml>
     <xml name="Simulating.effect">
-        <param argument="--effect" type="float" value="0.8" min="0.01" max="100" label="Effect size to detect" help="The difference between the class means, in standard deviations: 0.5 is modest, 0.8 large." />
+        <param argument="--effect" type="float" value="0.8" min="0.01" max="100" label="Effect size to detect" help="In standard deviations, between the classes or between subjects one standard deviation above and below the mean outcome: 0.5 is modest, 0.8 large." />
     </xml>
     <xml name="Simulating.power">
         <param argument="--power" type="float" value="0.8" min="0.01" max="0.99" label="Wanted power" help="The share of the true markers that a planned study should find." />
@@ -423,9 +451,9 @@
             <option value="biosigner">biosigner: tiers S, A-E with PLS-DA, random forest and SVM</option>
             <option value="anova">anova: one test per feature, with covariates and FDR</option>
             <option value="ppea">ppea: predictive-power ranking and the PPEA-PAM model</option>
-            <option value="lasso">lasso: logistic regression with an L1 penalty</option>
-            <option value="elastic-net">elastic-net: logistic regression with L1 and L2 penalties</option>
-            <option value="ridge">ridge: logistic regression that ranks, and keeps every feature</option>
+            <option value="lasso">lasso: regression with an L1 penalty</option>
+            <option value="elastic-net">elastic-net: regression with L1 and L2 penalties</option>
+            <option value="ridge">ridge: regression that ranks, and keeps every feature</option>
             <option value="pam">pam: nearest shrunken centroids</option>
             <option value="vip">vip: a threshold on PLS-DA's variable importance</option>
             <option value="rfe">rfe: recursive feature elimination</option>
@@ -436,6 +464,7 @@
     </xml>
     <xml name="Predicting">
         <expand macro="Predicting.response" />
+        <expand macro="Predicting.event" />
         <expand macro="Predicting.case" />
         <expand macro="Predicting.control" />
         <expand macro="Predicting.subject" />
@@ -444,6 +473,11 @@
     </xml>
     <xml name="Predicting.response">
         <param argument="--response" type="text" value="" optional="true" label="Class column" help="Only if its name differs from the training one.">
+            <sanitizer sanitize="false" />
+        </param>
+    </xml>
+    <xml name="Predicting.event">
+        <param argument="--event" type="text" value="" optional="true" label="Event column" help="Only if its name differs from the training one.">
             <sanitizer sanitize="false" />
         </param>
     </xml>
@@ -482,6 +516,8 @@
         <expand macro="Example.features" />
         <expand macro="Example.markers" />
         <expand macro="Example.effect" />
+        <expand macro="Example.outcome" />
+        <expand macro="Example.classes" />
         <expand macro="Example.case_share" />
         <expand macro="Example.paired" />
         <expand macro="Example.confounder" />
@@ -499,10 +535,21 @@
         <param argument="--features" type="integer" value="300" min="1" max="500000" label="Features" help="Each compound gives one to five ions." />
     </xml>
     <xml name="Example.markers">
-        <param argument="--markers" type="integer" value="3" min="0" max="1000" label="True markers" help="Compounds that differ by class." />
+        <param argument="--markers" type="integer" value="3" min="0" max="1000" label="True markers" help="Compounds that follow the outcome." />
     </xml>
     <xml name="Example.effect">
         <param argument="--effect" type="float" value="1.5" min="0" max="10" label="Effect size" help="The markers' shift, in standard deviations." />
+    </xml>
+    <xml name="Example.outcome">
+        <param argument="--outcome" type="select" label="Kind of outcome" help="Automatic is classes.">
+            <option value="auto" selected="true">Automatic</option>
+            <option value="classes">Classes</option>
+            <option value="continuous">Continuous</option>
+            <option value="survival">Survival</option>
+        </param>
+    </xml>
+    <xml name="Example.classes">
+        <param argument="--classes" type="integer" value="2" min="2" max="10" label="Classes" help="With more than two, a marker is shifted in one." />
     </xml>
     <xml name="Example.case_share">
         <param argument="--case-share" type="float" value="0.5" min="0.05" max="0.95" label="Share of cases" />
@@ -533,9 +580,9 @@
                 <option value="biosigner">biosigner: tiers S, A-E with PLS-DA, random forest and SVM</option>
                 <option value="anova">anova: one test per feature, with covariates and FDR</option>
                 <option value="ppea">ppea: predictive-power ranking and the PPEA-PAM model</option>
-                <option value="lasso">lasso: logistic regression with an L1 penalty</option>
-                <option value="elastic-net">elastic-net: logistic regression with L1 and L2 penalties</option>
-                <option value="ridge">ridge: logistic regression that ranks, and keeps every feature</option>
+                <option value="lasso">lasso: regression with an L1 penalty</option>
+                <option value="elastic-net">elastic-net: regression with L1 and L2 penalties</option>
+                <option value="ridge">ridge: regression that ranks, and keeps every feature</option>
                 <option value="pam">pam: nearest shrunken centroids</option>
                 <option value="vip">vip: a threshold on PLS-DA's variable importance</option>
                 <option value="rfe">rfe: recursive feature elimination</option>
@@ -579,9 +626,9 @@
     <xml name="method_without_a_tool">
         <conditional name="selector">
             <param name="method" label="Method" type="select">
-                <option value="lasso" selected="true">lasso: logistic regression with an L1 penalty</option>
-                <option value="elastic-net">elastic-net: logistic regression with L1 and L2 penalties</option>
-                <option value="ridge">ridge: logistic regression that ranks, and keeps every feature</option>
+                <option value="lasso" selected="true">lasso: regression with an L1 penalty</option>
+                <option value="elastic-net">elastic-net: regression with L1 and L2 penalties</option>
+                <option value="ridge">ridge: regression that ranks, and keeps every feature</option>
                 <option value="pam">pam: nearest shrunken centroids</option>
                 <option value="vip">vip: a threshold on PLS-DA's variable importance</option>
                 <option value="rfe">rfe: recursive feature elimination</option>

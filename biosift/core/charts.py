@@ -15,18 +15,20 @@ Numbers = Sequence[float] | np.ndarray[Any, Any]
 class Series:
     """`labels` name the points; `low` and `high` bound an interval around each y.
 
-    Series that share a `colour` number share a colour; -1 is grey.
+    Series that share a `colour` number share a colour; -1 is grey. `ends` are the x at which
+    each subject leaves, for the numbers at risk. A series of cells is a column of a table.
     """
 
     name: str
     x: Numbers
     y: Numbers
-    style: Literal["line", "dashed", "curve", "points", "bars"] = "line"
+    style: Literal["line", "dashed", "curve", "steps", "points", "bars", "cells"] = "line"
     labels: Sequence[str] = ()
     low: Numbers | None = None
     high: Numbers | None = None
     sizes: Numbers | None = None
     colour: int | None = None
+    ends: Numbers | None = None
 
 
 def marker_area(features: float) -> float:
@@ -51,6 +53,7 @@ class Chart:
     y_mark: float | None = None
     diagonal: bool = False
     always_legend: bool = False
+    small: bool = False
 
 
 @dataclass(frozen=True)

@@ -37,3 +37,10 @@ class Metric:
     name: str
     label: str
     chance: float | None = None
+    phrase: str = ""  # In a sentence, with its article.
+    layout: str = ".2f"
+
+    @property
+    def span(self) -> float:
+        """From chance to perfection, where the AUC's is 1."""
+        return 2 * (1 - (self.chance or 0))

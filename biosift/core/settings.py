@@ -8,17 +8,33 @@ from biosift.core.options import Settings, option
 
 NO_SUBJECTS = "none"
 _MOST_REPEATS = 100
+OUTCOMES = {
+    "auto": "Automatic",
+    "classes": "Classes",
+    "continuous": "Continuous",
+    "survival": "Survival",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Labelling(Settings):
     """Which samples count, and where their classes and subjects are."""
 
-    response: str = option("", "Class column", "The column of sampleMetadata to explain.")
+    response: str = option(
+        "",
+        "Class column",
+        "The column of sampleMetadata to explain: classes, numbers, or the times of an event.",
+    )
+    event: str = option(
+        "",
+        "Event column",
+        "For survival: whether the event happened, as 1/0, dead/alive or TRUE/FALSE.",
+    )
     case: tuple[str, ...] = option(
         (),
         "Case class",
-        "Needed when there are more than two classes. Given alone, all others are the control.",
+        "Makes two classes of several; given alone, all others are the control. For survival, "
+        "the value that is the event.",
         repeated=True,
     )
     control: tuple[str, ...] = option(
@@ -40,6 +56,12 @@ class Labelling(Settings):
 
 @dataclass(frozen=True, kw_only=True)
 class Contrast(Labelling):
+    outcome: str = option(
+        "auto",
+        "Kind of outcome",
+        "Automatic takes a column of more than six different numbers as continuous.",
+        choices=OUTCOMES,
+    )
     covariates: tuple[str, ...] = option(
         (),
         "Covariate columns",

@@ -20,10 +20,10 @@ from biosift.evaluation.folds import COVARIATES, Trial, with_covariates
 from biosift.evaluation.rivals import Rival, adds_to_covariates, leveller, weigh_rivals
 from biosift.evaluation.scoring import Performance
 from biosift.evaluation.validation import Validation, validate
-from biosift.outcomes.base import SCREENED
 from biosift.pipeline.preparation import EXCLUSIONS, refuse_negatives
 from biosift.pipeline.recipe import Fitted, Recipe
 from biosift.selectors.base import Details, Selector
+from biosift.selectors.lists import refuse_kind, taking
 from biosift.stats.neighbours import closest
 from biosift.study.design import Design, make_design
 from biosift.study.tables import Study
@@ -186,28 +186,22 @@ def _gain(both: Performance, alone: Performance) -> Estimate:
 
 
 def checked_design(
-    study: Study,
-    contrast: Contrast,
-    preprocessing: Preprocessing,
-    selectors: Sequence[Selector],
-    *,
-    needs_model: bool = False,
+    study: Study, contrast: Contrast, preprocessing: Preprocessing, selectors: Sequence[Selector]
 ) -> Design:
-    """The design, refused now if any of the selectors could not run on it."""
-    kinds = frozenset.intersection(*(selector.outcomes for selector in selectors))
+    """The design, refused now if none of the selectors takes its outcome, or one could not run."""
     design = make_design(
         study,
         contrast,
         preprocessing,
         least_subjects=max(selector.least_subjects for selector in selectors),
-        kinds=kinds - SCREENED if needs_model else kinds,
+        admit=lambda outcome: refuse_kind(selectors, outcome),
         annotations=[name for selector in selectors for name in selector.annotation_columns],
     )
     if preprocessing.log in ("log10", "log2") or preprocessing.impute == "half-minimum":
         step = "the logarithm" if preprocessing.log.startswith("log") else "half-minimum imputation"
         remedy = "If these are logged or scaled already, leave that option on automatic."
         refuse_negatives(design.cohort.values, step, study.feature_ids, design.sample_ids, remedy)
-    for selector in selectors:
+    for selector in taking(selectors, design.outcome):
         selector.check(design.cohort)
     return design
 
@@ -219,10 +213,9 @@ def analyse(
     selectors: Sequence[Selector],
     checking: Checking,
     seed: int,
-    *,
-    needs_model: bool = False,
 ) -> list[Analysis]:
-    design = checked_design(study, contrast, preprocessing, selectors, needs_model=needs_model)
+    """One for each selector that takes the outcome."""
+    design = checked_design(study, contrast, preprocessing, selectors)
     stream, groups = Stream(seed), design.subjects.groups
     why, tied = (
         design.outcome.why_no_validation(design.subjects.codes, groups),
@@ -231,11 +224,13 @@ def analyse(
     if not (why or checking.folds):
         why = f"Validation was turned off with {named('folds', 0)}."
     analyses = []
-    for recipe in (Recipe(preprocessing, selector) for selector in selectors):
+    for recipe in (
+        Recipe(preprocessing, selector) for selector in taking(selectors, design.outcome)
+    ):
         fitted = recipe.fit(design.cohort, stream / "all")
         if not len(fitted.prepared.usable):
             raise InputError(
-                "Every feature of dataMatrix is constant or mostly missing in these classes.",
+                "Every feature of dataMatrix is constant or mostly missing in these samples.",
                 "Check that it is the table of intensities.",
             )
         trial = Trial(recipe, design.cohort, checking.folds, leveller(design))

@@ -1,6 +1,7 @@
 """The charts that every selection and prediction gets."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -28,39 +29,31 @@ def selection_charts(analysis: Analysis) -> list[Chart]:
 
 
 def prediction_charts(prediction: Prediction) -> Iterator[Chart]:
-    outcome, judged = prediction.model.target, {}
+    outcome, judged = prediction.samples.outcome, {}
     for index, scored in enumerate(prediction.scored, start=1):
         if scored.held_out.verdict != "unchecked":
             judged[scored.name] = scores = scored.held_out.scores
-            series = outcome.score_series(scores, prediction.study.samples_where(scored.judged))
-            caption = "Colours are the true classes. Samples above the line are predicted as cases."
+            chart = outcome.score_chart(scores, prediction.study.samples_where(scored.judged))
             # The model's name comes from a file, so it must not become a path.
-            yield _score_chart(f"scores_{index}", scored.name, series, scores.cutoff, caption)
-    if judged:
-        yield outcome.overview_chart(judged, "From the new samples of known class.")
-
-
-def _score_chart(name: str, model: str, series: list[Series], cutoff: float, caption: str) -> Chart:
-    title = f"Scores: {model}"
-    return Chart(name, title, "Samples, in order of score", "Score", series, caption, y_mark=cutoff)
+            yield replace(chart, name=f"scores_{index}", title=f"{chart.title}: {scored.name}")
+    yield from outcome.overview_charts(judged, "From the new samples of known class.")
 
 
 def _held_out(analysis: Analysis) -> Iterator[Chart]:
-    outcome = analysis.design.outcome
+    outcome, label = analysis.design.outcome, analysis.design.outcome.primary.label
     scored = {m: p for m, p in analysis.performances.items() if not np.isnan(p.scores.calls).all()}
-    if scored:
-        label = outcome.primary.label
-        yield outcome.overview_chart(
-            {f"{m}, {label} {p.primary.value:.2f}": p.scores for m, p in scored.items()},
-            "From held-out samples, with the folds pooled. The AUC is the area under the curve.",
-        )
-    caption = (
-        "Each sample was scored by a model that had not seen it, and those above the line "
-        "were predicted as cases. A fold that selected nothing gives all its samples one score."
+    yield from outcome.overview_charts(
+        {f"{m}, {label} {p.primary.value:.2f}": p.scores for m, p in scored.items()},
+        "From held-out samples, with the folds pooled.",
     )
     for model in filter(scored.__contains__, analysis.selector.model_names):
-        series = outcome.score_series(scored[model].scores, analysis.design.sample_ids)
-        yield _score_chart(f"scores_{model}", model, series, scored[model].scores.cutoff, caption)
+        chart = outcome.score_chart(scored[model].scores, analysis.design.sample_ids)
+        caption = (
+            f"{chart.caption} Each sample was scored by a model that had not seen it. A fold that "
+            "selected nothing gives all its samples one score."
+        )
+        title = f"{chart.title}: {model}"
+        yield replace(chart, name=f"scores_{model}", title=title, caption=caption.strip())
 
 
 def _sizes(analysis: Analysis) -> Iterator[Chart]:

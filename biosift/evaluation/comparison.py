@@ -1,7 +1,7 @@
 """Several recipes, validated on the same folds."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -16,6 +16,7 @@ from biosift.core.streams import Stream
 from biosift.evaluation.analysis import Analysis
 from biosift.evaluation.folds import with_covariates
 from biosift.evaluation.scoring import SIGNIFICANCE, Performance
+from biosift.selectors.base import Selector
 from biosift.selectors.lists import relabel
 from biosift.study.design import Design
 from biosift.study.resampling import bootstraps
@@ -27,9 +28,16 @@ _PICKS = 100
 
 @dataclass(frozen=True)
 class Comparison:
-    """`analyses` are by method label."""
+    """`analyses` are by method label. The `skipped` methods do not take this outcome."""
 
     analyses: Mapping[str, Analysis]
+    skipped: Sequence[str] = ()
+
+    @classmethod
+    def of(cls, selectors: Mapping[str, Selector], analyses: Sequence[Analysis]) -> "Comparison":
+        done = {analysis.selector: analysis for analysis in analyses}
+        ran = {label: done[own] for label, own in selectors.items() if own in done}
+        return cls(ran, [label for label in selectors if label not in ran])
 
     @property
     def first(self) -> Analysis:
@@ -121,16 +129,13 @@ class Comparison:
     @cached_property
     def picked_best(self) -> float:
         """The primary metric of the best model, measured on samples that did not pick it."""
-        outcome, scores = (
-            self.design.outcome,
-            np.nan_to_num([p.scores.raw for p in self.ranked.values()]),
-        )
+        outcome = self.design.outcome
+        scores = np.nan_to_num([own.scores.raw for own in self.ranked.values()])
         results = []
         for counts in bootstraps(self.design.cohort.grouped, Stream(0).generator(), _PICKS):
-            picking, judging = (
-                outcome.take(side).apparent(scores[:, side]) for side in (counts > 0, counts == 0)
-            )
-            results.append(judging[picking.argmax()])
+            picking, judging = outcome.take(counts > 0), outcome.take(counts == 0)
+            best = np.argmax([picking.rate(own[..., counts > 0]) for own in scores])
+            results.append(judging.rate(scores[best][..., counts == 0]))
         return float(np.nanmean(results))
 
     def gaps(self, model: str) -> dict[str, Estimate]:
@@ -156,7 +161,7 @@ class Comparison:
         caption = "Top right is best. Markers grow with the signature's size, given in brackets."
         if unplaced := [name for name in self.ranked if name not in placed]:
             caption += f" Stability is undefined for {joined(unplaced)}."
-        accuracy = self.design.outcome.accuracy.label.lower()
+        accuracy = self.design.outcome.accuracy.phrase.partition(" ")[2]
         if points:
             yield Chart(
                 "accuracy_stability", "Accuracy against stability", "Stability (Lustgarten)",

@@ -7,7 +7,7 @@ import numpy as np
 from biosift.core.arrays import Floats, Ints, ratio
 from biosift.core.streams import Stream
 from biosift.core.text import as_numbers
-from biosift.stats.ranks import average_ranks, medians
+from biosift.stats.ranks import average_ranks, medians, unit_ranks
 from biosift.study.columns import (
     codes,
     is_technical,
@@ -50,7 +50,7 @@ def associations(design: Design, stream: Stream) -> list[Association]:
     members = [(labels == label).astype(np.float32) for label in range(len(outcome.names))]
     found = [
         _associate(design, members, name, design.column(position))
-        for position, name in other_columns(design.study, outcome.column)
+        for position, name in other_columns(design.study, outcome.sources)
         if name != design.subjects.column
     ]
     return sorted(filter(None, found), key=lambda a: (-a.strength, a.column))
@@ -78,9 +78,12 @@ def _associate(
         place = ranks / known.sum() - 0.5
         # Drift bends, so a technical number gets a curve.
         columns = place ** np.c_[1:4] if is_technical(name) else np.array([numbers, place])
-        return tested(
+        found = tested(
             "numeric", _medians(design, numbers), _rank_correlation(members, ranks), columns
         )
+        # Such as the age in months, beside the age in years.
+        same = unit_ranks(numbers[known]) @ unit_ranks(design.outcome.codes[known].astype(float))
+        return replace(found, restates_class=bool(abs(same) > 0.999) and not is_technical(name))
     if levels > known.sum() / 2:
         return None
     summary, columns = _commonest(design, cells, categories), categories == np.c_[1:levels]

@@ -12,7 +12,7 @@ from biosift.core.arrays import Bools, Floats, Ints, ratio
 from biosift.core.parallel import spread
 from biosift.core.streams import Stream
 from biosift.models.base import Predictor
-from biosift.models.linear import Linear, Squash, expit
+from biosift.models.linear import Linear, Squash, probability
 from biosift.outcomes.base import Outcome, Scores
 from biosift.pipeline.recipe import Recipe
 from biosift.selectors.base import NO_FEATURES
@@ -28,15 +28,15 @@ def with_covariates(model: str) -> str:
 
 
 class FoldModel(NamedTuple):
-    """centred: (versions, held-out samples) raw scores less `centre`, in units of `spread`; as
+    """centred: (versions, ..., held-out samples) raw scores less `centre`, in units of `spread`; as
     measured, and then levelled if they were.
     """
 
     features: Ints
     centred: Floats
-    centre: float = np.nan
+    centre: float | Floats = np.nan
     spread: float = np.nan
-    cutoff: float = np.nan
+    cutoff: float | Floats = np.nan
     link: Callable[[Floats], Floats] = np.asarray
 
 
@@ -79,10 +79,13 @@ class Trial:
 
     def pooled(self, models: Sequence[FoldModel], folds: Ints) -> Scores:
         """On the folds' mean centre and spread, so that no bolder model outweighs the rest."""
-        centred = np.hstack([model.centred for model in models])[:, places(folds) - 1]
-        fitted = [model for model in models if not np.isnan(model.centre)] or models
-        centre, scale, cutoff = np.mean([(m.centre, m.spread, m.cutoff) for m in fitted], axis=0)
-        raw, levelled = (centre + scale * centred)[[0, -1]]
+        centred = np.concatenate([model.centred for model in models], axis=-1)[
+            ..., places(folds) - 1
+        ]
+        fitted = [model for model in models if not np.isnan(model.spread)] or models
+        numbers = zip(*((own.centre, own.spread, own.cutoff) for own in fitted), strict=True)
+        centre, scale, cutoff = (np.mean(own, axis=0) for own in numbers)
+        raw, levelled = (np.expand_dims(centre, -1) + scale * centred)[[0, -1]]
         shown = fitted[0].link(raw)
         codes, groups = self.cohort.outcome.codes, self.cohort.grouped.subjects
         return Scores(codes, raw, shown, levelled, folds, groups, cutoff, centre)
@@ -115,12 +118,13 @@ def score_fold(
     would have a model with one case fewer, and noise would score far below chance.
     """
     if model is None:
-        return FoldModel(rows, np.zeros((len(new), new[0].shape[1])))
+        return FoldModel(rows, np.zeros((len(new), *outcome.score_shape, new[0].shape[1])))
     learned, strata = model.raw_score(seen), outcome.strata
-    centre, scale = np.mean(np.bincount(strata, learned) / np.bincount(strata)), learned.std()
-    centred = ratio(np.array([model.raw_score(own) for own in new]) - centre, scale)
-    link = expit if isinstance(model, Linear) and model.logistic else np.asarray
-    return FoldModel(rows, centred, float(centre), scale, model.cutoff, link)
+    centre = learned @ (1 / np.bincount(strata)[strata]) / len(np.unique(strata))
+    scale = float(np.sqrt(learned.var(axis=-1).mean()))
+    centred = ratio(np.array([model.raw_score(own) for own in new]) - centre[..., None], scale)
+    link = probability if isinstance(model, Linear) and model.logistic else np.asarray
+    return FoldModel(rows, centred, centre, scale, model.cutoff, link)
 
 
 def _beside(

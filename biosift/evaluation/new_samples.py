@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain, compress
 
 import numpy as np
@@ -10,10 +11,11 @@ from biosift.core.arrays import Bools, Ints
 from biosift.core.errors import counted, listing, quote
 from biosift.core.options import option
 from biosift.core.settings import Labelling
-from biosift.outcomes.base import UNLABELLED
-from biosift.outcomes.levels import read_known_outcome
+from biosift.outcomes.base import UNLABELLED, Outcome
+from biosift.outcomes.classes import Categorical
+from biosift.outcomes.kinds import read_known_outcome
 from biosift.pipeline.model import Model
-from biosift.study.columns import subject_codes
+from biosift.study.columns import event_column, subject_codes
 from biosift.study.samples import SAMPLE, in_subset, kind_of, sample_kinds, sample_levels
 from biosift.study.subjects import Subjects, declared_column, declares_none, find_subjects
 from biosift.study.tables import Study
@@ -24,6 +26,7 @@ class Predicting(Labelling):
     """The classes default to the model's own; name them where the new cohort's differ."""
 
     response: str = option("", "Class column", "Only if its name differs from the training one.")
+    event: str = option("", "Event column", "Only if its name differs from the training one.")
     case: tuple[str, ...] = option(
         (), "Case class", "Only if the new cohort spells it differently.", repeated=True
     )
@@ -42,15 +45,19 @@ class Predicting(Labelling):
 class NewSamples:
     """(samples,) each. wanted: in the subset. specimens: those, less pools and blanks.
 
-    labels: the outcome's codes, or UNLABELLED. other_classes: those that the model does not know.
+    outcome: its codes may be UNLABELLED. other_classes: those that the model does not know.
     """
 
     wanted: Bools
     specimens: Bools
-    labels: Ints
+    outcome: Outcome
     subjects: Subjects
     notes: Sequence[str]
     other_classes: Sequence[str]
+
+    @property
+    def labels(self) -> Ints:
+        return self.outcome.codes
 
 
 def sort_samples(study: Study, model: Model, settings: Predicting) -> NewSamples:
@@ -59,12 +66,17 @@ def sort_samples(study: Study, model: Model, settings: Predicting) -> NewSamples
         response = study.samples.require(settings.response, "response")
     wanted = in_subset(study, settings.subset)
     notes, others = [], list[str]()
-    if response is None:
-        labels = np.full(len(wanted), UNLABELLED)
-        notes.append(f"No column {quote(model.outcome.column)}, so no performance figures.")
+    lacking = [model.outcome.column] if response is None else []
+    lacking += [
+        n for n in model.target.sources[1:] if not (settings.event or study.samples.locate(n))
+    ]
+    if lacking or response is None:
+        outcome, response = replace(model.target, codes=np.full(len(wanted), UNLABELLED)), None
+        notes.append(f"No column {quote(lacking[0])}, so no performance figures.")
     else:
-        labels, others = _labels(study, model, settings, response)
-    subjects = _subjects(study, model, settings, response, labels)
+        outcome, others = _outcome(study, model, settings, response)
+    labels = outcome.codes
+    subjects = _subjects(study, model, settings, response, outcome)
     if subjects.column:
         notes.append(f"Samples that share a value of {quote(subjects.column)} are one subject.")
     elif (column := settings.subject or model.subject) and not declares_none(study, column):
@@ -79,41 +91,46 @@ def sort_samples(study: Study, model: Model, settings: Predicting) -> NewSamples
     ):
         if names:
             notes.append(f"{fate}: {counted(len(names), 'sample')} ({listing(names)}).")
-    return NewSamples(wanted, specimens, labels, subjects, notes, others)
+    return NewSamples(wanted, specimens, outcome, subjects, notes, others)
 
 
 def _subjects(
-    study: Study, model: Model, settings: Predicting, response: int | None, labels: Ints
+    study: Study, model: Model, settings: Predicting, response: int | None, outcome: Outcome
 ) -> Subjects:
     """Of all the study's samples, also those that are not judged."""
-    column, judged = settings.subject or model.subject, np.flatnonzero(labels != UNLABELLED)
-    name, codes = study.samples.columns[response - 1] if response else "", np.arange(len(labels))
+    column, judged = settings.subject or model.subject, np.flatnonzero(outcome.codes != UNLABELLED)
+    sources = (study.samples.columns[response - 1] if response else "", *outcome.sources[1:])
+    codes = np.arange(len(outcome.codes))
     if declares_none(study, column):
         return Subjects(codes, codes)
     if response:  # For its refusals.
-        declared_column(study, settings.subject, judged, name)
+        declared_column(study, settings.subject, judged, sources)
     if column and (position := study.samples.locate(column)):
         names = study.sample_column(position)
         return Subjects(subject_codes(names), subject_codes(names), column, names)
     if response and settings.subset:  # The training samples' replicates may be on its other side.
-        labels = _labels(study, model, replace(settings, subset=""), response)[0]
-    known = np.flatnonzero(labels != UNLABELLED)
-    if len(np.unique(labels[known])) < 2:
+        outcome = _outcome(study, model, replace(settings, subset=""), response)[0]
+    strata = outcome.take(known := np.flatnonzero(outcome.codes != UNLABELLED)).strata
+    if len(np.unique(strata)) < 2:
         return Subjects(codes, codes)
-    found, groups = find_subjects(study, "", known, labels[known], name), codes.copy()
+    found, groups = (
+        find_subjects(study, "", known, np.unique(strata, return_inverse=True)[1], sources),
+        codes.copy(),
+    )
     codes[known], groups[known] = len(codes) + found.codes, len(codes) + found.groups
     return Subjects(codes, groups, assumptions=found.assumptions)
 
 
-def _labels(
+def _outcome(
     study: Study, model: Model, settings: Predicting, response: int
-) -> tuple[Ints, list[str]]:
+) -> tuple[Outcome, list[str]]:
     """Also the classes that the model does not know."""
-    control, case = model.outcome.classes
-    known = settings.case or case, settings.control or control
-    pools = tuple(
-        name for name in chain(*known) if kind_of(name) != SAMPLE
-    )  # A model may be of those.
+    known, pools = model.target, tuple[str, ...]()
+    if isinstance(known, Categorical):  # A model may be of pools.
+        control, case, *more = known.levels
+        names = chain(settings.case or case, settings.control or control, *more)
+        pools = tuple(name for name in names if kind_of(name) != SAMPLE)
     levels = sample_levels(study, response, replace(settings, case=settings.case + pools))[0]
-    codes = read_known_outcome(model.target, levels, settings).codes
-    return codes, sorted(set(filter(None, compress(levels, codes == UNLABELLED))))
+    outcome = read_known_outcome(known, levels, settings, partial(event_column, study, response))
+    others = compress(levels, (outcome.codes == UNLABELLED) & known.is_categorical)
+    return outcome, sorted(set(filter(None, others)))

@@ -14,7 +14,7 @@ from biosift.evaluation.scoring import Performance
 from biosift.outcomes.base import UNLABELLED, Scores
 from biosift.pipeline.model import Feature, Landmark, Model
 from biosift.pipeline.preparation import refuse_negatives
-from biosift.pipeline.saved_models import SavedForest, SavedLinear
+from biosift.pipeline.saved_models import SavedModel
 from biosift.study.files.matching import ABSENT, match_ids, turned_to
 from biosift.study.scale import MOST_NEGATIVES
 from biosift.study.tables import Study
@@ -82,16 +82,17 @@ def apply_model(
     scored, position = [], {feature.id: at for at, feature in enumerate(features)}
     for saved in chosen:
         own, predictor = [position[name] for name in saved.features], saved.predictor()
-        linear = np.where(np.isnan(raw[own]).all(axis=0), np.nan, predictor.raw_score(values[own]))
+        has_values = ~np.isnan(raw[own]).all(axis=0)
+        linear = np.where(has_values, predictor.raw_score(values[own]), np.nan)
         scores = predictor.link(linear)
         # A replicate of a training sample is not new either, whichever subset that one is in.
         trained = saved.was_trained_on(study.sample_ids, study.values[np.take(rows, own)])
-        seen = np.isin(subjects, subjects[trained]) & ~np.isnan(scores)
+        seen = np.isin(subjects, subjects[trained]) & has_values
         one_fold, groups = np.zeros_like(subjects), samples.subjects.groups
-        every = Scores(samples.labels, linear, scores, linear, one_fold, groups, saved.cutoff)
-        known = (samples.labels != UNLABELLED) & ~np.isnan(scores)
+        every = Scores(samples.labels, linear, scores, linear, one_fold, groups, predictor.cutoff)
+        known = (samples.labels != UNLABELLED) & has_values
         new, old = (
-            Performance(model.target, len(own), [every.take(known & side)], refitted=False)
+            Performance(samples.outcome, len(own), [every.take(known & side)], refitted=False)
             for side in (~seen, seen)
         )
         scored.append(Scored(saved.name, every, seen, known & ~seen, new, old))
@@ -114,7 +115,7 @@ def _landmarks(
     return found, [row for row in rows if row != ABSENT]
 
 
-def _chosen(model: Model, names: Sequence[str]) -> list[SavedLinear | SavedForest]:
+def _chosen(model: Model, names: Sequence[str]) -> list[SavedModel]:
     known = [saved.name for saved in model.models]
     if unknown := [name for name in names if name not in known]:
         raise InputError(
@@ -129,8 +130,7 @@ def _chosen(model: Model, names: Sequence[str]) -> list[SavedLinear | SavedFores
             else "Run another selection"
         )
         raise InputError(
-            "The model file holds no model to apply: its selection was empty, or a screen of "
-            "more than two classes.",
+            "The model file holds no model to apply: its selection was empty.",
             f"{remedy}.",
         )
     return chosen

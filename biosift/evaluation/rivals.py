@@ -1,4 +1,4 @@
-"""Whether held-out scores tell the classes apart beyond some other explanation."""
+"""Whether held-out scores follow the outcome beyond some other explanation."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -15,7 +15,7 @@ from biosift.study.cohort import Cohort
 from biosift.study.columns import is_technical
 from biosift.study.design import Design
 from biosift.study.scale import Scale
-from biosift.study.units import adjusted_test, averaged
+from biosift.study.units import averaged, pairs
 
 LEVEL = "the samples' overall level"
 _CLEAR_P = 0.005  # Two-sided. About 2.5% one-sided, as the folds' dependence doubles the variance.
@@ -59,50 +59,62 @@ def weigh_rivals(design: Design, tied: Iterable[Association], scores: Scores) ->
     if np.isnan(scores.raw).any():
         return []
     cohort = replace(
-        design.cohort.grouped, values=scores.raw[None], covariates=np.empty((0, len(scores.raw)))
+        design.cohort.grouped,
+        values=np.atleast_2d(scores.raw),
+        covariates=np.empty((0, len(scores.truth))),
     )
     plain = _evidence(cohort)
 
     def explains(adjusted: Cohort) -> bool:
         left = _evidence(adjusted)
-        return left.t < _KEPT * plain.t and not (left.t > 0 and left.p <= _CLEAR_P)
+        return left.t < _KEPT * plain.t and not left.is_clear
 
-    found = [Rival(LEVEL, explains(replace(cohort, values=scores.levelled[None])))]
+    found = [Rival(LEVEL, explains(replace(cohort, values=np.atleast_2d(scores.levelled))))]
     if design.covariates:
         declared = replace(cohort, covariates=design.cohort.covariates)
         found.append(Rival(joined(design.covariates), explains(declared)))
     for own in tied:
         if own.is_strong and (own.column not in design.covariates or is_technical(own.column)):
             known = replace(cohort, covariates=own.columns).samples(~np.isnan(own.columns[0]))
-            fits = (_fit(known, np.vstack([known.covariates, known.values[:n]])) for n in (0, 1))
+            fits = (_fit(known, np.vstack([known.covariates, known.values[:n]])) for n in (0, None))
             found.append(Rival(own.column, explains(known), is_technical(own.column), *fits))
     return found
 
 
 def adds_to_covariates(design: Design, scores: Scores) -> bool:
-    left = _evidence(replace(design.cohort.grouped, values=np.nan_to_num(scores.raw[None])))
-    return left.t > 0 and left.p <= _CLEAR_P
+    rows = np.nan_to_num(np.atleast_2d(scores.raw))
+    return _evidence(replace(design.cohort.grouped, values=rows)).is_clear
 
 
 class _Evidence(NamedTuple):
     t: float
     p: float
 
+    @property
+    def is_clear(self) -> bool:
+        return self.t > 0 and self.p <= _CLEAR_P
+
 
 def _evidence(scores: Cohort) -> _Evidence:
-    """Of the class, in a linear model of the scores. It is none if the covariates determine it."""
-    from scipy.special import stdtrit
+    """Of the outcome, in a linear model of the scores; with several classes, the mean of each's.
 
-    units = averaged(scores, scores.values)
-    test = adjusted_test(units)
-    if np.isnan(p := float(test.p[0])):
-        return _Evidence(0, 1)
-    t = -stdtrit(max(units.size - len(units.covariates) - 2, 1), max(p, 1e-300) / 2)
-    return _Evidence(float(np.copysign(t, test.difference[0])), p)
+    It is none if the covariates determine the outcome.
+    """
+    from scipy.special import stdtr, stdtrit
+
+    from biosift.stats.linear_tests import linear_test
+
+    units, each = averaged(scores, scores.values), []
+    freedom = max(units.size - len(units.covariates) - 2, 1)
+    for row, target in zip(units.values, units.outcome.tamed.targets, strict=True):
+        test = linear_test(row[None], target[None], units.covariates, pairs(units))
+        each.append(np.copysign(stdtrit(freedom, test.p.clip(1e-300) / 2), test.difference))
+    t = float(np.nan_to_num(each).mean())
+    return _Evidence(t, float(2 * stdtr(freedom, -abs(t))))
 
 
 def _fit(cohort: Cohort, columns: Floats) -> float:
     """The primary metric of these few columns, combined by least squares."""
     centred = columns - columns.mean(axis=1, keepdims=True)
-    weights = np.linalg.lstsq(centred.T, cohort.outcome.contrasts[0])[0]
-    return float(cohort.outcome.apparent((weights @ centred)[None].round(9))[0])
+    weights = np.linalg.lstsq(centred.T, cohort.outcome.tamed.targets.T)[0]
+    return cohort.outcome.rate((weights.T @ centred).round(9))

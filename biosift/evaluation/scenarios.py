@@ -10,6 +10,7 @@ from biosift.core.arrays import Bools, Floats
 from biosift.core.errors import InputError
 from biosift.core.naming import named
 from biosift.core.streams import Stream
+from biosift.outcomes.kinds import simulated_outcome
 from biosift.selectors.anova import Anova
 from biosift.stats.multiplicity import adjust
 from biosift.study.cohort import Cohort
@@ -48,6 +49,8 @@ class Kirpich:
     shifted: int
     block_share: float
     mean_shape: float
+    outcome: str = "classes"
+    classes: int = 2
 
     def __post_init__(self) -> None:
         if len(self.effects) * self.block > self.features:
@@ -64,7 +67,7 @@ class Kirpich:
 
     def draw(self, stream: Stream) -> Replicate:
         rng = (stream / f"{self.samples} {self.features} {self.correlation}").generator()
-        case = np.arange(self.samples) >= self.samples // 2
+        outcome, patterns = simulated_outcome(self.outcome, self.classes, self.samples, rng)
         values = rng.standard_normal((self.features, self.samples))
         place, blocked = np.arange(self.features), len(self.effects) * self.block
         shared = rng.standard_normal((len(self.effects), self.samples)).repeat(self.block, axis=0)
@@ -74,7 +77,9 @@ class Kirpich:
         effect = np.full(self.features, np.nan)
         effect[:blocked] = np.repeat(self.effects, self.block)
         is_shifted = (place < blocked) & (place % self.block < self.shifted)
-        values[is_shifted] += np.outer(effect[is_shifted], case)
+        values[is_shifted] += (
+            effect[is_shifted, None] * patterns[np.arange(is_shifted.sum()) % len(patterns)]
+        )
         groups = {("power", size): is_shifted & (effect == size) for size in self.effects}
         groups |= {("correlated_rate", e): ~is_shifted & (effect == e) for e in self.effects}
         groups["type_i_error", 0.0] = place >= blocked
@@ -82,7 +87,7 @@ class Kirpich:
         order = rng.permutation(self.features)
         shuffled = {key: rows[order] for key, rows in groups.items()}
         is_true = (is_shifted & (effect != 0))[order]
-        return Replicate(Cohort.independent(values[order], case), is_true, shuffled)
+        return Replicate(Cohort.independent(values[order], outcome), is_true, shuffled)
 
 
 @dataclass(frozen=True)

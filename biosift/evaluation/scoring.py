@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from biosift.core.arrays import Ints
-from biosift.core.estimates import Estimate, Metric
+from biosift.core.estimates import UNKNOWN, Estimate, Metric
 from biosift.outcomes.base import Outcome, Scores
 from biosift.stats.intervals import fold_difference
 from biosift.stats.stability import Stability
@@ -39,7 +39,11 @@ class Performance:
 
     @cached_property
     def pass_figures(self) -> list[dict[Metric, Estimate]]:
-        return [self.outcome.measure(scores, refitted=self.refitted) for scores in self.passes]
+        unknown = dict.fromkeys(self.outcome.metrics, UNKNOWN)
+        return [
+            self.outcome.measure(own, refitted=self.refitted) if len(own.truth) else unknown
+            for own in self.passes
+        ]
 
     @cached_property
     def typical(self) -> int:
@@ -67,7 +71,7 @@ class Performance:
 
     @cached_property
     def significance(self) -> float:
-        return self.outcome.significance(self.scores, refitted=self.refitted)
+        return self.outcome.ordering(self.scores, refitted=self.refitted).significance
 
     @property
     def as_good(self) -> int:
@@ -98,7 +102,7 @@ class Performance:
 
     def minus(self, other: "Performance", metric: Metric) -> Estimate:
         """The interval comes from the first dealing of the folds, which all models share."""
-        ours, theirs = (own.outcome.by_fold(own.passes[0])[metric] for own in (self, other))
+        ours, theirs = (own.outcome.by_fold(own.passes[0], metric) for own in (self, other))
         difference = self.figures[metric].value - other.figures[metric].value
         return fold_difference(ours - theirs - np.mean(ours - theirs) + difference)
 

@@ -10,7 +10,7 @@ from biosift.core.charts import Box
 from biosift.evaluation.analysis import Analysis
 from biosift.stats.ranks import quantiles
 from biosift.study.cohort import Cohort
-from biosift.study.units import UNPAIRED, adjusted_test, averaged, detection_test, strata
+from biosift.study.units import UNPAIRED, adjusted_test, averaged, detection_test, pairs
 
 _SIGNIFICANCE = 0.05
 
@@ -23,8 +23,10 @@ def signature_columns(analysis: Analysis) -> dict[str, Any]:
     units = averaged(cohort, cohort.measured_values[order])
     if not analysis.selector.adjusts_for_covariates:
         units = replace(units, covariates=units.covariates[:0])
-    is_adjusted = outcome.has_model and (len(units.covariates) or (strata(units) != UNPAIRED).any())
-    shifts = adjusted_test(units).difference if is_adjusted else np.full(len(chosen), np.nan)
+    is_adjusted = len(units.covariates) or (pairs(units) != UNPAIRED).any()
+    shifts = np.full(len(chosen), np.nan)
+    if is_adjusted:
+        shifts = units.outcome.test(units.values, units.covariates, pairs(units)).difference
     effects, differences = units.outcome.effects(units.values)
     return {
         **units.outcome.directions(averaged(cohort, values).values, units.values, shifts),
@@ -51,7 +53,9 @@ def measurement_columns(analysis: Analysis) -> dict[str, Any]:
     measures = analysis.design.sorting.measures.items()
     differences = units.outcome.effects(units.values)[1]
     return {
-        "fold_change": float(base) ** differences if base else differences * np.nan,
+        "fold_change": float(base) ** differences
+        if base and cohort.outcome.is_categorical
+        else differences * np.nan,
         "differs_in": kinds,
         **{f"detected_in_{role}": own for role, own in rates},
         **{

@@ -17,9 +17,10 @@ from biosift.core.settings import AS_IS, Preprocessing
 from biosift.core.streams import Stream
 from biosift.evaluation.scenarios import Kirpich, Measure, SpikeIn
 from biosift.evaluation.simulation_settings import Simulating
+from biosift.outcomes.base import TWO_CLASSES
 from biosift.pipeline.recipe import Recipe
 from biosift.selectors.base import Selector
-from biosift.selectors.lists import labelled, parse_method, relabel
+from biosift.selectors.lists import labelled, parse_method, refuse_kind, relabel
 from biosift.stats.intervals import share_interval
 from biosift.study.cohort import Cohort
 from biosift.study.design import Design
@@ -34,7 +35,7 @@ Scenario = Kirpich | SpikeIn
 
 def simulate_grid(settings: Simulating, recipes: Mapping[str, Recipe], seed: int) -> pd.DataFrame:
     for label, recipe in recipes.items():
-        if min(settings.samples) < (least := 2 * recipe.selector.least_subjects):
+        if min(settings.samples) < (least := settings.step * recipe.selector.least_subjects):
             raise InputError(
                 f"The method {quote(label)} needs {least} samples or more, "
                 f"and {named('samples')} has {min(settings.samples)}.",
@@ -65,7 +66,7 @@ def plan_sample_size(
                 "features": features,
                 "correlation": rho,
                 "effect": settings.effect,
-                "samples_needed": 2 * enough or np.nan,
+                "samples_needed": settings.step * enough or np.nan,
                 "power": reached["value"],
                 "power_low": reached["low"],
                 "power_high": reached["high"],
@@ -79,15 +80,15 @@ def plan_sample_size(
 def _search(
     settings: Simulating, features: int, rho: float, method: Mapping[str, Recipe], seed: int
 ) -> tuple[dict[int, pd.DataFrame], int]:
-    """Double the group size until it is enough, then bisect. It is 0 if none was enough."""
+    """Double the size, in steps, until it is enough, then bisect. It is 0 if none was enough."""
     (recipe,) = method.values()
     tables: dict[int, pd.DataFrame] = {}
-    size, most = recipe.selector.least_subjects, settings.max_samples // 2
+    size, most = recipe.selector.least_subjects, max(settings.max_samples // settings.step, 1)
     if recipe.selector.most_features < settings.power * settings.shifted:
         most = size  # No study is large enough.
     short, enough = size - 1, 0
     while size > short:
-        scenario = settings.scenario(2 * size, features, rho)
+        scenario = settings.scenario(settings.step * size, features, rho)
         tables[size] = _summarise([scenario], method, settings.replicates, seed)
         if _measure(tables[size], "power")["value"] >= settings.power:
             enough = size
@@ -142,6 +143,7 @@ def _summarise(
                 "A simulated study has no variableMetadata.",
                 f"Leave {named('group_column')} empty.",
             )
+        refuse_kind([selector], probe.outcome)
         selector.check(probe)
     run = partial(_run_replicate, recipes, Stream(seed) / "replicate")
     tasks = list(product(scenarios, range(replicates)))
@@ -217,6 +219,11 @@ def run_simulation(
     if settings.design == "kirpich":
         recipes = {label: Recipe(AS_IS, own.as_published()) for label, own in selectors.items()}
     if design:
+        if design.outcome.kind != TWO_CLASSES:
+            raise InputError(
+                f"The spike-in takes two classes, and this study has {design.outcome.kind}.",
+                f"Choose two with {named('case')} and {named('control')}, or another column.",
+            )
         table, notes = simulate_spikes(design.cohort, settings, recipes, seed)
         notes = [
             f"{design.outcome.phrases.description}.",

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from biosift.core.errors import InputError
 from biosift.core.options import Settings, option
+from biosift.core.settings import OUTCOMES
 from biosift.evaluation.scenarios import Kirpich
 from biosift.selectors.panel import MOST_ENTRIES, Panel
 
@@ -19,6 +20,10 @@ _GRID_METHODS = ("anova:adjustment=none", "anova", "anova:fdr=0.2", "elastic-net
 @dataclass(frozen=True, kw_only=True)
 class Simulating(Settings):
     design: str = option("kirpich", "Question", choices=DESIGNS)
+    outcome: str = option("auto", "Kind of outcome", "Automatic is classes.", choices=OUTCOMES)
+    classes: int = option(
+        2, "Classes", "Of equal size. A marker is shifted in one.", bounds=(2, 10)
+    )
     replicates: int = option(
         100,
         "Simulated studies",
@@ -26,7 +31,7 @@ class Simulating(Settings):
         bounds=(2, 100_000),
     )
     samples: tuple[int, ...] = option(
-        (10, 20, 30, 50, 100), "Sample sizes", "Comma-separated totals of two equal groups.",
+        (10, 20, 30, 50, 100), "Sample sizes", "Comma-separated totals over all classes.",
         bounds=(4, 20_000),
     )  # fmt: skip
     features: tuple[int, ...] = option(
@@ -72,7 +77,8 @@ class Simulating(Settings):
     effect: float = option(
         0.8,
         "Effect size to detect",
-        "The difference between the class means, in standard deviations: 0.5 is modest, 0.8 large.",
+        "In standard deviations, between the classes or between subjects one standard deviation "
+        "above and below the mean outcome: 0.5 is modest, 0.8 large.",
         bounds=(0.01, 100),
     )
     power: float = option(
@@ -99,8 +105,24 @@ class Simulating(Settings):
                 "Lower one of them.",
             )
         effects = (self.effect,) if self.design == "sample-size" else self.effects
-        shape = (effects, self.shifted, self.block_share, self.mean_shape)
+        shape = (
+            effects,
+            self.shifted,
+            self.block_share,
+            self.mean_shape,
+            self.outcome,
+            self.classes,
+        )
         return Kirpich(samples, features, correlation, *shape)
+
+    @property
+    def has_classes(self) -> bool:
+        return self.outcome in ("auto", "classes")
+
+    @property
+    def step(self) -> int:
+        """A plan grows by a sample for each class, or by enough to expect one more event."""
+        return self.classes if self.has_classes else 4 if self.outcome == "survival" else 2
 
     @property
     def default_methods(self) -> tuple[str, ...]:

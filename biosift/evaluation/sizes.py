@@ -51,7 +51,9 @@ def _fold(
     held = folds == fold
     prepared = prepare(trial.cohort.samples(~held), trial.recipe.preprocessing)
     seen, outcome = prepared.cohort.values, prepared.cohort.outcome
-    new = prepared.preparation.apply(trial.cohort.values[:, held], prepared.usable)
+    whole = np.empty((len(seen), len(held)))
+    whole[:, ~held] = seen
+    whole[:, held] = new = prepared.preparation.apply(trial.cohort.values[:, held], prepared.usable)
     best, lists, dense = np.searchsorted(prepared.usable, rankings[fold]), [], []
     for rows in (np.sort(best[: size + 1]) for size in range(len(best))):
         model = fit_short_list(seen[rows], outcome.loss)
@@ -60,5 +62,5 @@ def _fold(
     steps = np.arange(len(_SHARES)).clip(max=len(path.penalties) - 1)
     for used, net in map(partial(path.model, outcome.loss), steps):
         dense.append(score_fold(used, net, seen[used], [new[used]], outcome))
-    raw = path.raw_scores(new, path.penalties[steps])
-    return lists, dense, trial.cohort.outcome.take(held).loss.deviances(raw).sum(axis=1)
+    deviances = path.deviances(whole, trial.cohort.outcome.loss, held, path.penalties[steps])
+    return lists, dense, deviances.sum(axis=1)

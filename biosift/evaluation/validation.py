@@ -113,9 +113,9 @@ def _needs_passes(model: Performance) -> bool:
     values = [figures[metric].value for figures in model.pass_figures]
     if len(values) > 1:
         return len(values) < _MOST_PASSES and bool(
-            np.std(values, ddof=1) > _SETTLED * np.sqrt(len(values))
+            np.std(values, ddof=1) > _SETTLED * metric.span * np.sqrt(len(values))
         )
-    is_clear = model.primary.low > (metric.chance or 0) + _CLEAR
+    is_clear = model.primary.low > (metric.chance or 0) + _CLEAR * metric.span
     return bool(model.size) and not is_clear and model.significance > _HOPELESS
 
 
@@ -154,4 +154,4 @@ def _permute(
 def _null(trial: Trial, stream: Stream, index: int) -> dict[str, float]:
     scores = trial.shuffled(stream / index).run(stream / index).scores
     outcome = trial.cohort.outcome
-    return {name: outcome.significance(own, refitted=True) for name, own in scores.items()}
+    return {name: outcome.ordering(own, refitted=True).significance for name, own in scores.items()}

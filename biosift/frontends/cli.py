@@ -98,9 +98,9 @@ def _add_arguments(parser: argparse.ArgumentParser, job: str, method: str = "") 
     groups = option_groups(job, method)
     if job != "example":
         groups.append(Resources)
-    for group in groups:
-        for declared in group.options():
-            parser.add_argument(declared.flag, **_argument(declared))
+    options = [declared for group in groups for declared in group.options()]
+    for declared in {own.flag: own for own in options}.values():  # Groups may share a flag.
+        parser.add_argument(declared.flag, **_argument(declared))
 
 
 def _argument(declared: Option) -> dict[str, Any]:

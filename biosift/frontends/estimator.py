@@ -8,7 +8,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import ClassifierTags
-from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from biosift.api import take_options
@@ -16,6 +16,8 @@ from biosift.core.arrays import Bools
 from biosift.core.parallel import using
 from biosift.core.settings import Checking
 from biosift.evaluation.analysis import analyse
+from biosift.outcomes.base import MORE_CLASSES
+from biosift.selectors import selector_class
 from biosift.study.files.frames import study_from_frames
 
 
@@ -37,14 +39,22 @@ class BiosiftSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         self.min_features = min_features
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
-        """X: (samples, features). `groups` gives each sample's subject."""
+        """X: (samples, features). `groups` gives each sample's subject.
+
+        y: classes, numbers, or scikit-survival's structured array of the event and the time.
+        """
         index = X.index if isinstance(X, pd.DataFrame) else None
+        events = None
+        if fields := getattr(getattr(y, "dtype", None), "names", None):
+            events, y = (y[field] for field in fields)
         X, y = validate_data(self, X, y, ensure_all_finite="allow-nan", ensure_min_samples=2)
-        check_classification_targets(y)
+        type_of_target(y, raise_unknown=True)
         samples = _ids(index, len(y))
         features = _ids(getattr(self, "feature_names_in_", None), X.shape[1])
         metadata = pd.DataFrame({"y": y}, samples)
         design_options = {"response": "y"}
+        if events is not None:
+            metadata["event"], design_options["event"] = events, "event"
         if groups is not None:
             metadata["groups"], design_options["subject"] = np.asarray(groups), "groups"
         settings, resources = take_options(
@@ -70,7 +80,8 @@ class BiosiftSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.target_tags.required = True
-        tags.classifier_tags = ClassifierTags(multi_class=False)
+        if MORE_CLASSES not in selector_class(self.method).outcomes:
+            tags.classifier_tags = ClassifierTags(multi_class=False)
         return tags
 
 

@@ -25,6 +25,7 @@ _OPTIONS = {field: name for name, field in TABLES.items()}
 _FORM_ONLY = ("choose_by", "study_name")
 _DROPDOWNS = {
     "response_position": "response",
+    "event_position": "event",
     "subject_position": "subject",
     "covariate_positions": "covariates",
 }

@@ -15,7 +15,7 @@ class Predictor(Protocol):
     """One fitted model. A score above `cutoff` predicts the case."""
 
     @property
-    def cutoff(self) -> float: ...
+    def cutoff(self) -> float | Floats: ...
 
     def raw_score(self, values: Floats) -> Floats:
         """(features, samples) -> (samples,), on a scale where a prior is a constant term."""

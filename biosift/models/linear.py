@@ -28,23 +28,28 @@ class Squash:
 
 @dataclass(frozen=True)
 class Linear:
-    """intercept + weights . values, through the logistic function when it gives a probability."""
+    """intercept + weights . values, through the logistic function when it gives a probability.
+
+    For more than two classes each has a row of weights, an intercept and a cutoff. The class
+    whose probability is highest against its cutoff is predicted.
+    """
 
     weights: Floats
-    intercept: float
-    cutoff: float
+    intercept: float | Floats
+    cutoff: float | Floats
     logistic: bool = False
     squash: Squash | None = None
 
     def raw_score(self, values: Floats) -> Floats:
-        terms = self.weights[:, None] * (self.squash.apply(values) if self.squash else values)
+        terms = self.weights[..., None] * (self.squash.apply(values) if self.squash else values)
         # A running sum rounds alike for one sample and for a batch; BLAS does not.
-        return np.cumsum(terms, axis=0, out=terms)[-1] + self.intercept
+        return np.cumsum(terms, axis=-2, out=terms)[..., -1, :] + np.expand_dims(self.intercept, -1)
 
     def link(self, raw: Floats) -> Floats:
-        return expit(raw) if self.logistic else raw
+        return probability(raw) if self.logistic else raw
 
 
-def expit(raw: Floats) -> Floats:
+def probability(raw: Floats) -> Floats:
+    """Of the case from its log-odds, or of each class from (classes, samples) scores."""
     with np.errstate(invalid="ignore"):  # NaN is no score, and stays so.
-        return np.exp(-np.logaddexp(0, -raw))
+        return np.exp(-np.logaddexp(0, -raw) if raw.ndim == 1 else raw - np.logaddexp.reduce(raw))

@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from biosift.core.arrays import Floats, Ints, take_rows
+from biosift.core.arrays import Bools, Floats, Ints, take_rows
 from biosift.core.cautions import give_up
 from biosift.core.jit import dot, kernel, method_step, signed, step, summing_step, unsigned
 from biosift.models.base import everyone
@@ -27,15 +27,16 @@ _LEAST_STEPS = 5
 _LEAST_GAIN = 1e-5  # The path ends when a step explains less of the deviance than this...
 _SATURATED = 0.999  # ...or when this much is explained.
 _FULL_WEIGHT_FEATURES = 4
-_linearise, _mean_loss = method_step("linearise"), method_step("mean")
+_outputs, _linearise, _mean_loss = map(method_step, ("outputs", "linearise", "mean"))
 
 
 @dataclass(frozen=True)
 class Path:
     """Models from the strongest penalty to the weakest, in the features' own units.
 
-    penalties, intercepts: (steps,). features: those that any step uses. sds: (features,).
+    penalties, intercepts: (steps,). features: those that any step uses. means, sds: (features,).
     coefficients: (steps, features used), or (steps, axes) on the (axes, features used) `axes`.
+    With more than two classes, those come after the steps in the intercepts and coefficients.
     """
 
     penalties: Floats
@@ -43,6 +44,7 @@ class Path:
     coefficients: Floats
     axes: Floats | None
     intercepts: Floats
+    means: Floats
     sds: Floats
 
     @cached_property
@@ -50,19 +52,33 @@ class Path:
         """(steps, features used). Scores do without them, which spares a ridge most of its time."""
         return self.coefficients if self.axes is None else self.coefficients @ self.axes
 
+    @cached_property
+    def sizes(self) -> Floats:
+        """(steps, features used) the lengths of the standardised weights."""
+        weights = self.weights.reshape(
+            len(self.penalties), -1 if self.weights.size else 1, len(self.features)
+        )
+        return np.linalg.norm(weights, axis=1) * self.sds[self.features]
+
     def model(self, loss: Loss, place: int) -> tuple[Ints, Linear | None]:
         """The features that this step uses, and their model if there are any."""
-        used = np.flatnonzero(self.weights[place])
-        model = loss.model(self.weights[place, used], self.intercepts[place]) if len(used) else None
-        return self.features[used], model
+        used = np.flatnonzero(self.sizes[place])
+        rows, weights = self.features[used], self.weights[place][..., used]
+        return rows, loss.model(weights, self.intercepts[place], self.means[rows]) if len(
+            rows
+        ) else None
+
+    def deviances(self, values: Floats, loss: Loss, held: Bools, penalties: Floats) -> Floats:
+        """(penalties, held samples), for a path that was fitted to the other samples."""
+        return loss.deviances(lambda some: self.raw_scores(values[:, some], penalties), held)
 
     def raw_scores(self, values: Floats, penalties: Floats) -> Floats:
         """(penalties, samples), interpolated between this path's own steps as glmnet does."""
         used = take_rows(values, self.features)
         scores = self.coefficients @ (used if self.axes is None else self.axes @ used)
-        scores += self.intercepts[:, None]
+        scores += self.intercepts[..., None]
         place = np.interp(-penalties, -self.penalties, np.arange(len(scores)))
-        before, share = place.astype(int), (place % 1)[:, None]
+        before, share = place.astype(int), (place % 1).reshape(-1, *[1] * (scores.ndim - 1))
         return (1 - share) * scores[before] + share * scores[np.ceil(place).astype(int)]
 
 
@@ -86,7 +102,7 @@ def fit_path(
     design = scaling.apply(values)
     whole_path = penalties is None and shares is None
     if penalties is None:
-        strongest = np.abs(design @ loss.null_residuals).max() / samples / max(mixing, 1e-3)
+        strongest = null_slopes(design, loss).max() / samples / max(mixing, 1e-3)
         weakest = 0.01 if samples < features else 1e-4
         shares = weakest ** np.linspace(0, 1, STEPS) if shares is None else shares
         penalties = max(strongest, 1e-12) * shares
@@ -101,14 +117,23 @@ def fit_path(
         used, axes = np.arange(features), take_rows(axes, order)
         axes *= scaling.inverse_sds
         centre = axes @ scaling.means[0]
+    if loss.outputs() == 1:
+        fitted, intercepts = fitted[:, 0], intercepts[:, 0]
     sds = 1 / np.where(standard.inverse_sds[0] > 0, standard.inverse_sds[0], np.inf)
-    return Path(penalties[: len(fitted)], used, fitted, axes, intercepts - fitted @ centre, sds)
+    numbers = penalties[: len(fitted)], fitted, intercepts - fitted @ centre
+    penalties, fitted, intercepts = (own * loss.unit for own in numbers)
+    return Path(penalties, used, fitted, axes, intercepts, standard.means[0], sds)
+
+
+def null_slopes(values: Floats, loss: Loss) -> Floats:
+    return np.linalg.norm(np.atleast_2d(loss.null_residuals) @ values.T, axis=0)
 
 
 def fit_ridge(values: Floats, loss: Loss, emphasis: Floats | float = 1.0) -> Linear:
-    """One model, with a standard normal prior on each standardised weight."""
-    path = fit_path(values, loss, 0, penalties=np.array([1 / values.shape[1]]), emphasis=emphasis)
-    return loss.model(path.weights[0], path.intercepts[0])
+    """One model, with a normal prior on each standardised weight."""
+    penalty = np.array([1 / values.shape[1]])
+    path = fit_path(values, loss, 0, penalties=penalty, emphasis=emphasis * loss.prior_sd)
+    return loss.model(path.weights[0], path.intercepts[0], path.means)
 
 
 def list_emphasis(features: int) -> float:
@@ -124,8 +149,10 @@ def fit_short_list(values: Floats, loss: Loss) -> Linear:
 def _descend(
     design: Floats, loss: Loss, penalties: Floats, mixing: float, tolerance: float, whole: bool
 ) -> tuple[Ints, Floats, Floats]:
-    features, samples = design.shape
-    weights, intercepts = np.zeros((len(penalties), features)), np.zeros(len(penalties))
+    """The features used, their (steps, outputs, used) weights, and (steps, outputs) intercepts."""
+    (features, samples), outputs = design.shape, loss.outputs()
+    weights = np.zeros((len(penalties), features, outputs))
+    intercepts = np.zeros((len(penalties), outputs))
     entered, screened = np.empty((2, features + 1), dtype=np.uint32)  # `_screen` writes one ahead.
     intercepts[0] = loss.null_score
     steps, used, sweeps = _path(
@@ -141,13 +168,15 @@ def _descend(
         entered,
         screened,
         np.zeros(features, dtype=np.uint8),
-        np.zeros((5, features)),
-        np.zeros((5, samples)),
+        np.zeros((2, features, outputs)),
+        np.zeros((3, features)),
+        np.zeros((5, outputs, samples)),
+        np.zeros((3, outputs)),
     )
     if sweeps >= _MOST_SWEEPS:
         give_up("the penalised regression")
     order = np.argsort(entered[:used])
-    return entered[order].astype(np.int64), weights[:steps, order], intercepts[:steps]
+    return entered[order].astype(np.int64), weights[:steps, order].mT, intercepts[:steps]
 
 
 @summing_step
@@ -159,10 +188,21 @@ def _weighted_square(row: Floats, weights: Floats) -> float:
 
 
 @step
+def _slope(row: Floats, residuals: Floats, outputs: int) -> float:
+    """Its length over the outputs, which enter and leave together."""
+    total = 0.0
+    for k in range(outputs):
+        own = dot(row, residuals[k])
+        total += own * own
+    return math.sqrt(total)
+
+
+@step
 def _screen(
     design: Floats,
     rough: Floats,
     residuals: Floats,
+    outputs: int,
     limit: float,
     checked: Floats,
     slope_bound: Floats,
@@ -175,20 +215,21 @@ def _screen(
     A slope moves no further than the residuals did since `checked`, so most need no new product.
     The others first try `rough`, the design in single precision, which may fit the cache.
     """
-    moved, doubtful, found = 0.0, 0, 0
-    for i in range(len(residuals)):
-        moved += (residuals[i] - checked[i]) * (residuals[i] - checked[i])
-        checked[i] = residuals[i]
-    moved = math.sqrt(moved)
+    moved, size, doubtful, found = 0.0, 0.0, 0, 0
+    for k in range(outputs):
+        for i in range(residuals.shape[1]):
+            moved += (residuals[k, i] - checked[k, i]) * (residuals[k, i] - checked[k, i])
+            checked[k, i] = residuals[k, i]
+        size += dot(residuals[k], residuals[k])
+    moved, rounding = math.sqrt(moved), _SINGLE_ERROR * math.sqrt(size)
     for j in range(len(design)):
         slope_bound[j] += moved * lengths[j]
         screened[unsigned(doubtful)] = j
         doubtful += (slope_bound[j] > limit) & (status[j] == _RESTING)
-    rounding = _SINGLE_ERROR * math.sqrt(dot(residuals, residuals))
-    for k in range(doubtful):
-        row = screened[k]
-        slope_bound[row] = abs(dot(rough[row], residuals)) + rounding * lengths[row]
-        if slope_bound[row] > limit and abs(dot(design[row], residuals)) > limit:
+    for place in range(doubtful):
+        row = screened[place]
+        slope_bound[row] = _slope(rough[row], residuals, outputs) + rounding * lengths[row]
+        if slope_bound[row] > limit and _slope(design[row], residuals, outputs) > limit:
             status[row], screened[found] = _ADMITTED, row
             found += 1
     return found
@@ -200,27 +241,37 @@ def _sweep(
     members: Ints,
     l1: float,
     l2: float,
+    outputs: int,
     beta: Floats,
     curvature: Floats,
     variances: Floats,
     residuals: Floats,
+    slopes: Floats,
 ) -> float:
-    """Update each member's weight once. Returns the largest gain. Curvature -1 is not yet known."""
+    """Update each member's weights once. Returns the largest gain. Curvature -1 is unknown."""
     largest = 0.0
-    for k in range(len(members)):
-        j = members[k]
-        row, old = design[j], beta[j]
-        slope = dot(row, residuals)
-        if old == 0 and abs(slope) <= l1:
+    for place in range(len(members)):
+        j, pull, held = members[place], 0.0, 0.0
+        row = design[j]
+        for k in range(outputs):
+            slopes[k] = dot(row, residuals[k])
+            pull, held = pull + slopes[k] * slopes[k], held + abs(beta[j, k])
+        if held == 0 and pull <= l1 * l1:
             continue
         if curvature[j] < 0:
             curvature[j] = _weighted_square(row, variances)
-        slope += curvature[j] * old
-        beta[j] = math.copysign(max(abs(slope) - l1, 0.0), slope) / (curvature[j] + l2)
-        change = beta[j] - old
-        largest = max(largest, curvature[j] * change * change)
-        for i in range(len(row)):
-            residuals[i] -= change * variances[i] * row[i]
+        pull = 1e-300
+        for k in range(outputs):
+            slopes[k] += curvature[j] * beta[j, k]
+            pull += slopes[k] * slopes[k]
+        pull = abs(slopes[0]) + 1e-300 if outputs == 1 else math.sqrt(pull)
+        shrink = max(pull - l1, 0.0) / (pull * (curvature[j] + l2))
+        for k in range(outputs):
+            change, own = shrink * slopes[k] - beta[j, k], residuals[k]
+            beta[j, k] = shrink * slopes[k]
+            largest = max(largest, curvature[j] * change * change)
+            for i in range(len(row)):
+                own[i] -= change * variances[i] * row[i]
     return largest
 
 
@@ -238,21 +289,25 @@ def _path(
     entered: Ints,
     screened: Ints,
     status: Ints,
+    by_weight: Floats,
     by_feature: Floats,
     by_sample: Floats,
+    by_output: Floats,
 ) -> tuple[int, int, int]:
     """Coordinate descent within Newton steps, on the features that the strong rule admits.
 
-    Column k of `weights` is feature entered[k]. Returns the steps, features and sweeps used.
+    Row r of a step's `weights` is feature entered[r]. Returns the steps, features and sweeps used.
     """
-    features, samples = design.shape
-    beta, before, curvature = by_feature[0], by_feature[1], by_feature[2]
-    slope_bound, lengths = by_feature[3], by_feature[4]
-    raw, variances, residuals = by_sample[0], by_sample[1], by_sample[2]
-    checked, ones = by_sample[3], by_sample[4]
-    intercept = intercepts[0]
-    for i in range(samples):
-        raw[i], ones[i] = intercept, 1
+    (features, samples), outputs = design.shape, _outputs(loss)
+    beta, before = by_weight[0], by_weight[1]
+    curvature, slope_bound, lengths = by_feature[0], by_feature[1], by_feature[2]
+    raw, residuals, checked = by_sample[0], by_sample[1], by_sample[2]
+    variances, ones = by_sample[3, 0], by_sample[4, 0]
+    intercept, start, slopes = by_output[0], by_output[1], by_output[2]
+    for k in range(outputs):
+        intercept[k] = intercepts[0, k]
+        for i in range(samples):
+            raw[k, i], ones[i] = intercept[k], 1
     total = _linearise(loss, raw, variances, residuals)
     null_loss = _mean_loss(loss, raw, residuals)
     precision = tolerance * null_loss
@@ -266,44 +321,74 @@ def _path(
         while sweeps < _MOST_SWEEPS:
             room = screened[admitted:]
             found = _screen(
-                design, rough, residuals, limit, checked, slope_bound, lengths, status, room
+                design,
+                rough,
+                residuals,
+                outputs,
+                limit,
+                checked,
+                slope_bound,
+                lengths,
+                status,
+                room,
             )
             if solved and not found:
                 break
             admitted, limit, solved, unsettled = admitted + found, l1, True, True
             while unsettled and sweeps < _MOST_SWEEPS:  # A Newton step.
-                start, is_full = intercept, True
-                for k in range(admitted):
-                    before[screened[k]], curvature[screened[k]] = beta[screened[k]], -1.0
+                is_full, unsettled = True, False
+                for k in range(outputs):
+                    start[k] = intercept[k]
+                    for r in range(admitted):
+                        before[screened[r], k], curvature[screened[r]] = beta[screened[r], k], -1.0
                 while sweeps < _MOST_SWEEPS:  # Sweep those that entered; then check the others.
-                    members = screened[:admitted] if is_full else entered[:used]
-                    gain = _sweep(design, members, l1, l2, beta, curvature, variances, residuals)
-                    for k in range(admitted * is_full):
-                        if status[screened[k]] == _ADMITTED and beta[screened[k]]:
-                            status[screened[k]], entered[used] = _ENTERED, screened[k]
-                            used += 1
-                    change = dot(residuals, ones) / total
-                    intercept, sweeps = intercept + change, sweeps + 1
-                    for i in range(samples):
-                        residuals[i] -= change * variances[i]
-                    settled = max(gain, total * change * change) < precision
-                    if settled and is_full:
+                    members, sweeps = screened[:admitted] if is_full else entered[:used], sweeps + 1
+                    gain = _sweep(
+                        design,
+                        members,
+                        l1,
+                        l2,
+                        outputs,
+                        beta,
+                        curvature,
+                        variances,
+                        residuals,
+                        slopes,
+                    )
+                    for k in range(outputs):
+                        for r in range(admitted * is_full):
+                            if status[screened[r]] == _ADMITTED and beta[screened[r], k]:
+                                status[screened[r]], entered[used] = _ENTERED, screened[r]
+                                used += 1
+                        own = residuals[k]
+                        change = dot(own, ones) / total
+                        intercept[k], gain = (
+                            intercept[k] + change,
+                            max(gain, total * change * change),
+                        )
+                        for i in range(samples):
+                            own[i] -= change * variances[i]
+                    if gain < precision and is_full:
                         break
-                    is_full = settled
-                unsettled = total * (intercept - start) * (intercept - start) >= precision
-                for i in range(samples):
-                    raw[i] += intercept - start
-                for k in range(used):
-                    member = entered[k]
-                    row, change = design[member], beta[member] - before[member]
-                    unsettled |= curvature[member] * change * change >= precision
+                    is_full = gain < precision
+                for k in range(outputs):
+                    own, change = raw[k], intercept[k] - start[k]
+                    unsettled |= total * change * change >= precision
                     for i in range(samples):
-                        raw[i] += change * row[i]
+                        own[i] += change
+                    for r in range(used):
+                        member = entered[r]
+                        row, change = design[member], beta[member, k] - before[member, k]
+                        unsettled |= curvature[member] * change * change >= precision
+                        for i in range(samples):
+                            own[i] += change * row[i]
                 total = _linearise(loss, raw, variances, residuals)
 
-        intercepts[place], share = intercept, 1 - _mean_loss(loss, raw, residuals) / null_loss
-        for k in range(used):
-            weights[place, k] = beta[entered[k]]
+        share = 1 - _mean_loss(loss, raw, residuals) / null_loss
+        for k in range(outputs):
+            intercepts[place, k] = intercept[k]
+            for r in range(used):
+                weights[place, r, k] = beta[entered[r], k]
         gain, explained = share - explained, share
         finished = place + 1 >= _LEAST_STEPS and (gain < _LEAST_GAIN or explained > _SATURATED)
         if finished or sweeps >= _MOST_SWEEPS:

@@ -24,7 +24,10 @@ _NEGLIGIBLE = 1e-18  # Of a score's sum of squares per sample: the matrix has no
 
 @dataclass(frozen=True)
 class Pls:
-    """weights (of the scaled features) and vip: (resamples, features). The rest: (resamples,)."""
+    """weights, of the scaled features: (responses, resamples, features).
+
+    vip: (resamples, features). The rest: (resamples,).
+    """
 
     weights: Floats
     vip: Floats
@@ -37,31 +40,33 @@ def fit_plsda(
     values: Floats, case: Bools, counts: Ints, rng: np.random.Generator | None = None
 ) -> LinearFits:
     scaling = Scaling.learn(values, counts)
-    pls = regress(values, np.broadcast_to(case, counts.shape), counts, scaling)
-    weights, intercepts = scaling.unscale(pls.weights, counts @ case / counts.sum(axis=1))
+    pls = regress(values, case[None, None], counts, scaling)
+    weights, intercepts = scaling.unscale(pls.weights[0], counts @ case / counts.sum(axis=1))
     return LinearFits(values, case, counts, weights, intercepts, 0.5, pls.vip)
 
 
-def fit_quality(values: Floats, labels: Ints) -> Pls:
-    """Fit all samples once for each row of `labels`, to compare Q2Y with its permutations."""
-    counts = np.ones(labels.shape, dtype=np.int64)
+def fit_quality(values: Floats, responses: Floats) -> Pls:
+    """Fit all samples to (responses, permutations, samples), to compare their Q2Y."""
+    counts = np.ones(responses.shape[1:], dtype=np.int64)
     # All fits share one scaling, and PLS ignores rotations, so the principal scores will do.
     rotated = principal_axes(Scaling.learn(values, counts[:1]).apply(values))[1]
-    shape = (len(labels), len(rotated))
-    return regress(rotated, labels, counts, Scaling(np.zeros(shape), np.ones(shape)))
+    shape = (len(counts), len(rotated))
+    return regress(rotated, responses, counts, Scaling(np.zeros(shape), np.ones(shape)))
 
 
 def regress(
-    values: Floats, responses: Bools | Ints, counts: Ints, scaling: Scaling, components: int = 0
+    values: Floats, responses: Bools | Floats, counts: Ints, scaling: Scaling, components: int = 0
 ) -> Pls:
-    """Regress each row of `responses`. With 0 `components`, cross-validation chooses them."""
+    """responses: (responses, resamples or 1, samples). With 0 `components`, Q2 chooses them."""
+    each = np.broadcast_to(np.asarray(responses, float), (len(responses), *counts.shape))
     # Each block reads the whole matrix, so a large one is shared by more resamples.
     cells, views = max(1 << 19, values.size // 16), 1 if components else _FOLDS + 1
     parts = in_threads(
-        lambda part: _regress(values, responses[part], counts[part], scaling[part], components),
+        lambda part: _regress(values, each[:, part], counts[part], scaling[part], components),
         blocks(len(counts), views * sum(values.shape), cells),
     )
-    return Pls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
+    weights, *rest = zip(*(vars(part).values() for part in parts), strict=True)
+    return Pls(np.concatenate(weights, axis=1), *map(np.concatenate, rest))
 
 
 def _copies_per_fold(counts: Ints) -> Ints:
@@ -71,7 +76,7 @@ def _copies_per_fold(counts: Ints) -> Ints:
 
 
 def _regress(
-    values: Floats, responses: Bools | Ints, counts: Ints, scaling: Scaling, components: int
+    values: Floats, responses: Bools | Floats, counts: Ints, scaling: Scaling, components: int
 ) -> Pls:
     resamples, features = scaling.means.shape
     sizes = counts.sum(axis=1)
@@ -80,11 +85,12 @@ def _regress(
     if not components:
         left_out[:, 1:] = _copies_per_fold(counts)
     views = counts[:, None, :] - left_out
-    residuals = responses - ((counts * responses).sum(axis=1) / sizes)[:, None]
-    total = np.vecdot(counts * residuals, residuals)
+    residuals = responses - ((counts * responses).sum(axis=2) / sizes)[..., None]
+    total = np.vecdot(counts * residuals, residuals).sum(axis=0)
     least_q2 = np.where(sizes > _LARGE_STUDY, 0, _LEAST_Q2)
 
-    weights, squared_loadings = np.zeros((2, resamples, features))
+    weights = np.zeros((len(responses), resamples, features))
+    squared_loadings = np.zeros((resamples, features))
     kept, explained, unpredicted = np.zeros(resamples, int), np.zeros(resamples), np.ones(resamples)
     active = np.arange(resamples)
     # Earlier scores, each of unit length under the counts. The constant one centres the data.
@@ -92,20 +98,20 @@ def _regress(
     rotations = np.zeros((resamples, 1, features))  # The weights that give those scores.
     for component in range(components or min(MOST_COMPONENTS, features)):
         copies, inverse_sds = views[:, :1], scaling.inverse_sds[active, None, :]
-        pull = views * residuals[:, None, :]
+        pull = views * residuals[:, :, None]
         pull -= copies * (pull @ basis.mT @ basis)
-        loadings = _times(pull, values.T) * inverse_sds
+        loadings = _leading(_times(pull, values.T) * inverse_sds)
         loadings *= ratio(1, np.sqrt(np.vecdot(loadings, loadings)))[..., None]
         scores = _times(loadings * inverse_sds, values)
         overlap = scores @ (copies * basis).mT
         scores -= overlap @ basis
         spread = np.vecdot(views * scores, scores)
         spread[spread < _NEGLIGIBLE * sizes[active, None]] = 0
-        slopes = ratio(np.vecdot(views * scores, residuals[:, None, :]), spread)
-        gain = slopes[:, 0] ** 2 * spread[:, 0]
-        errors = residuals[:, None, :] - slopes[..., None] * scores
-        press = np.einsum("rvs,rvs->r", left_out * errors, errors)
-        q2 = 1 - ratio(press, np.vecdot(copies[:, 0] * residuals, residuals), 1)
+        slopes = ratio(np.vecdot(views * scores, residuals[:, :, None]), spread)
+        gain = np.square(slopes[..., 0]).sum(axis=0) * spread[:, 0]
+        errors = residuals[:, :, None] - slopes[..., None] * scores
+        press = np.einsum("krvs,krvs->r", left_out * errors, errors)
+        q2 = 1 - ratio(press, np.vecdot(copies[:, 0] * residuals, residuals).sum(axis=0), 1)
 
         keep = gain > 0
         if component and not components:
@@ -114,7 +120,7 @@ def _regress(
             break
         active = active[keep]
         rotation = (loadings[:, :1] - overlap[:, :1] @ rotations)[keep]
-        weights[active] += slopes[keep, :1] * rotation[:, 0]
+        weights[:, active] += slopes[:, keep, :1] * rotation[:, 0]
         squared_loadings[active] += gain[keep, None] * loadings[keep, 0] ** 2
         kept[active] += 1
         explained[active] += gain[keep]
@@ -122,11 +128,19 @@ def _regress(
         length = np.sqrt(spread[keep, :1, None])
         basis = np.concatenate([basis[keep], scores[keep, :1] / length], axis=1)
         rotations = np.concatenate([rotations[keep], rotation / length], axis=1)
-        views, left_out, residuals = views[keep], left_out[keep], errors[keep, 0]
+        views, left_out, residuals = views[keep], left_out[keep], errors[:, keep, 0]
 
     varying = np.count_nonzero(scaling.inverse_sds, axis=1)
     vip = np.sqrt(squared_loadings * ratio(varying, explained)[:, None])
     return Pls(weights, vip, kept, ratio(explained, total), 1 - unpredicted)
+
+
+def _leading(covariances: Floats) -> Floats:
+    """The direction of (responses, ..., features) that covaries most with the responses."""
+    if len(covariances) == 1:
+        return covariances[0]
+    stack = np.moveaxis(covariances, 0, -2)
+    return np.vecmat(np.linalg.eigh(stack @ stack.mT)[1][..., -1], stack)
 
 
 def _times(stack: Floats, matrix: Floats) -> Floats:

@@ -7,17 +7,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from biosift.core.arrays import Ints
 from biosift.core.errors import InputError, listing, quote
 from biosift.core.naming import named
 from biosift.core.settings import Contrast, Labelling
 from biosift.core.text import as_numbers, tidy
-from biosift.outcomes.base import MORE_CLASSES, UNLABELLED, Kinds, Outcome
-from biosift.outcomes.classes import Classes
-from biosift.outcomes.saved import SavedOutcome
+from biosift.outcomes.base import UNLABELLED
+from biosift.outcomes.classes import Categorical, classes_of
 
 MOST_NUMERIC_LEVELS = 6
 MOST_LEVELS = 50
+Cells = Sequence[str | None]  # None takes no part.
 _CONTROL = re.compile(r"(controls?|ctrl|healthy|normal|wt|placebo)", re.IGNORECASE)
 
 
@@ -26,24 +25,21 @@ def loosely(level: str) -> str:
     return re.sub(r"^(-?[0-9]+)[.,]0+$", r"\1", level.casefold())
 
 
-def read_outcome(
-    column: str, cells: Sequence[str | None], aside: Counter[str], contrast: Contrast, kinds: Kinds
-) -> tuple[Outcome, Ints]:
-    """The outcome, of one of these kinds, and the cells that it covers. None takes no part."""
-    counts = Counter(filter(None, cells))
-    levels = _choose_classes(column, counts, aside, contrast, MORE_CLASSES in kinds)
+def read_classes(column: str, cells: Cells, aside: Counter[str], contrast: Contrast) -> Categorical:
+    levels = _choose_classes(column, Counter(filter(None, cells)), aside, contrast)
     code_of = {level: code for code, group in enumerate(levels) for level in group}
-    codes = np.array([code_of[cell] for cell in cells if cell in code_of])
-    return Classes(column, codes, levels), np.flatnonzero([cell in code_of for cell in cells])
+    return classes_of(
+        column, np.array([code_of.get(cell or "", UNLABELLED) for cell in cells]), levels
+    )
 
 
-def restore_outcome(saved: SavedOutcome) -> Classes:
-    """Without any sample."""
-    return Classes(saved.column, np.empty(0, dtype=np.int64), list(map(tuple, saved.classes)))
-
-
-def read_known_outcome(known: Classes, cells: Sequence[str | None], given: Labelling) -> Classes:
+def read_known_classes(known: Categorical, cells: Cells, given: Labelling) -> Categorical:
     """A model's classes in a new cohort, which may spell them as `given`. Others are UNLABELLED."""
+    if len(known.levels) > 2 and (given.case or given.control):
+        raise InputError(
+            f"This model has the classes {listing(known.names)}, and no case or control.",
+            f"Leave {named('case')} and {named('control')} empty, and spell the classes alike.",
+        )
     control, case = given.control or known.levels[0], given.case or known.levels[1]
     if both := set(map(tidy, case)) & set(map(tidy, control)):
         raise InputError(
@@ -59,14 +55,14 @@ def read_known_outcome(known: Classes, cells: Sequence[str | None], given: Label
             )
     codes = np.full(len(cells), UNLABELLED)
     for spelling in (loosely, str):  # An exact spelling comes last, and so wins.
-        for code, names in enumerate((control, case)):
+        for code, names in enumerate((control, case, *known.levels[2:])):
             spelt = {spelling(tidy(name)) for name in names}
             codes[[cell is not None and spelling(cell) in spelt for cell in cells]] = code
     return replace(known, codes=codes)
 
 
 def _choose_classes(
-    response: str, counts: Counter[str], aside: Counter[str], contrast: Contrast, many_classes: bool
+    response: str, counts: Counter[str], aside: Counter[str], contrast: Contrast
 ) -> list[tuple[str, ...]]:
     levels = sorted(counts, key=lambda level: (level.casefold(), level))
     if (numbers := as_numbers(levels)) is not None:
@@ -110,15 +106,11 @@ def _choose_classes(
         return [control or rest, case or rest]
     if len(levels) == 2:
         return [(level,) for level in sorted(levels, key=_unlike_a_control)]
-    if numbers is not None and len(levels) > MOST_NUMERIC_LEVELS:
-        raise InputError(
-            f"{subject} is numeric, with {len(levels)} values from {levels[0]} to {levels[-1]}.",
-            "Add a column that sorts the samples into two classes, and choose that one.",
-        )
+
     twins = [
         v for v in levels if sum(v.casefold() == other.casefold() for other in levels[:200]) > 1
     ]
-    if many_classes and not twins and len(levels) <= MOST_LEVELS:
+    if not twins and len(levels) <= MOST_LEVELS:
         in_order = levels if numbers is not None else sorted(levels, key=_counting_order)
         return [(level,) for level in in_order]
     typo = f" {listing(twins)} differ only in letter case; correct them if they are one class."

@@ -15,4 +15,19 @@ class SavedClasses(Struct, frozen=True, tag_field="kind", tag="classes"):
             raise ValueError("Expected classes that differ")
 
 
-SavedOutcome = SavedClasses
+class SavedContinuous(Struct, frozen=True, tag_field="kind", tag="continuous"):
+    """With `log10`, the models predict the column's logarithm."""
+
+    column: str
+    log10: bool
+
+
+class SavedSurvival(Struct, frozen=True, tag_field="kind", tag="survival"):
+    """column: of the times. events: the values of the column `event` that say it happened."""
+
+    column: str
+    event: str
+    events: list[str]
+
+
+SavedOutcome = SavedClasses | SavedContinuous | SavedSurvival

@@ -12,14 +12,14 @@ from biosift import __version__
 from biosift.core.arrays import Bools, take_rows
 from biosift.core.errors import InputError, quote
 from biosift.core.naming import output
-from biosift.outcomes.classes import Classes
-from biosift.outcomes.levels import restore_outcome
+from biosift.outcomes.base import Outcome
+from biosift.outcomes.kinds import restore_outcome
 from biosift.outcomes.saved import SavedOutcome
 from biosift.pipeline.preparation import Preparation
 from biosift.pipeline.recipe import Fitted
 from biosift.pipeline.saved_models import (
-    SavedForest,
-    SavedLinear,
+    SavedModel,
+    SavedMultinomial,
     Value,
     checksum,
     fingerprints,
@@ -84,7 +84,7 @@ class Model(_Version, frozen=True):
     outcome: SavedOutcome
     preparation: SavedPreparation
     features: list[Feature]
-    models: list[SavedLinear | SavedForest]
+    models: list[SavedModel]
     reference: list[Landmark]
     subject: str = ""
     subjects: str = ""
@@ -97,15 +97,16 @@ class Model(_Version, frozen=True):
             raise ValueError("Expected no feature twice in one model")
         if len({model.name for model in self.models}) < len(self.models):
             raise ValueError("Expected the models to have different names")
-        if self.models and not self.target.has_model:
-            raise ValueError("Expected a case and a control")
+        shapes = {(len(m.weights),) if isinstance(m, SavedMultinomial) else () for m in self.models}
+        if shapes - {self.target.score_shape}:
+            raise ValueError("Expected a case and a control, or weights for each class")
         if self.preparation.log != "none" and any(
             f.fill < 0 or f.floor <= 0 for f in self.features
         ):
             raise ValueError("Expected positive fills and floors before a logarithm")
 
     @property
-    def target(self) -> Classes:
+    def target(self) -> Outcome:
         return restore_outcome(self.outcome)
 
     def preparation_of(
@@ -179,7 +180,9 @@ def build_model(
             seen = " ".join(sorted(fingerprints(design.sample_ids, fitted.raw.values[own])))
             common = {"name": name, "default": name not in alternatives, "trained_on": seen}
             names = [ids[row] for row in own]
-            models.append(save_predictor(signature.predictor, names, preparation.log, common))
+            models.append(
+                save_predictor(signature.predictor, names, preparation.log, design.outcome, common)
+            )
             rows.update(own)
     used = np.array(sorted(rows), dtype=np.int64)
     values = preparation.normalised(fitted.raw.values[used], preparation.levels(fitted.raw.values))

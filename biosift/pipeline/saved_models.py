@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 from typing import Annotated, Any, Literal
 
@@ -12,6 +13,7 @@ from msgspec import Meta, Struct
 from biosift.core.arrays import Bools, Floats
 from biosift.models.base import Predictor
 from biosift.models.linear import Linear, Squash
+from biosift.outcomes.base import Outcome
 from biosift.study.tables import LARGEST_VALUE
 
 _LONGEST_FORMULA = 30
@@ -28,6 +30,15 @@ class Bounds(Struct, frozen=True):
     high: Value
     log10: bool = False
 
+    def __post_init__(self) -> None:
+        if self.low > self.high or (self.log10 and self.low <= 0):
+            raise ValueError("Expected ordered bounds, positive before a logarithm")
+
+
+def _squash(bounds: list[Bounds] | None) -> Squash | None:
+    columns = zip(*map(msgspec.structs.astuple, bounds or ()), strict=True)
+    return Squash(*map(np.array, columns)) if bounds else None
+
 
 class _Saved(Struct, frozen=True, kw_only=True, tag_field="kind"):
     """`default` is false for a model that `predict` applies only when asked for by name.
@@ -38,7 +49,6 @@ class _Saved(Struct, frozen=True, kw_only=True, tag_field="kind"):
     name: str
     default: bool
     features: Names
-    cutoff: Value
     trained_on: str
 
     @property
@@ -54,6 +64,7 @@ class _Saved(Struct, frozen=True, kw_only=True, tag_field="kind"):
 
 
 class SavedLinear(_Saved, frozen=True, tag="linear"):
+    cutoff: Value
     formula: str
     link: Literal["identity", "logistic"]
     intercept: Weight
@@ -65,16 +76,30 @@ class SavedLinear(_Saved, frozen=True, tag="linear"):
             raise ValueError("Expected one weight and one pair of bounds per feature")
         if self.link == "logistic" and not 0 < self.cutoff < 1:
             raise ValueError("Expected a probability's cut-off to lie between 0 and 1")
-        if any(b.low > b.high or (b.log10 and b.low <= 0) for b in self.bounds or ()):
-            raise ValueError("Expected ordered bounds, positive before a logarithm")
 
     def predictor(self) -> Predictor:
-        squash = None
-        if self.bounds:
-            columns = zip(*map(msgspec.structs.astuple, self.bounds), strict=True)
-            squash = Squash(*map(np.array, columns))
-        logistic = self.link == "logistic"
+        logistic, squash = self.link == "logistic", _squash(self.bounds)
         return Linear(np.array(self.weights), self.intercept, self.cutoff, logistic, squash)
+
+
+class SavedMultinomial(_Saved, frozen=True, tag="multinomial"):
+    """Each list has an entry for each class."""
+
+    cutoffs: list[Annotated[float, Meta(gt=0, le=1)]]
+    formulas: list[str]
+    intercepts: list[Weight]
+    weights: list[list[Weight]]
+    bounds: list[Bounds] | None
+
+    def __post_init__(self) -> None:
+        if {*map(len, self.weights), len(self.bounds or self.features)} != {len(self.features)}:
+            raise ValueError("Expected one weight and one pair of bounds per feature")
+        if {len(self.cutoffs), len(self.intercepts)} != {len(self.weights)}:
+            raise ValueError("Expected one cut-off and one intercept per class")
+
+    def predictor(self) -> Predictor:
+        numbers = np.array(self.weights), np.array(self.intercepts), np.array(self.cutoffs)
+        return Linear(*numbers, logistic=True, squash=_squash(self.bounds))
 
 
 class SavedTree(Struct, frozen=True):
@@ -98,6 +123,7 @@ class SavedTree(Struct, frozen=True):
 
 
 class SavedForest(_Saved, frozen=True, tag="forest"):
+    cutoff: Value
     trees: Annotated[list[SavedTree], Meta(min_length=1)]
 
     def __post_init__(self) -> None:
@@ -120,6 +146,9 @@ class SavedForest(_Saved, frozen=True, tag="forest"):
         )
 
 
+SavedModel = SavedLinear | SavedMultinomial | SavedForest
+
+
 def checksum(data: bytes) -> str:
     return f"{zlib.crc32(data):08x}"
 
@@ -134,20 +163,24 @@ def fingerprints(samples: Sequence[str], values: Floats) -> list[str]:
 
 
 def save_predictor(
-    predictor: Predictor, names: list[str], log: str, common: dict[str, Any]
-) -> SavedLinear | SavedForest:
-    common = {**common, "features": names, "cutoff": predictor.cutoff}
+    predictor: Predictor, names: list[str], log: str, outcome: Outcome, common: dict[str, Any]
+) -> SavedModel:
+    common = {**common, "features": names}
+    cutoff: Any = np.asarray(predictor.cutoff).tolist()
     if isinstance(predictor, Linear):
-        bounds = None
+        bounds, weights = None, predictor.weights.tolist()
+        intercept: Any = np.asarray(predictor.intercept).tolist()
         if squash := predictor.squash:
             bounds = list(map(Bounds, *(side.tolist() for side in vars(squash).values())))
+        is_plain = outcome.is_categorical and not predictor.logistic
+        formula = partial(_formula, "score" if is_plain else outcome.phrases.score, names, log)
+        if outcome.score_shape:
+            each = zip(outcome.names, map(formula, intercept, weights), strict=True)
+            formulas = [f"{name}: {own}" for name, own in each]
+            return SavedMultinomial(cutoff, formulas, intercept, weights, bounds, **common)
+        link: Any = "logistic" if predictor.logistic else "identity"
         return SavedLinear(
-            _formula(predictor, names, log),
-            "logistic" if predictor.logistic else "identity",
-            predictor.intercept,
-            predictor.weights.tolist(),
-            bounds,
-            **common,
+            cutoff, formula(intercept, weights), link, intercept, weights, bounds, **common
         )
     from biosift.models.forest import Forest
 
@@ -159,15 +192,17 @@ def save_predictor(
     )
     lists, starts = [column.tolist() for column in columns], predictor.starts.tolist()
     trees = [SavedTree(*(column[a:b] for column in lists)) for a, b in pairwise(starts)]
-    return SavedForest(trees, **common)
+    return SavedForest(cutoff, trees, **common)
 
 
-def _formula(linear: Linear, names: Sequence[str], log: str) -> str:
+def _formula(
+    score: str, names: Sequence[str], log: str, intercept: float, weights: list[float]
+) -> str:
     """For people. The numbers beside it are the exact ones."""
-    terms = [f"{linear.intercept:.4g}"]
-    for weight, name in zip(linear.weights, names[:_LONGEST_FORMULA], strict=False):
+    terms = [f"{intercept:.4g}"]
+    for weight, name in zip(weights, names[:_LONGEST_FORMULA], strict=False):
         value = f"[{name}]" if log == "none" else f"{log}([{name}])"
         terms.append(f"{'-' if weight < 0 else '+'} {abs(weight):.4g} * {value}")
     if len(names) > _LONGEST_FORMULA:
         terms.append(f"+ ... ({len(names) - _LONGEST_FORMULA} more terms)")
-    return f"{'log-odds of the case' if linear.logistic else 'score'} = {' '.join(terms)}"
+    return f"{score} = {' '.join(terms)}"

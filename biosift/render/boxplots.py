@@ -134,7 +134,7 @@ def _tick_labels(ticks: Floats) -> list[str]:
 
 def together(images: Sequence[Image.Image], footnote: str) -> Image.Image:
     """The plots in a grid, above a line of small print."""
-    width, height = images[0].size
+    width, height = (max(side) for side in zip(*(image.size for image in images), strict=True))
     columns = len(images) if len(images) < 4 else math.ceil(math.sqrt(len(images) * height / width))
     rows = math.ceil(len(images) / columns)
     strip = [message(footnote, columns * width * 72 / canvas.DPI, 8)] if footnote else []

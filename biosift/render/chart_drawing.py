@@ -1,6 +1,6 @@
 """Draws any `Chart`, and lists its numbers."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from biosift.render import canvas
 from biosift.render.canvas import FONT_SIZE, MARKERS, text_width, wrap
 
 _PLOT_WIDTH, _PLOT_HEIGHT = 270, 190
+_SMALL = 135
 _ROW_HEIGHT = 14
 _LABEL_WIDTH = 170
 _LEGEND_SIZE = 8
@@ -27,29 +28,36 @@ def draw_chart(chart: Chart) -> Image:
     with canvas.drawing():
         categories = [wrap(name, _LABEL_WIDTH, 8) for name in chart.categories]
         names = [wrap(series.name, _LABEL_WIDTH, _LEGEND_SIZE) for series in chart.series]
-        has_legend = len(names) > 1 or chart.always_legend
+        is_table = any(series.style == "cells" for series in chart.series)
+        counted = [series for series in chart.series if series.ends is not None]
+        has_legend = (len(names) > 1 or chart.always_legend) and not (is_table or chart.small)
         left = 16 + max(text_width(name, 8) for name in categories) if sideways else 56
         right = 42 + max(text_width(name, _LEGEND_SIZE) for name in names) if has_legend else 16
-        height = float(_PLOT_HEIGHT)
+        height = float(_SMALL if chart.small else _PLOT_HEIGHT)
         if sideways:
             lines = max(name.count("\n") + 1 for name in categories)
-            height = max(70, len(categories) * (_ROW_HEIGHT + 10 * (lines - 1)))
+            height = max(70, len(categories) * (_ROW_HEIGHT * (1 + is_table) + 10 * (lines - 1)))
         if has_legend:
             height = max(height, sum(13 + 10 * name.count("\n") for name in names))
-        width = _PLOT_HEIGHT if chart.diagonal else _PLOT_WIDTH
+        width = _SMALL + 20 if chart.small else _PLOT_HEIGHT if chart.diagonal else _PLOT_WIDTH
         title = wrap(chart.title, width + right - 8, FONT_SIZE + 1)
         across = wrap(chart.y_label if sideways else chart.x_label, width + 20)
-        bottom = 38 + 11 * across.count("\n")
+        bottom = 38 + 11 * (across.count("\n") + len(counted)) + 20 * is_table
         figure = canvas.new_figure(
             left + width + right, bottom + height + 26 + 12 * title.count("\n")
         )
         axes = canvas.add_axes(figure, left, bottom, width, height)
-        handles = [
-            _draw(axes, series, index, sideways) for index, series in enumerate(chart.series)
-        ]
-        _decorate(axes, chart, categories)
+        if is_table:
+            _draw_table(axes, chart.series, categories, width)
+        else:
+            handles = [_draw(axes, own, index, sideways) for index, own in enumerate(chart.series)]
+            _decorate(axes, chart, categories)
+        for row, series in enumerate(counted):
+            _write_at_risk(axes, series, 11 * (len(counted) - row) - 6 - bottom)
         canvas.write(figure, left, bottom + height + 8, title, size=FONT_SIZE + 1, va="bottom")
-        canvas.write(figure, left + width / 2, bottom - 21, across, ha="center", va="top")
+        canvas.write(
+            figure, left + width / 2, bottom - 21 - 20 * is_table, across, ha="center", va="top"
+        )
         if not sideways:
             label, size = canvas.fit_text(chart.y_label, height + 20, 12)
             canvas.write(figure, 5, bottom + height / 2, label, rotation=90, va="center", size=size)
@@ -87,9 +95,34 @@ def _draw(axes: Axes, series: Series, index: int, sideways: bool) -> Any:
         color=colour,
         linestyle="--" if series.style == "dashed" or repeated else "-",
         linewidth=1.4,
-        marker=marker if series.style != "curve" or len(x) == 1 else "",
+        marker=marker if series.style in ("line", "dashed") or len(x) == 1 else "",
+        drawstyle="steps-post" if series.style == "steps" else "default",
         markersize=3.5,
     )[0]
+
+
+def _draw_table(axes: Axes, columns: Sequence[Series], rows: list[str], width: float) -> None:
+    counts = np.transpose([series.y for series in columns])
+    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    axes.imshow(shares, cmap="Blues", vmin=0, vmax=1, aspect="auto", interpolation="none")
+    for (row, column), count in np.ndenumerate(counts):
+        colour = "white" if shares[row, column] > 0.55 else "black"
+        axes.text(column, row, f"{count:,}", ha="center", va="center", color=colour, fontsize=8)
+    fitted = [canvas.fit_text(series.name, width / len(columns) - 3, 30, 8) for series in columns]
+    texts, sizes = zip(*fitted, strict=True)
+    axes.set_xticks(range(len(columns)), texts, fontsize=min(sizes))
+    axes.set_yticks(range(len(rows)), rows, fontsize=8)
+
+
+def _write_at_risk(axes: Axes, series: Series, rise: float) -> None:
+    """Under each tick, `rise` points from the axis."""
+    ends, (low, high) = np.asarray(series.ends), axes.get_xlim()
+    style: dict[str, Any] = {"color": canvas.colour(series.colour or 0), "fontsize": 7.5}
+    style |= {"textcoords": "offset points", "annotation_clip": False}
+    axes.annotate(series.name, (0, 0), (-6, rise), "axes fraction", ha="right", **style)
+    for tick in (tick for tick in axes.get_xticks() if low <= tick <= high):
+        count, place = f"{np.sum(ends >= tick):,}", ("data", "axes fraction")
+        axes.annotate(count, (tick, 0), (0, rise), place, ha="center", **style)
 
 
 def _decorate(axes: Axes, chart: Chart, categories: list[str]) -> None:

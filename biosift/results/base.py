@@ -35,7 +35,13 @@ class Call:
 
     @property
     def parameters(self) -> dict[str, Any]:
-        return {name: value for group in self.settings for name, value in group.as_dict().items()}
+        """Of two groups with one option, the first took it."""
+        every = [group.as_dict() for group in self.settings]
+        return {
+            name: next(own[name] for own in every if name in own)
+            for group in every
+            for name in group
+        }
 
     @property
     def sources(self) -> list[str]:
@@ -108,10 +114,12 @@ class Result(ABC):
     def _information(self, out: Path) -> str:
         versions = [f"biosift {__version__}", f"Python {platform.python_version()}"]
         versions += [f"{name} {version(name)}" for name in _LIBRARIES]
+        options = {
+            declared.name: declared for group in self.call.settings for declared in group.options()
+        }
         parameters = [
-            f"{declared.name}: {declared.as_text(getattr(group, declared.name))}".rstrip()
-            for group in self.call.settings
-            for declared in group.options()
+            f"{name}: {options[name].as_text(value)}".rstrip()
+            for name, value in self.call.parameters.items()
         ]
         sections: dict[str, Iterable[str]] = {
             "Finding": [self.finding, *self.cautions],

@@ -74,10 +74,10 @@ def method_columns(analysis: Analysis) -> Columns:
 
 def score_columns(outcome: Outcome, model: str, scores: Scores, rows: Ints, size: int) -> Columns:
     """_score and _prediction; a sample without a score has neither."""
-    rows, prefix = rows[: len(scores.shown)], f"{outcome.column}_{model}"
+    rows, prefix = rows[: len(scores.truth)], f"{outcome.column}_{model}"
     return {
-        f"{prefix}_score": spread_out(scores.shown, rows, size, np.nan),
-        f"{prefix}_prediction": spread_out(outcome.predictions(scores.calls), rows, size, None),
+        f"{prefix}_{name}": spread_out(own, rows, size, None if own.dtype == object else np.nan)
+        for name, own in outcome.predictions(scores).items()
     }
 
 

@@ -30,7 +30,12 @@ from biosift.results.pages import (
     opening,
 )
 from biosift.results.references import cite
-from biosift.results.summaries import confusion_table, performance_table, quality_table
+from biosift.results.summaries import (
+    confusion_table,
+    performance_table,
+    quality_table,
+    unless_empty,
+)
 from biosift.results.tsv import tsv
 from biosift.selectors.lists import relabel
 
@@ -179,7 +184,7 @@ class ComparisonResult(Result):
             "variableMetadata.tsv": tsv(self.variable_metadata),
             "differences.tsv": tsv(self.differences),
             "quality.tsv": tsv(quality_table(comparison.design)),
-            "confusion.tsv": tsv(confusion_table(comparison.performances)),
+            **unless_empty(confusion=confusion_table(comparison.performances)),
             "overlap.tsv": tsv(self.overlap),
             "figures/overlap.png": png(overlap),
             "report.pdf": pdf(f"Methods compared on {first.design.outcome.column}", blocks),

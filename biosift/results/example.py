@@ -9,6 +9,12 @@ from biosift.study.example import Tables
 from biosift.study.files.frames import study_from_frames
 from biosift.study.tables import Study
 
+_WHERE = {
+    "class": "The class column is 'class'.",
+    "severity": "The outcome is the column 'severity'.",
+    "time": "The times are in the column 'time', and the events in 'event'.",
+}
+
 
 @dataclass(frozen=True, repr=False)
 class ExampleResult(Result):
@@ -22,10 +28,12 @@ class ExampleResult(Result):
     def finding(self) -> str:
         kinds, variables = self.tables.sample_metadata["sampleType"], self.tables.variable_metadata
         markers = variables[variables["truth"] == "marker"]
+        columns = self.tables.sample_metadata.columns
+        where = _WHERE[columns[1]]
         text = (
             f"Simulated {counted((kinds == 'sample').sum(), 'sample')}, "
             f"{counted((kinds == 'pool').sum(), 'pool')} and {counted(len(variables), 'feature')}. "
-            "The class column is 'class'. The truth is "
+            f"{where} The truth is "
             f"{counted(markers['pcgroup'].nunique(), 'marker compound')} with "
             f"{counted(len(markers), 'ion')}; see the column 'truth' of variableMetadata."
         )

@@ -11,10 +11,12 @@ def preparation_text(analysis: Analysis) -> str:
     subjects = f", from {design.subjects.count:,} subjects," if design.subjects.repeat else ""
     source = f" {cite('dieterle')}" if prepared.preparation.normalise == "pqn" else ""
     return (
-        f"Data were analysed with biosift {__version__}, comparing "
+        f"Data were analysed with biosift {__version__}, "
+        f"{'comparing' if design.outcome.is_categorical else 'for'} "
         f"{design.outcome.phrases.description}{subjects} on {len(prepared.usable):,} of "
         f"{counted(len(design.study.values), 'feature')}. The preparation did not use the "
-        f"classes: {analysis.preparation_summary}{source}."
+        f"{'classes' if design.outcome.is_categorical else 'outcome'}: "
+        f"{analysis.preparation_summary}{source}."
     )
 
 
@@ -45,11 +47,14 @@ def validation_text(analysis: Analysis) -> str:
         )
     if design.covariates:
         text += (
-            f" Ridge logistic models of {joined(design.covariates)}, with and without the selected "
+            f" Ridge models of {joined(design.covariates)}, with and without the selected "
             f"features, were compared on the same folds {cite('nadeau')}."
         )
     if permuted := max(len(model.permuted) for model in models):
-        text += f" The AUC was compared with up to {permuted} label permutations of the procedure."
+        text += (
+            f" The {design.outcome.primary.label} was compared with up to {permuted} label "
+            "permutations of the procedure."
+        )
     return text
 
 

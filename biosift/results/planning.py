@@ -6,6 +6,7 @@ import pandas as pd
 from biosift.core.errors import counted
 from biosift.core.naming import named, output
 from biosift.evaluation.simulation import Simulation
+from biosift.evaluation.simulation_settings import Simulating
 
 _TOO_MANY_FALSE = 0.25
 
@@ -33,14 +34,34 @@ def planning_finding(run: Simulation, plans: pd.DataFrame) -> str:
         )
     else:
         answer = (
-            f"You need {size:,.0f} samples: {size / 2:,.0f} cases and {size / 2:,.0f} controls. "
+            f"You need {size:,.0f} samples{_make_up(settings, size)}. "
             f"Then {method} finds {settings.power:.0%} of the true markers, and "
             f"{plan['false_discovery_proportion']:.0%} of what it selects is false."
         )
     others = f" The other answers are in {output('sample_size.tsv')}." * (len(plans) > 1)
     return (
         f"{answer} This assumes {counted(settings.shifted, 'true marker')} among {features:,} "
-        f"measured features, each differing between the classes by {settings.effect:g} standard "
+        f"measured features, each differing between {extremes(settings)} by "
+        f"{settings.effect:g} standard "
         f"deviations, with a correlation of {plan['correlation']:g} between related features, and "
         f"one sample from each subject.{others}"
     )
+
+
+def _make_up(settings: Simulating, size: float) -> str:
+    if not settings.has_classes:
+        return ", of which about 60% have the event" * (settings.outcome == "survival")
+    each = f"{size / settings.classes:,.0f}"
+    return f": {each} cases and {each} controls" if settings.classes == 2 else f": {each} a class"
+
+
+def extremes(settings: Simulating) -> str:
+    """What a simulated effect is the difference between."""
+    if settings.has_classes:
+        return (
+            "the classes"
+            if settings.classes == 2
+            else f"one of {settings.classes} classes and the others"
+        )
+    mean = "outcome" if settings.outcome == "continuous" else "log hazard (a hazard ratio of 20)"
+    return f"subjects one standard deviation above and below the mean {mean}"

@@ -16,7 +16,13 @@ from biosift.render.pdf import heading, pdf
 from biosift.results import columns, wording
 from biosift.results.base import Result
 from biosift.results.pages import caution_blocks, chart_outputs, closing, figures_table, opening
-from biosift.results.summaries import confusion_table, evidence, held_out_row, model_table
+from biosift.results.summaries import (
+    confusion_table,
+    evidence,
+    held_out_row,
+    model_table,
+    unless_empty,
+)
 from biosift.results.tsv import tsv
 
 
@@ -33,7 +39,7 @@ class PredictionResult(Result):
         """None when the new samples have no labels. Training samples are only `apparent`."""
         if (self.prediction.samples.labels == UNLABELLED).all():
             return None
-        outcome, rows = self.prediction.model.target, {}
+        outcome, rows = self.prediction.samples.outcome, {}
         for scored in self.prediction.scored:
             seen = scored.apparent.figures
             rows[scored.name] = {
@@ -56,9 +62,9 @@ class PredictionResult(Result):
         return " ".join(map(self._sentences, self.prediction.scored))
 
     def _sentences(self, scored: Scored) -> str:
-        outcome, held = self.prediction.model.target, scored.held_out
-        calls = scored.scores.calls[self.prediction.samples.specimens]
-        text = f"{scored.name} predicts {outcome.describe_calls(calls)}."
+        outcome, held = self.prediction.samples.outcome, scored.held_out
+        scores = scored.scores.take(self.prediction.samples.specimens)
+        text = f"{scored.name} predicts {outcome.describe_predictions(scores)}."
         if held.verdict == "unchecked":
             return text
         fate = (
@@ -67,7 +73,10 @@ class PredictionResult(Result):
             else "not confirmed (not validated)"
         )
         known = counted(scored.judged.sum(), "new sample")
-        return f"{text} On {known} of known class it is {fate}: {wording.accuracy_text(held)}."
+        return (
+            f"{text} On {known} of known {outcome.phrases.noun} it is {fate}: "
+            f"{wording.accuracy_text(held)}."
+        )
 
     @cached_property
     def checks(self) -> list[Caution]:
@@ -81,7 +90,7 @@ class PredictionResult(Result):
     def _samples(self) -> tuple[pd.DataFrame, list[str]]:
         study, outcome, added = (
             self.prediction.study,
-            self.prediction.model.target,
+            self.prediction.samples.outcome,
             columns.Columns(),
         )
         place = study.sample_rows, len(study.samples.rows)
@@ -96,14 +105,17 @@ class PredictionResult(Result):
         if self.performance is not None:
             files["performance.tsv"] = tsv(self.performance)
             models = {scored.name: scored.held_out for scored in self.prediction.scored}
-            files["confusion.tsv"] = tsv(confusion_table(models))
+            files |= unless_empty(confusion=confusion_table(models))
             blocks.append(heading("Performance on the new samples, with 95% intervals"))
-            blocks += [figures_table(models, {}, lead=lead) for lead in (True, False)]
+            leads = {
+                metric.chance is not None for metric in self.prediction.samples.outcome.metrics
+            }
+            blocks += [figures_table(models, {}, lead=lead) for lead in sorted(leads, reverse=True)]
         methods = (
             f"A {model.method} model from biosift {model.biosift_version} was applied with biosift "
             f"{__version__} without refitting; its imputation, transformation and cut-off were "
             "those of the training cohort. Intervals are Wilson's for shares, and score intervals "
-            "from Hanley and McNeil's variance for the AUC."
+            f"for the {self.prediction.samples.outcome.primary.label}."
         )
         blocks += [*pictures.values(), *closing(self.notes, methods, ())]
         return files | {

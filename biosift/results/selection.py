@@ -132,10 +132,9 @@ class SelectionResult(Result):
             "sampleMetadata.tsv": tsv(self.sample_metadata),
             "signature.tsv": tsv(self.signature),
             "performance.tsv": tsv(self.performance),
-            "confusion.tsv": tsv(self.confusion),
             "quality.tsv": tsv(self.quality),
             "confounders.tsv": tsv(self.confounders),
-            **({"sizes.tsv": tsv(self.sizes)} if self.analysis.sizes else {}),
+            **summaries.unless_empty(confusion=self.confusion, sizes=self.sizes),
             "model.json": self.model.to_json(),
             **figures_and_report(self, self.analysis, self.signature, self.model),
         }

@@ -1,5 +1,7 @@
 """The boxplots and the tier picture of `select`."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from biosift.core.charts import Box, Chart, Series
@@ -10,6 +12,7 @@ from biosift.evaluation.signature import selected_by
 from biosift.render import boxplots
 from biosift.render.boxplots import MOST_TOGETHER, BoxplotPainter
 from biosift.render.canvas import Picture, png
+from biosift.render.chart_drawing import draw_chart
 from biosift.render.tiers import draw_tiers
 from biosift.results import wording
 from biosift.selectors.base import CLASSIFIERS
@@ -20,6 +23,10 @@ _MOST_TIER_ROWS = 60
 def box_numbers(analysis: Analysis, boxes: list[Box]) -> Chart:
     classes, series = analysis.design.outcome.names, []
     for box in boxes:
+        if chart := analysis.design.outcome.feature_chart(box, ""):
+            lines = (own for own in chart.series if own.style != "points")
+            series += [replace(own, name=f"{box.feature}: {own.name}") for own in lines]
+            continue
         low, median, high = box.five.T[1:4]
         series.append(
             Series(box.feature, range(len(classes)), median, labels=classes, low=low, high=high)
@@ -40,7 +47,12 @@ def boxplot_files(
 
     def render(place: int) -> tuple[Picture | None, bytes]:
         titles = (CLASSIFIERS.get(name, analysis.selector.name) for name in choosers[place])
-        image = painter.draw(boxes[place], f"Selected by {joined(titles)}")
+        chart = analysis.design.outcome.feature_chart(boxes[place], unit)
+        image = (
+            draw_chart(chart)
+            if chart
+            else painter.draw(boxes[place], f"Selected by {joined(titles)}")
+        )
         return image if place < MOST_TOGETHER else None, png(image) if place < singles else b""
 
     rendered = in_threads(render, range(len(boxes)))
@@ -53,7 +65,9 @@ def boxplot_files(
     footnotes = []
     if len(analysis.selected) > len(images):
         footnotes.append(f"The best {len(images)} of {len(analysis.selected):,} selected features.")
-    if not all(box.measured.all() for box in boxes[:MOST_TOGETHER]):
+    if example := analysis.design.outcome.feature_chart(boxes[0], unit):
+        footnotes.append(example.caption)
+    elif not all(box.measured.all() for box in boxes[:MOST_TOGETHER]):
         footnotes.append("Hollow points were imputed.")
     verdicts = {own.verdict for own in analysis.own_performances.values()}
     if analysis.validation and "validated" not in verdicts:

@@ -11,8 +11,9 @@ from biosift.evaluation.analysis import Analysis
 from biosift.evaluation.charts import selection_charts
 from biosift.evaluation.scoring import Performance
 from biosift.evaluation.signature import selected_boxes
+from biosift.outcomes.base import TWO_CLASSES
 from biosift.pipeline.model import Model
-from biosift.pipeline.saved_models import SavedLinear
+from biosift.pipeline.saved_models import SavedForest, SavedLinear
 from biosift.render.boxplots import MOST_TOGETHER
 from biosift.render.canvas import png
 from biosift.render.pdf import Block, NewPage, Paragraph, Pictures, heading, pdf
@@ -71,6 +72,8 @@ def figures_and_report(
     if boxes:
         columns = 3 if len(analysis.design.outcome.names) < 4 else 2
         caption = "Each point is a sample; hollow ones were imputed. Boxes show the quartiles."
+        if example := analysis.design.outcome.feature_chart(boxes[0], ""):
+            caption = example.caption
         shown += [
             heading("The selected features"),
             Pictures(box_images[:_REPORTED_BOXPLOTS], caption, columns),
@@ -115,7 +118,10 @@ def _first_page(result: Result, analysis: Analysis, signature: pd.DataFrame) -> 
     if analysis.validation:
         yield figures_table(analysis.performances, STABILITY, lead=True)
     if analysis.associations and not any(a.is_strong for a in analysis.associations):
-        yield Paragraph("No other column of sampleMetadata is confounded with the class.")
+        yield Paragraph(
+            "No other column of sampleMetadata is confounded with the "
+            f"{analysis.design.outcome.phrases.noun}."
+        )
     if signature.empty:
         yield heading("What next?")
         yield from map(Paragraph, wording.next_steps(analysis))
@@ -151,26 +157,25 @@ def _held_out_details(analysis: Analysis) -> Iterator[Block]:
     if analysis.validation:
         yield heading("Performance on held-out samples")
         yield figures_table(analysis.performances, _STEADINESS, lead=False)
-        yield Paragraph(
-            "PPV and NPV hold at this study's share of cases, not in a population.", "caption"
-        )
+        if analysis.design.outcome.kind == TWO_CLASSES:
+            note = "PPV and NPV hold at this study's share of cases, not in a population."
+            yield Paragraph(note, "caption")
 
 
 def _formulas(saved: Model) -> Iterator[Block]:
-    linear = [m for m in saved.models if m.default and isinstance(m, SavedLinear)]
+    linear = [m for m in saved.models if m.default and not isinstance(m, SavedForest)]
     if linear:
         yield heading("The fitted models")
     for model in linear:
-        kind = "probability" if model.link == "logistic" else "score"
-        clipped = (
-            f" Values are first clipped to the bounds in {output('model.json')}."
-            if model.bounds
-            else ""
+        formulas, cutoff = (
+            ([model.formula], model.cutoff)
+            if isinstance(model, SavedLinear)
+            else (model.formulas, 0)
         )
-        yield Paragraph(
-            f"{model.name}: {model.formula}. A {kind} above {model.cutoff:.3g} predicts "
-            f"{saved.target.names[1]}.{clipped}"
-        )
+        clipped = f" Values are first clipped to the bounds in {output('model.json')}."
+        yield from (Paragraph(f"{model.name}: {formula}.") for formula in formulas)
+        if text := f"{saved.target.rule(cutoff)}{clipped * bool(model.bounds)}".strip():
+            yield Paragraph(text)
 
 
 def _apparent(analysis: Analysis) -> Iterator[Block]:
@@ -185,7 +190,7 @@ def _apparent(analysis: Analysis) -> Iterator[Block]:
 
 def _confounders(analysis: Analysis) -> Iterator[Block]:
     if analysis.associations:
-        yield heading("Other columns against the class")
+        yield heading(f"Other columns against the {analysis.design.outcome.phrases.noun}")
         columns = {"Strength (0 to 1)": "strength", "p": "permutation_p", "Summary": "summary"}
         yield numbers_table(confounder_table(analysis.associations).head(15), columns)
 

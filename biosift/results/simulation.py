@@ -15,7 +15,7 @@ from biosift.evaluation.simulation_settings import DESIGNS
 from biosift.render.pdf import Block, Paragraph, Pictures, Table, heading, pdf
 from biosift.results.base import Result
 from biosift.results.pages import chart_outputs, closing, numbers_table, opening
-from biosift.results.planning import planning_finding
+from biosift.results.planning import extremes, planning_finding
 from biosift.results.references import cite
 from biosift.results.tsv import tsv
 
@@ -171,7 +171,7 @@ class SimulationResult(Result):
                 _PLAN_COLUMNS,
             )
             yield Paragraph(
-                "Samples are totals of two equal groups. Power is estimated from "
+                "Samples are totals. Power is estimated from "
                 f"{self.run.settings.replicates} replicates, so the size is uncertain by about the "
                 "width of its interval. Allow for drop-outs, and for effects smaller than hoped.",
                 "caption",
@@ -203,9 +203,10 @@ class SimulationResult(Result):
             source = "kirpich"
             effects = [settings.effect] if self.sample_size is not None else settings.effects
             design = (
-                "Two equal groups were drawn from a normal distribution with unit variances. "
+                "Features were drawn from a normal distribution with unit variances. "
                 f"Equicorrelated blocks each held {settings.block_share:.0%} of the features, of "
-                f"which {settings.shifted} were shifted (by {joined(f'{e:g}' for e in effects)}); "
+                f"which {settings.shifted} were shifted (by {joined(f'{e:g}' for e in effects)}) "
+                f"between {extremes(settings)}; "
                 "the other features were independent"
             )
         text = (

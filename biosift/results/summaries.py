@@ -10,6 +10,7 @@ from biosift.core.estimates import UNKNOWN
 from biosift.evaluation.analysis import Analysis
 from biosift.evaluation.confounding import Association
 from biosift.evaluation.scoring import Performance
+from biosift.results.tsv import tsv
 from biosift.study.design import Design
 
 
@@ -36,6 +37,11 @@ def held_out_row(performance: Performance) -> dict[str, Any]:
     for metric, estimate in performance.figures.items():
         row |= estimate.columns(f"heldout_{metric.name}")
     return row
+
+
+def unless_empty(**tables: pd.DataFrame) -> dict[str, bytes]:
+    """The files of tables that only some outcomes or methods have."""
+    return {f"{name}.tsv": tsv(table) for name, table in tables.items() if not table.empty}
 
 
 def model_table(rows: dict[str, dict[str, Any]]) -> pd.DataFrame:
@@ -68,7 +74,7 @@ def confusion_table(models: Mapping[str, Performance]) -> pd.DataFrame:
         for name, own in models.items()
         for truth, counts in own.outcome.confusion(own.scores).items()
     ]
-    return pd.DataFrame(rows).set_index("model")
+    return pd.DataFrame(rows).set_index("model") if rows else pd.DataFrame()
 
 
 def evidence(performance: Performance) -> dict[str, str]:

@@ -59,9 +59,9 @@ def _spread(analysis: Analysis) -> str:
     own, dense = analysis.performances[analysis.selector.key], curve.dense
     if own.verdict == "confounded" or dense.significance < _SURE:
         return ""
-    if dense.primary.value - own.primary.value < _NOTABLE or (dense.size or 0) <= 2 * (
-        own.size or 0
-    ):
+    if dense.primary.value - own.primary.value < _NOTABLE * own.outcome.primary.span or (
+        dense.size or 0
+    ) <= 2 * (own.size or 0):
         return ""
     net = f"an elastic net of about {counted(dense.size or 0, 'feature')} reached {reached(dense)}"
     if own.verdict == "validated":
@@ -110,7 +110,8 @@ def _verdict_text(analysis: Analysis) -> str:
         return (
             f"The selection is confounded: it predicts, with {reached(best)}, but not "
             "clearly beyond "
-            f"{joined(best.explained_by)}. Do not report it as a marker of the class."
+            f"{joined(best.explained_by)}. Do not report it as a marker of the "
+            f"{best.outcome.phrases.noun}."
         )
     if adding := [p for p in analysis.performances.values() if p.gain and p.verdict == "validated"]:
         return (
@@ -136,18 +137,22 @@ def _added(rival: Rival, model: Performance) -> str:
 
 
 def reached(model: Performance) -> str:
-    return f"an {model.outcome.primary.label} of {model.primary:.2f}"
+    return f"{model.outcome.primary.phrase} of {model.primary:.2f}"
 
 
 def accuracy_text(model: Performance) -> str:
-    outcome = model.outcome
-    grade = f", which is {outcome.grade(model.primary.value)}," if model.beats_chance else ""
-    exact = f" Against permuted labels, p = {model.permutation_p:.2g}" if model.permuted else ""
-    text = (
-        f"{reached(model)}{grade} and a {outcome.accuracy.label.lower()} of "
-        f"{model.accuracy.value:.0%}"
+    outcome, accuracy = model.outcome, model.outcome.accuracy
+    text = reached(model) + f", which is {outcome.grade(model.primary.value)}" * model.beats_chance
+    if accuracy != outcome.primary:
+        text += (
+            f"{',' * model.beats_chance} and {accuracy.phrase} of "
+            f"{model.accuracy.value:{accuracy.layout}}"
+        )
+    return (
+        f"{text}. Against permuted labels, p = {model.permutation_p:.2g}"
+        if model.permuted
+        else text
     )
-    return f"{text}.{exact}" if exact else text
 
 
 def _best(models: Iterable[Performance]) -> Performance:
@@ -186,7 +191,7 @@ def next_steps(analysis: Analysis) -> list[str]:
     """For a run that selected nothing."""
     fitted = analysis.fitted
     texts = [
-        "Finding nothing does not show that the classes are alike: a study of this size may be "
+        "Finding nothing does not show that there is nothing: a study of this size may be "
         "too small for the effect. The simulate tool gives the sample size that an effect needs."
     ]
     if analysis.selector.name != "anova":

@@ -6,7 +6,7 @@ doi:10.1371/journal.pone.0197910.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import compress
+from itertools import combinations, compress
 from typing import ClassVar
 
 import numpy as np
@@ -18,8 +18,9 @@ from biosift.core.errors import InputError, counted, listing
 from biosift.core.naming import named
 from biosift.core.options import option
 from biosift.core.streams import Stream
-from biosift.models.path import fit_ridge
-from biosift.outcomes.base import MORE_CLASSES, TWO_CLASSES, Kinds
+from biosift.models.path import fit_ridge, list_emphasis
+from biosift.outcomes.base import CONTINUOUS, EVERY_KIND, MORE_CLASSES, SURVIVAL, Kinds
+from biosift.outcomes.classes import Classes
 from biosift.selectors.base import Column, Details, Selection, Selector, Signature
 from biosift.stats.linear_tests import TestResult, linear_test, welch_test
 from biosift.stats.multiplicity import ADJUSTMENTS, adjust
@@ -37,14 +38,19 @@ from biosift.study.units import (
 
 TESTS = {
     "auto": "Automatic: allows for uneven classes, gaps and pairs",
-    "anova": "Classical F test of a linear model",
+    "anova": "Classical F test of a linear model, or Cox's test",
     "welch": "Welch's test",
     "mann-whitney": "Mann-Whitney or Kruskal-Wallis test",
     "paired-t": "Paired t test",
     "wilcoxon": "Wilcoxon signed-rank test",
 }
 _PAIRED_TESTS = ("paired-t", "wilcoxon")
-_HISTOGRAM_BINS = 20
+_HISTOGRAM_BINS, _PAIRWISE = 20, 0.05
+_BY_KIND = {
+    MORE_CLASSES: "Each two classes were then compared, with Holm's correction.",
+    CONTINUOUS: "The test was of each feature's slope on the outcome.",
+    SURVIVAL: "The classical test was Cox's likelihood ratio, with Efron's rule for ties.",
+}
 _CLEAR_MISS = 3  # Times the threshold.
 _AUTO = (
     "by an F test of their measured values, with the ratio of the classes' variances moderated "
@@ -57,7 +63,7 @@ class Anova(Selector):
     name: ClassVar[str] = "anova"
     references: ClassVar[tuple[str, ...]] = ("kirpich", "benjamini")
     least_subjects: ClassVar[int] = 2
-    outcomes: ClassVar[Kinds] = frozenset({TWO_CLASSES, MORE_CLASSES})
+    outcomes: ClassVar[Kinds] = EVERY_KIND
 
     test: str = option(
         "auto",
@@ -91,10 +97,10 @@ class Anova(Selector):
             sentences.append("A subject's replicates were averaged first.")
         if self.adjusts_for_covariates and (strata(units) != UNPAIRED).any():
             role = "a random effect" if self.test == "auto" else "blocks"
-            sentences.append(f"Subjects seen in several classes were {role}.")
-        if cohort.outcome.has_model:
-            sentences.append("Ridge logistic regression on the selection gave the predictions.")
-        return " ".join(sentences)
+            sentences.append(f"Subjects seen with several outcomes were {role}.")
+        sentences += [_BY_KIND.get(cohort.outcome.kind, "")]
+        sentences.append("Ridge regression on the selection gave the predictions.")
+        return " ".join(filter(None, sentences))
 
     def cautions(self, cohort: Cohort, selection: Selection) -> Iterator[Caution]:
         if self.test != "auto" and selection.mask.any():
@@ -114,6 +120,11 @@ class Anova(Selector):
 
     def check(self, cohort: Cohort) -> None:
         units = averaged(cohort, cohort.values[:0])
+        if not (cohort.outcome.is_categorical or self.adjusts_for_covariates):
+            raise InputError(
+                f"{named('test', self.test)} compares classes, and this is {cohort.outcome.kind}.",
+                f"Use {named('test', 'auto')}.",
+            )
         if self.test in _PAIRED_TESTS:
             if len(cohort.outcome.contrasts) > 1:
                 raise InputError(
@@ -150,13 +161,34 @@ class Anova(Selector):
         adjusted = adjust(result.p, self.adjustment)
         selected = adjusted <= self.fdr
         model = None
-        if selected.any() and cohort.outcome.has_model:
-            model = fit_ridge(cohort.values[selected], cohort.outcome.loss)
+        if count := selected.sum():
+            model = fit_ridge(cohort.values[selected], cohort.outcome.loss, list_emphasis(count))
         return Selection(
             {self.key: Signature(np.flatnonzero(selected), model)},
             places(result.p),
             partial(self._describe, cohort, result, adjusted, selected),
         )
+
+    def _differing(self, cohort: Cohort) -> list[str]:
+        """For each feature, the pairs of classes that differ, as 'higher>lower|...'."""
+        codes, names, tests = cohort.outcome.codes, cohort.outcome.names, {}
+        plain = replace(self, test="anova") if self.test == "auto" else self
+        for low, high in combinations(range(len(names)) if len(cohort.values) else (), 2):
+            two = cohort.samples((codes == low) | (codes == high))
+            two = replace(two, outcome=Classes("", (two.outcome.codes == high).astype(int)))
+            tests[names[low], names[high]] = plain.run_test(two)
+        return [
+            "|".join(
+                ">".join(pair[:: -1 if test.difference[at] > 0 else 1])
+                for (pair, test), p in zip(
+                    tests.items(),
+                    adjust(np.array([t.p[at] for t in tests.values()]), "holm"),
+                    strict=True,
+                )
+                if p <= _PAIRWISE
+            )
+            for at in range(len(cohort.values))
+        ]
 
     def _describe(
         self,
@@ -174,6 +206,13 @@ class Anova(Selector):
             "anova_dif": Column(result.difference),
             "anova_effect": Column(effects),
         }
+        about = {}
+        if cohort.outcome.kind == MORE_CLASSES:
+            about["differing_classes"] = np.full(len(ids), "", dtype=object)
+            about["differing_classes"][selected] = self._differing(
+                cohort.features(np.flatnonzero(selected))
+            )
+            columns["anova_pairs"] = Column(about["differing_classes"], "")
         notes = []
         if len(cohort.covariates) and not self.adjusts_for_covariates:
             notes.append(
@@ -200,7 +239,9 @@ class Anova(Selector):
             _volcano(result, cohort.outcome.phrases.difference, selected, ids),
             _histogram(result.p),
         ]
-        return Details(columns, charts=charts, notes=notes, why_empty=why_empty)
+        return Details(
+            columns, charts=charts, notes=notes, why_empty=why_empty, about_selected=about
+        )
 
 
 def _volcano(result: TestResult, difference: str, selected: Bools, ids: Sequence[str]) -> Chart:

@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from urllib.parse import unquote
 
 from biosift.core.errors import InputError, quote
 from biosift.core.naming import named
 from biosift.core.options import Option, refuse_unknown
-from biosift.selectors import selector_class
+from biosift.outcomes.base import Outcome
+from biosift.selectors import METHODS, selector_class
 from biosift.selectors.base import Selector
 
 SYNTAX = "Comma-separated. Options follow colons: vip:threshold=1.5,rfe:classifiers=svm+plsda."
@@ -66,3 +67,19 @@ def labelled(selectors: Iterable[Selector]) -> dict[str, Selector]:
 def relabel(model: str, selector: Selector, label: str) -> str:
     """A model's name under its method's label: rfe_svm becomes rfe_bootstraps_20_svm."""
     return label + model.removeprefix(selector.key) if model.startswith(selector.key) else model
+
+
+def taking(selectors: Iterable[Selector], outcome: Outcome) -> list[Selector]:
+    return [selector for selector in selectors if outcome.kind in selector.outcomes]
+
+
+def refuse_kind(selectors: Sequence[Selector], outcome: Outcome) -> None:
+    if taking(selectors, outcome):
+        return
+    others = [name for name in METHODS if outcome.kind in selector_class(name).outcomes]
+    two = f" Or choose two classes with {named('case')} and {named('control')}."
+    raise InputError(
+        f"{selectors[0].name} does not take {outcome.kind}, and the column {quote(outcome.column)} "
+        f"has {outcome.phrases.description}.",
+        f"Use one of {', '.join(others)}.{two * outcome.is_categorical}",
+    )

@@ -1,15 +1,17 @@
 """PAM on all features: those that survive the cross-validated shrinkage are selected."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
 
-from biosift.core.arrays import Ints
+from biosift.core.arrays import Floats, Ints
 from biosift.core.charts import Chart, Series
 from biosift.core.streams import Stream
 from biosift.models.centroids import THRESHOLDS, Draws, tune
+from biosift.models.many_centroids import tune_many
+from biosift.outcomes.base import MORE_CLASSES, TWO_CLASSES, Kinds
 from biosift.selectors.base import Column, Details, Selection, Selector, Signature
 from biosift.stats.ranks import places
 from biosift.study import resampling
@@ -20,6 +22,7 @@ from biosift.study.cohort import Cohort
 class Pam(Selector):
     name: ClassVar[str] = "pam"
     references: ClassVar[tuple[str, ...]] = ("tibshirani",)
+    outcomes: ClassVar[Kinds] = frozenset({TWO_CLASSES, MORE_CLASSES})
 
     def description(self) -> str:
         return (
@@ -28,17 +31,31 @@ class Pam(Selector):
         )
 
     def select(self, cohort: Cohort, stream: Stream) -> Selection:
-        everything = np.arange(len(cohort.values))
-        tuned, signature = tuned_signature(cohort, everything, stream, balanced=False)
+        if cohort.outcome.kind == TWO_CLASSES:
+            everything = np.arange(len(cohort.values))
+            draws, signature = tuned_signature(cohort, everything, stream, balanced=False)
+            contrasts, chart = draws.contrasts, tuning_chart(draws)
+        else:
+            folds = resampling.folds(cohort, stream.generator(), resampling.TUNING_FOLDS)
+            thresholds, errors, best, contrasts, model = tune_many(
+                cohort.values, cohort.outcome.codes, folds, THRESHOLDS
+            )
+            kept, chart = (
+                np.flatnonzero(model.weights.any(axis=0)),
+                _chart(thresholds, errors, best),
+            )
+            signature = Signature(
+                kept, replace(model, weights=model.weights[:, kept]) if len(kept) else None
+            )
 
         def describe(ids: Sequence[str]) -> Details:
             return Details(
-                {"pam_score": Column(tuned.contrasts)},
-                charts=[tuning_chart(tuned)],
+                {"pam_score": Column(contrasts)},
+                charts=[chart],
                 why_empty="No set of features had a lower cross-validated error than none at all.",
             )
 
-        return Selection({self.key: signature}, places(-np.abs(tuned.contrasts)), describe)
+        return Selection({self.key: signature}, places(-np.abs(contrasts)), describe)
 
 
 def tuned_signature(
@@ -53,12 +70,16 @@ def tuned_signature(
 
 def tuning_chart(tuned: Draws) -> Chart:
     thresholds = np.linspace(0, tuned.largest_thresholds[0], THRESHOLDS)
+    return _chart(thresholds, tuned.errors[0], tuned.best[0])
+
+
+def _chart(thresholds: Floats, errors: Floats, best: int) -> Chart:
     return Chart(
         "tuning",
         "Choice of PAM's threshold",
         "Shrinkage threshold",
         "Cross-validated error",
-        [Series("Error", thresholds, tuned.errors[0])],
+        [Series("Error", thresholds, errors)],
         "A larger threshold keeps fewer features. The dashed line is the choice.",
-        x_mark=thresholds[tuned.best[0]],
+        x_mark=thresholds[best],
     )

@@ -13,6 +13,7 @@ from biosift.core.errors import counted
 from biosift.core.options import option
 from biosift.core.streams import Stream
 from biosift.models.path import fit_short_list
+from biosift.outcomes.base import EVERY_KIND, Kinds
 from biosift.selectors.base import Column, Details, Selection, Selector, Signature
 from biosift.selectors.panel_entries import Candidates, Entry
 from biosift.selectors.panel_evidence import Evidence, weigh_evidence
@@ -34,6 +35,7 @@ _CHARTED = 20
 class Panel(Selector):
     name: ClassVar[str] = "panel"
     references: ClassVar[tuple[str, ...]] = ("zuber", "chen")
+    outcomes: ClassVar[Kinds] = EVERY_KIND
 
     max_features: int = option(
         _USUAL_SIZE,
@@ -56,7 +58,7 @@ class Panel(Selector):
     alpha: float = option(
         0.05,
         "Risk of a panel of noise",
-        "The chance of selecting anything when no feature is related to the class.",
+        "The chance of selecting anything when no feature is related to the outcome.",
         bounds=(0.001, 0.5),
     )
 
@@ -102,7 +104,7 @@ class Panel(Selector):
         turn, is_copy = np.full(len(unknown), len(line)), np.zeros(len(unknown), dtype=bool)
         for place, entry in enumerate(line):
             turn[entry.feature], is_copy[entry.stands_for] = place, True
-        rank = places(turn, is_copy, -evidence.merit)
+        rank = places(turn, is_copy, -evidence.merit(evidence.targets))
         return Selection(
             {self.key: signature}, rank, partial(self._describe, evidence, line[:size])
         )
@@ -131,10 +133,11 @@ class Panel(Selector):
         entry_of, is_strong = np.full(len(ids), "", dtype=object), evidence.q <= self.alpha
         for entry in entries:
             entry_of[[entry.feature, *entry.stands_for]] = ids[entry.feature]
+        scores = np.linalg.norm(evidence.scores, axis=1)
         columns = {
             "panel_p": Column(adjust(evidence.p, "holm")),
             "panel_q": Column(evidence.q),
-            "panel_score": Column(evidence.score),
+            "panel_score": Column(scores),
             "panel_entry": Column(entry_of, ""),
         }
         chosen = np.array([entry.feature for entry in entries], dtype=np.int64)
@@ -142,7 +145,7 @@ class Panel(Selector):
             f"{counted(int(is_strong.sum()), 'feature')} had a q-value of at most {self.alpha:g}. "
             f"The panel's entries stand for {np.count_nonzero(entry_of[is_strong]):,} of them."
         ]
-        beyond = ""
+        noun, beyond = evidence.units.outcome.phrases.noun, ""
         if len(evidence.units.covariates):
             beyond = " beyond the covariates"
             notes.append("The panel was chosen for what it adds to the covariates.")
@@ -150,10 +153,10 @@ class Panel(Selector):
         return Details(
             columns,
             about_selected={"reason": reasons, "q_value": evidence.q},
-            charts=[_scores_chart(evidence.score, chosen, entry_of != "", ids)],
+            charts=[_scores_chart(scores, chosen, entry_of != "", ids)],
             notes=notes,
             substitutes={entry.feature: entry.stands_for for entry in entries},
-            why_empty=f"No feature is clearly tied to the class{beyond} (smallest q = "
+            why_empty=f"No feature is clearly tied to the {noun}{beyond} (smallest q = "
             f"{evidence.q.min():.2g}), nor are all of them together.",
         )
 

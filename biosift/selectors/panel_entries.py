@@ -63,9 +63,12 @@ class Candidates:
         """By merit, which is steady, unless another feature clearly adds more to those before."""
         evidence, is_left = self.evidence, np.ones(len(eligible), dtype=bool)
         strength, fit = evidence.strength, _Fit(evidence)
+        merit = evidence.merit(fit.left)
         while is_left.any():
+            if len(fit.left) > 1:  # With more than two classes, those not yet told apart lead.
+                merit = evidence.merit(fit.left)
             is_due = is_left & eligible
-            best = int(np.where(is_due, evidence.merit, -1).argmax()) if is_due.any() else None
+            best = int(np.where(is_due, merit, -1).argmax()) if is_due.any() else None
             helper = fit.most_helpful(is_left)
             if helper != best and eligible.any() and fit.clearly_beats(helper, best):
                 best = helper

@@ -30,7 +30,7 @@ class Evidence:
 
     rows: (features, units) and targets: (contrasts, units), unit vectors without the covariates.
     effects: (features, contrasts) their correlations. p, q: of each feature alone.
-    score: the correlation once shared variation is damped. merit: that, with the preferences.
+    scores: the same once shared variation is damped. preference: a factor on those.
     """
 
     units: Cohort
@@ -39,14 +39,22 @@ class Evidence:
     effects: Floats
     p: Floats
     q: Floats
-    score: Floats
-    merit: Floats
+    scores: Floats
+    preference: Floats
     level: Floats
     sd: Floats
 
     @cached_property
     def strength(self) -> Floats:
         return np.linalg.norm(self.effects, axis=1)
+
+    def merit(self, left: Floats) -> Floats:
+        """`left` is what the entries leave of the targets. Its largest contrasts count most."""
+        weights = left @ left.T
+        squares = np.vecdot(
+            self.scores @ ratio(weights, np.linalg.eigvalsh(weights)[-1]), self.scores
+        )
+        return np.arctanh(np.sqrt(squares.clip(0, 0.998)).round(5)) * self.preference
 
     def joint_p(self, tested: Bools, stream: Stream) -> float:
         """Whether these features, as a whole, are tied to the outcome."""
@@ -71,7 +79,8 @@ def weigh_evidence(cohort: Cohort) -> Evidence:
     Ranks resist outliers. Values tell a wide gap from a narrow one, which small studies need.
     """
     units = averaged(cohort, cohort.values)
-    units = replace(units, covariates=np.vstack([units.covariates, _normal(units.covariates)]))
+    covariates = np.vstack([units.covariates, _normal(units.covariates)])
+    units = replace(units, covariates=covariates, outcome=units.outcome.tamed)
     # A new sample comes without its pair, so features are judged between subjects.
     between = _Adjuster(units.covariates, np.zeros(units.size, dtype=np.int64))
     targets = np.linalg.qr(between.residuals(units.outcome.contrasts).T)[0].T.astype(np.float32)
@@ -88,15 +97,16 @@ def weigh_evidence(cohort: Cohort) -> Evidence:
     in_threads(blend, blocks(len(rows), units.size, 1 << 17))
     measured = averaged(cohort, cohort.measured_values).values
     p = np.nan_to_num(robust_test(replace(units, values=measured)).p, nan=1)
-    effects, score = rows @ targets.T, np.zeros(len(rows))
+    effects, scores = rows @ targets.T, np.zeros((len(rows), len(targets)))
     strongest = np.argsort(-np.vecdot(effects, effects), kind="stable")[:_MOST_JOINTLY]
     seen = strongest if units.size > _MOST_JOINTLY else slice(None)
-    score[seen] = np.linalg.norm(decorrelated(rows[seen]) @ targets.T, axis=1)
+    scores[seen] = decorrelated(rows[seen]) @ targets.T
     usual = np.median(sd)
     preference = _INTENSITY_WORTH * np.tanh(ratio(level - np.median(level), 3 * usual))
     preference += _FOLD_WORTH * np.log2(ratio(sd, usual, 1).clip(0.5, 2))
-    merit = np.arctanh(score.round(5).clip(max=0.999)) * np.exp(preference)
-    return Evidence(units, rows, targets, effects, p, adjust(p), score, merit, level, sd)
+    return Evidence(
+        units, rows, targets, effects, p, adjust(p), scores, np.exp(preference), level, sd
+    )
 
 
 class _Adjuster:

@@ -12,8 +12,8 @@ from biosift.core.charts import Chart, Series
 from biosift.core.options import option
 from biosift.core.parallel import in_threads
 from biosift.core.streams import Stream
-from biosift.models.path import TOLERANCE, Path, fit_path
-from biosift.outcomes.base import Outcome
+from biosift.models.path import TOLERANCE, Path, fit_path, null_slopes
+from biosift.outcomes.base import EVERY_KIND, Kinds, Outcome
 from biosift.selectors.base import Column, Details, Selection, Selector, Signature
 from biosift.stats.ranks import places
 from biosift.study import resampling
@@ -45,10 +45,9 @@ def cross_validate(
 
     sizes = np.bincount(folds)
     path, *inner = in_threads(fit, range(-1, len(sizes)))
-    losses = []
+    losses, whole = [], outcome.loss
     for fold, fitted in enumerate(inner):
-        raw = fitted.raw_scores(values[:, folds == fold], path.penalties)
-        losses.append(outcome.take(folds == fold).loss.deviances(raw))
+        losses.append(fitted.deviances(values, whole, folds == fold, path.penalties))
     if sizes.mean() >= 3:
         units = np.stack([loss.mean(axis=1) for loss in losses], axis=1)
     else:  # Folds this small have no mean worth comparing: the samples are the units.
@@ -61,6 +60,7 @@ def cross_validate(
 @dataclass(frozen=True, kw_only=True)
 class Penalised(Selector):
     references: ClassVar[tuple[str, ...]] = ("friedman", "kirpich")
+    outcomes: ClassVar[Kinds] = EVERY_KIND
     fixed_mixing: ClassVar[float]
 
     penalty_rule: str = option(
@@ -77,7 +77,7 @@ class Penalised(Selector):
     def description(self) -> str:
         rule = "its minimum" if self.penalty_rule == "min" else "the one-standard-error rule"
         return (
-            f"A {self.name} logistic regression (mixing {self.l1_share:g}) was fitted to "
+            f"A {self.name} regression (mixing {self.l1_share:g}) was fitted to "
             f"standardised features, with the penalty chosen by cross-validated deviance ({rule})."
         )
 
@@ -87,15 +87,19 @@ class Penalised(Selector):
         path = tuning.path
         # Step 0 stands for an infinite penalty, which a ridge model never reaches.
         best = max(tuning.best(self.penalty_rule), int(self.l1_share == 0))
-        weights = np.zeros(len(cohort.values))
-        weights[path.features] = path.weights[best]
+        weights, sizes = np.zeros((2, len(cohort.values)))
+        sizes[path.features] = path.sizes[best]
+        is_shared = path.weights.ndim > 2  # Each class has a weight, so their length is reported.
+        weights[path.features] = (
+            (sizes / path.sds)[path.features] if is_shared else path.weights[best]
+        )
         signature = Signature(*path.model(cohort.outcome.loss, best))
 
         # The features left out follow in the order in which a weaker penalty would admit them.
         entry = np.full(len(weights), len(path.penalties))
-        entry[path.features] = (np.cumsum(path.weights != 0, axis=0) == 0).sum(axis=0)
-        slope = np.abs(cohort.values @ cohort.outcome.loss.null_residuals) / path.sds
-        rank = places(-np.abs(weights) * path.sds, entry, -slope)
+        entry[path.features] = (np.cumsum(path.sizes != 0, axis=0) == 0).sum(axis=0)
+        slope = null_slopes(cohort.values, cohort.outcome.loss) / path.sds
+        rank = places(-sizes, entry, -slope)
         return Selection(
             {self.key: signature}, rank, partial(self._describe, tuning, best, weights)
         )
@@ -110,7 +114,7 @@ class Penalised(Selector):
             "tuning",
             "Choice of the penalty",
             "Penalty (lambda)",
-            "Binomial deviance",
+            "Deviance",
             [curve],
             "Cross-validated deviance with one standard error. The dashed line is the choice.",
             log_x=True,

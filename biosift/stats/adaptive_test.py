@@ -40,7 +40,7 @@ class _Part(NamedTuple):
 def adaptive_p(
     values: Floats, contrasts: Floats, covariates: Floats, groups: Ints, subjects: Ints
 ) -> Floats:
-    """`groups` may differ in variance. A subject is a random effect, and in a group only once."""
+    """`groups` may differ in variance. A subject is a random effect."""
     design = np.vstack([covariates, contrasts])
     design = np.vstack([np.ones(len(groups)), design - design.mean(axis=1, keepdims=True)])
     is_paired = len(np.unique(subjects)) < len(subjects)
@@ -98,6 +98,8 @@ def _by_subject(columns: Sequence[Floats], subjects: Ints, suspect: Bools) -> It
     order = np.argsort(subjects, kind="stable")
     _, starts, sizes = np.unique(subjects[order], return_index=True, return_counts=True)
     class_ratios = _CLASS_RATIOS[3:-3:2]
+    if np.bincount(subjects, suspect).max() > 1:  # Visits are no classes, and vary alike.
+        class_ratios, suspect = np.ones(1), suspect & False
     weight, ratios = (own.ravel() for own in np.meshgrid(1 / class_ratios, _SUBJECT_RATIOS))
     shared, ones = (ratios - 1) / (sizes.max() - 1 + weight), np.ones_like(weight)
     totals = []

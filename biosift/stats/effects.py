@@ -46,3 +46,12 @@ def auc(scores: Floats, case: Bools) -> Floats:
     cases = case.sum()
     wins = average_ranks(scores) @ case - cases * (cases + 1) / 2
     return ratio(wins, cases * (~case).sum(), np.nan)
+
+
+def slopes(values: Floats, against: Floats) -> tuple[Floats, Floats]:
+    """Each row's correlation with `against`, and its least-squares slope. NaN does not count."""
+    known = ~np.isnan(values)
+    x, y = (np.where(known, side, 0) for side in (against, values))
+    x, y = (known * (side - ratio(side.sum(axis=1), known.sum(axis=1))[:, None]) for side in (x, y))
+    shared, square = np.vecdot(x, y), np.vecdot(x, x)
+    return ratio(shared, np.sqrt(square * np.vecdot(y, y)), np.nan), ratio(shared, square, np.nan)

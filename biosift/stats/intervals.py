@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from biosift.core.arrays import Floats, ratio
+from biosift.core.arrays import Floats, Ints, ratio
 from biosift.core.estimates import Estimate
 
 Z = 1.959964
@@ -35,6 +35,22 @@ def share_interval(share: float, count: float) -> tuple[float, float]:
     margin = Z * np.sqrt(share * (1 - share) / count + slack / (4 * count))
     low, high = (share + slack / 2 + np.array([-margin, margin])) / (1 + slack)
     return float(np.clip(low.round(12), 0, share)), float(np.clip(high.round(12), share, 1))
+
+
+def log_interval(
+    error: float, influence: Floats, subjects: Ints, factors: tuple[float, float]
+) -> tuple[float, float]:
+    """Of a positive error, from how far each sample moves its logarithm.
+
+    `factors` multiply the variance towards larger errors, and towards smaller ones.
+    """
+    from scipy.special import stdtrit
+
+    size = effective_size(subjects)
+    variance = np.square(np.bincount(subjects, influence)).sum() * ratio(size, size - 1, np.nan)
+    # Squared errors have long tails, so their variance has about half the usual degrees.
+    above, below = stdtrit(max(size / 2 - 1, 1), 0.975) * np.sqrt(variance * np.array(factors))
+    return float(error * np.exp(-below)), float(error * np.exp(above))
 
 
 def fold_difference(differences: Floats) -> Estimate:

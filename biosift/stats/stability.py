@@ -38,7 +38,11 @@ def lustgarten(selections: Sequence[Ints], features: int) -> float:
 
 def tradeoff(accuracy: float, stability: float) -> float:
     """The harmonic mean of accuracy and stability, as in Rinaudo et al. 2016."""
-    return 2 * accuracy * stability / (accuracy + stability) if stability > 0 else 0.0
+    return (
+        2 * accuracy * stability / (accuracy + stability)
+        if stability > 0 and not accuracy <= 0
+        else 0.0
+    )
 
 
 class Stability(NamedTuple):

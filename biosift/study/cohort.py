@@ -34,10 +34,11 @@ class Cohort:
     groups: Ints | None = None
 
     @classmethod
-    def independent(cls, values: Floats, labels: Ints | Bools) -> "Cohort":
-        """Two classes, with one sample per subject and no covariates."""
-        size, outcome = len(labels), Classes("class", labels.astype(np.int64))
-        values = np.ascontiguousarray(values, dtype=float)
+    def independent(cls, values: Floats, outcome: Outcome | Ints | Bools) -> "Cohort":
+        """One sample per subject and no covariates. Labels are of two classes."""
+        if not isinstance(outcome, Outcome):
+            outcome = Classes("class", outcome.astype(np.int64))
+        size, values = len(outcome.codes), np.ascontiguousarray(values, dtype=float)
         return cls(values, outcome, np.arange(size), np.empty((0, size)))
 
     @cached_property

@@ -36,17 +36,27 @@ def subject_codes(names: Sequence[str]) -> Ints:
     return np.where(named < 0, named.max() + np.cumsum(named < 0), named)
 
 
-def other_columns(study: Study, response: str) -> list[tuple[int, str]]:
-    """Positions and names, without the columns that earlier analyses fitted to a response."""
+def event_column(study: Study, times: int, name: str) -> tuple[str, list[str | None]]:
+    if (position := study.samples.require(name, "event")) == times:
+        raise InputError(
+            f"{quote(name)} is given both as the time and as the event.",
+            f"Give the times as {named('response')}, and another column as {named('event')}.",
+        )
+    cells = [None if cell in MISSING else cell for cell in study.sample_column(position)]
+    return study.samples.columns[position - 1], cells
+
+
+def other_columns(study: Study, sources: Sequence[str]) -> list[tuple[int, str]]:
+    """Positions and names, without the outcome's and those that earlier analyses fitted."""
     columns = study.samples.columns
-    responses = [response, *(name for name in columns if f"{name}_fold" in columns)]
+    responses = [*sources, *(name for name in columns if f"{name}_fold" in columns)]
     prefix = "|".join(map(re.escape, responses))
     w4m = r".+_(X|Y)SCOR-.+|.+PLS.*_(predictions|predicted)"  # Fitted by its Multivariate tool.
     ours = re.compile(rf"({prefix})_(fold|.+_score|.+_predictions?)(_old\d*)?|{w4m}")
     return [
         (position, name)
         for position, name in enumerate(columns, start=1)
-        if name and name != response and not ours.fullmatch(name)
+        if name and name not in sources and not ours.fullmatch(name)
     ]
 
 

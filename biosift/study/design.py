@@ -1,8 +1,9 @@
 """From a study and a contrast to the cohort that is analysed."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -11,11 +12,11 @@ from biosift.core.errors import InputError, counted, listing, quote
 from biosift.core.naming import named
 from biosift.core.settings import Contrast, Preprocessing
 from biosift.core.text import MISSING
-from biosift.outcomes.base import TWO_CLASSES, Kinds, Outcome
-from biosift.outcomes.levels import read_outcome
+from biosift.outcomes.base import UNLABELLED, Outcome
+from biosift.outcomes.kinds import read_outcome
 from biosift.study.annotations import ions
 from biosift.study.cohort import Cohort
-from biosift.study.columns import codes, read_covariate
+from biosift.study.columns import codes, event_column, read_covariate
 from biosift.study.files.misplaced import swapped
 from biosift.study.quality import SampleQuality, judge_features, judge_samples
 from biosift.study.restated import restated_rows
@@ -82,23 +83,30 @@ def make_design(
     preprocessing: Preprocessing = Preprocessing(),  # noqa: B008  It is frozen.
     *,
     least_subjects: int = 5,
-    kinds: Kinds = frozenset({TWO_CLASSES}),
+    admit: Callable[[Outcome], None] = lambda outcome: None,
     annotations: Sequence[str] = (),
 ) -> Design:
+    """`admit` may refuse the kind of outcome, before anything else about it is refused."""
     position = _response_position(study, contrast.response)
     response = study.samples.columns[position - 1]
     levels, left_out = sample_levels(study, position, contrast)
     aside = Counter(cell for cell in study.sample_column(position) if cell not in MISSING)
     aside = Counter({cell: aside[cell] for cell in sorted(aside.keys() - set(levels))})
-    outcome, members = read_outcome(response, levels, aside, contrast, kinds)
+    outcome = read_outcome(
+        response, levels, aside, contrast, partial(event_column, study, position)
+    )
+    members = np.flatnonzero(outcome.codes != UNLABELLED)
+    admit(outcome := outcome.take(members))
+    unused = "not in the contrast" if outcome.is_categorical else "no outcome"
     for other in np.setdiff1d(np.flatnonzero(np.equal(left_out, "")), members):
-        levels[other], left_out[other] = None, "not in the contrast"
-    quality = judge_samples(study.values, levels, preprocessing)
+        levels[other], left_out[other] = None, unused
+    tissues = levels if outcome.is_categorical else [own and response for own in levels]
+    quality = judge_samples(study.values, tissues, preprocessing)
     for sample in np.flatnonzero(quality.failed):
         left_out[sample] = FAILED
     outcome, members = outcome.take(~quality.failed[members]), members[~quality.failed[members]]
-    covariates, notes = _covariates(study, contrast, members, position)
-    subjects = find_subjects(study, contrast.subject, members, outcome.strata, response)
+    covariates, notes = _covariates(study, contrast, members, outcome)
+    subjects = find_subjects(study, contrast.subject, members, outcome.strata, outcome.sources)
     controls = (_controls(study, position, left_out, kind) for kind in (POOL, BLANK))
     measures = judge_features(study, quality.scale, members, *controls)
     restated = restated_rows(study, members) if quality.scale.is_continuous else {}
@@ -125,12 +133,12 @@ def make_design(
 
 
 def _covariates(
-    study: Study, contrast: Contrast, members: Ints, response: int
+    study: Study, contrast: Contrast, members: Ints, outcome: Outcome
 ) -> tuple[dict[str, Floats], list[str]]:
     covariates, notes = {}, []
     for at in (study.samples.require(name, "covariates") for name in contrast.covariates):
         name = study.samples.columns[at - 1]
-        if at == response:
+        if name in outcome.sources:
             remedy = f"Remove it from {named('covariates')}."
             raise InputError(f"{quote(name)} is the response.", remedy)
         columns, reading = read_covariate(study, at, members)

@@ -13,9 +13,10 @@ from biosift.core.arrays import Bools, Floats, Ints
 from biosift.core.errors import InputError
 from biosift.core.naming import named
 from biosift.core.options import option
-from biosift.core.settings import Seeded
+from biosift.core.settings import OUTCOMES, Seeded
 from biosift.core.streams import Stream
 from biosift.outcomes.classes import Classes
+from biosift.outcomes.kinds import simulated_outcome
 
 # Each ion's name, its mass shift, and its usual log10 intensity relative to the compound's.
 _IONS = (
@@ -43,9 +44,13 @@ class Example(Seeded):
     features: int = option(
         300, "Features", "Each compound gives one to five ions.", bounds=(1, 500_000)
     )
-    markers: int = option(3, "True markers", "Compounds that differ by class.", bounds=(0, 1000))
+    markers: int = option(3, "True markers", "Compounds that follow the outcome.", bounds=(0, 1000))
     effect: float = option(
         1.5, "Effect size", "The markers' shift, in standard deviations.", bounds=(0, 10)
+    )
+    outcome: str = option("auto", "Kind of outcome", "Automatic is classes.", choices=OUTCOMES)
+    classes: int = option(
+        2, "Classes", "With more than two, a marker is shifted in one.", bounds=(2, 10)
     )
     case_share: float = option(0.5, "Share of cases", bounds=(0.05, 0.95))
     paired: bool = option(False, "Paired", "Each subject gives a control and a case sample.")
@@ -75,6 +80,18 @@ class Example(Seeded):
                 f"{named('paired')} needs an even number of {named('samples')}, half of them "
                 "cases, and cannot be confounded by age."
             )
+
+        is_special = self.paired or self.case_share != 0.5 or self.confounder != "none"
+        if is_special and not self.has_cases:
+            raise InputError(
+                f"{named('paired')}, {named('case_share')} and {named('confounder')} need "
+                "two classes.",
+                "Leave them as they were.",
+            )
+
+    @property
+    def has_cases(self) -> bool:
+        return self.classes == 2 and self.outcome in ("auto", "classes")
 
 
 @dataclass(frozen=True)
@@ -109,7 +126,15 @@ def simulate_study(settings: Example) -> Tables:
     own += 0.89 * rng.normal(size=(count, len(case)))
     if settings.paired:
         own = 0.6 * own + 0.8 * rng.normal(size=(count, subject.max() + 1))[:, subject]
-    own += np.outer(shift, case) + np.outer(by_sex, people["sex"] == "M")
+    patterns: Floats = 1.0 * case[None]
+    if not settings.has_cases:
+        outcome, patterns = simulated_outcome(settings.outcome, settings.classes, len(case), rng)
+        dealt = rng.permutation(len(case))
+        told = rng.permutation(len(case)) if settings.shuffle_labels else dealt
+        people, patterns = people.drop(columns="class"), patterns[:, dealt]
+        for place, (name, cells) in enumerate(outcome.take(told).cells.items(), start=1):
+            people.insert(place, name, cells)
+    own += shift[:, None] * patterns[role % len(patterns)] + np.outer(by_sex, people["sex"] == "M")
     own += np.outer(by_age, (people["age"] - 50) / 10)
     logs = (level[:, None] + spread[:, None] * own)[compound]
 
@@ -127,7 +152,7 @@ def simulate_study(settings: Example) -> Tables:
 
     truth = np.select([shift != 0, by_age, by_sex], ["marker", "age", "sex"], "none")
     variables = _variables(compound, kind, truth[compound], shift[compound], chemistry)
-    if settings.shuffle_labels:
+    if settings.shuffle_labels and settings.has_cases:
         shuffled = case[Classes("class", case.astype(int)).donors(subject, rng, 1)[0]]
         samples.loc[people.index, "class"] = np.where(shuffled, "case", "control")
     order = np.argsort(samples["injectionOrder"].to_numpy())

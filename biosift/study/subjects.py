@@ -53,16 +53,14 @@ def declares_none(study: Study, column: str) -> bool:
 
 
 def find_subjects(
-    study: Study, declared: str, members: Ints, strata: Ints, response: str
+    study: Study, declared: str, members: Ints, strata: Ints, sources: Sequence[str]
 ) -> Subjects:
     """A column gives the subjects, and the intensities and other columns may join them further."""
     everyone, ids = np.arange(len(members)), [study.sample_ids[member] for member in members]
     if declares_none(study, declared):
         return Subjects(everyone, everyone)
-    columns = {
-        name: study.sample_column(at, members) for at, name in other_columns(study, response)
-    }
-    column, said = declared_column(study, declared, members, response), list[Caution]()
+    columns = {name: study.sample_column(at, members) for at, name in other_columns(study, sources)}
+    column, said = declared_column(study, declared, members, sources), list[Caution]()
     if not column and (column := _named_like_subjects(columns, strata)):
         short = f"The column {quote(column)} was taken for the subjects."
         said.append(NOTE.caution("subject_column", short, _way_out(), "subject"))
@@ -92,11 +90,11 @@ def find_subjects(
     return Subjects(subjects, groups, column, names, said)
 
 
-def declared_column(study: Study, declared: str, members: Ints, response: str) -> str:
+def declared_column(study: Study, declared: str, members: Ints, sources: Sequence[str]) -> str:
     if not declared:
         return ""
     position = study.samples.require(declared, "subject")
-    if (column := study.samples.columns[position - 1]) == response:
+    if (column := study.samples.columns[position - 1]) in sources:
         remedy = f"Give {named('subject')} the subjects' column."
         raise InputError(f"{quote(declared)} is the response.", remedy)
     complete_column(study, position, members, "subject")

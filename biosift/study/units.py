@@ -40,18 +40,28 @@ def strata(units: Cohort) -> Ints:
     return np.where(np.bincount(units.subjects)[units.subjects] > 1, units.subjects, UNPAIRED)
 
 
-def adjusted_test(units: Cohort) -> "TestResult":
-    from biosift.stats.linear_tests import linear_test
+def pairs(units: Cohort) -> Ints:
+    """The strata within which an effect is read. Visits that differ in a number are no pairs:
+    most of what they tell lies between the subjects.
+    """
+    return strata(units) if units.outcome.is_categorical else np.full(units.size, UNPAIRED)
 
-    return linear_test(units.values, units.outcome.contrasts, units.covariates, strata(units))
+
+def adjusted_test(units: Cohort) -> "TestResult":
+    return units.outcome.test(units.values, units.covariates, strata(units))
 
 
 def refuse_aliased_class(cohort: Cohort) -> None:
     """For methods that adjust for covariates: is anything left of the class after that?"""
+    from biosift.stats.linear_tests import linear_test
+
     units = averaged(cohort, np.sin(np.arange(1.0, cohort.size + 1) ** 2)[None])
-    if np.isnan(adjusted_test(units).p[0]):
+    if np.isnan(
+        linear_test(units.values, units.outcome.contrasts, units.covariates, strata(units)).p[0]
+    ):
         raise InputError(
-            "The class cannot be told from the covariates: together they determine it, or leave "
+            f"The {units.outcome.phrases.noun} cannot be told from the covariates: together they "
+            "determine it, or leave "
             "no samples to estimate the error.",
             f"Remove a column from {named('covariates')}.",
         )
@@ -61,13 +71,18 @@ def robust_test(units: Cohort) -> "TestResult":
     """Holds its error rate under uneven classes and variances, skew, gaps and partial pairing."""
     from biosift.stats.adaptive_test import adaptive_p
 
-    outcome, classical = units.outcome, adjusted_test(units)
+    outcome, classical = units.outcome.tamed, adjusted_test(units)
     p = adaptive_p(
         units.values, outcome.contrasts, units.covariates, outcome.strata, units.subjects
     )
     if (strata(units) == UNPAIRED).all():
+        pooled = (
+            classical
+            if outcome is units.outcome
+            else adjusted_test(replace(units, outcome=outcome))
+        )
         # A small class of skewed values may look tight by chance; pooling is right about that.
-        p = np.maximum(p, classical.p)
+        p = np.maximum(p, pooled.p)
     if (gappy := np.flatnonzero(np.isnan(units.values.sum(axis=1)))).size:
         from biosift.stats.detection import two_part_p
 

@@ -40,11 +40,18 @@ inputs:
       top: 200
   Class column:
     type: text
-    doc: The column of sampleMetadata to explain.
+    doc: 'The column of sampleMetadata to explain: classes, numbers, or the times of an event.'
     optional: false
     position:
       left: 0
       top: 300
+  Event column:
+    type: text
+    doc: 'For survival: whether the event happened, as 1/0, dead/alive or TRUE/FALSE.'
+    optional: true
+    position:
+      left: 0
+      top: 400
   Subject column:
     type: text
     doc: 'For replicates or pairs: samples that share this value stay on one side of every split. Without
@@ -52,14 +59,14 @@ inputs:
     optional: true
     position:
       left: 0
-      top: 400
+      top: 500
   Covariate columns:
     type: text
     doc: Comma-separated, such as age,bmi. Each signature is compared with a model of these alone.
     optional: true
     position:
       left: 0
-      top: 500
+      top: 600
   Logarithm:
     type: text
     doc: Automatic takes log10 of raw intensities, and leaves logged or scaled values alone.
@@ -68,28 +75,38 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 600
+      top: 700
+  Kind of outcome:
+    type: text
+    doc: Automatic takes a column of more than six different numbers as continuous.
+    default: auto
+    restrictOnConnections: true
+    optional: false
+    position:
+      left: 0
+      top: 800
   Case class:
     type: text
-    doc: Needed when there are more than two classes. Given alone, all others are the control.
+    doc: Makes two classes of several; given alone, all others are the control. For survival, the value
+      that is the event.
     optional: true
     position:
       left: 0
-      top: 700
+      top: 900
   Control class:
     type: text
     doc: Of two classes, the default is the one named like a control, else the first in order.
     optional: true
     position:
       left: 0
-      top: 800
+      top: 1000
   Subset of the samples:
     type: text
     doc: As column=value, such as set=train. The others are left out.
     optional: true
     position:
       left: 0
-      top: 900
+      top: 1100
   Zeros:
     type: text
     doc: xcms and MZmine write 0 for a peak that they did not find.
@@ -98,7 +115,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1000
+      top: 1200
   Missing values:
     type: text
     doc: Automatic tells, for each feature, values too low to detect from values lost at random.
@@ -107,7 +124,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1100
+      top: 1300
   Normalisation:
     type: text
     doc: Corrects each sample for its dilution, as urine needs.
@@ -116,7 +133,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1200
+      top: 1400
   Largest CV in the pools:
     type: float
     doc: Features that vary more are excluded. 30 and 0.3 both mean 30%; 0 keeps all.
@@ -124,7 +141,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1300
+      top: 1500
   Failed samples:
     type: text
     doc: Those with a small fraction of the usual signal, or of the usual detected features.
@@ -133,7 +150,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1400
+      top: 1600
   Validation folds:
     type: int
     doc: The whole selection is repeated in each fold and scored on the samples left out. 0 turns validation
@@ -142,7 +159,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1500
+      top: 1700
   Repeats of the folds:
     type: text
     doc: From 1 to 100. 'auto' deals them anew only while the result is in doubt.
@@ -150,7 +167,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1600
+      top: 1800
   Label permutations:
     type: int
     doc: For an exact p-value, such as 999. At 0, they run only when the verdict needs them.
@@ -158,7 +175,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1700
+      top: 1900
   Seed:
     type: int
     doc: The same seed gives the same tables.
@@ -166,7 +183,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1800
+      top: 2000
 outputs:
   Screen report:
     outputSource: Screen every feature/report
@@ -200,9 +217,11 @@ steps:
       sampleMetadata_in: sampleMetadata
       variableMetadata_in: variableMetadata
       columns|response: Class column
+      columns|event: Event column
       columns|subject: Subject column
       columns|covariates: Covariate columns
       log: Logarithm
+      samples|outcome: Kind of outcome
       samples|case_0|level: Case class
       samples|control_0|level: Control class
       samples|subset: Subset of the samples
@@ -247,6 +266,8 @@ steps:
         choose_by: name
         response:
           __class__: ConnectedValue
+        event:
+          __class__: ConnectedValue
         subject:
           __class__: ConnectedValue
         covariates:
@@ -257,6 +278,8 @@ steps:
       adjustment: bh
       fdr: 0.05
       samples:
+        outcome:
+          __class__: ConnectedValue
         case:
         - level:
             __class__: ConnectedValue
@@ -298,9 +321,11 @@ steps:
       sampleMetadata_in: Screen every feature/sampleMetadata_out
       variableMetadata_in: Screen every feature/variableMetadata_out
       columns|response: Class column
+      columns|event: Event column
       columns|subject: Subject column
       columns|covariates: Covariate columns
       log: Logarithm
+      samples|outcome: Kind of outcome
       samples|case_0|level: Case class
       samples|control_0|level: Control class
       samples|subset: Subset of the samples
@@ -345,6 +370,8 @@ steps:
         choose_by: name
         response:
           __class__: ConnectedValue
+        event:
+          __class__: ConnectedValue
         subject:
           __class__: ConnectedValue
         covariates:
@@ -360,6 +387,8 @@ steps:
         tier: S
         alpha: 0.05
       samples:
+        outcome:
+          __class__: ConnectedValue
         case:
         - level:
             __class__: ConnectedValue
@@ -405,9 +434,11 @@ steps:
       sampleMetadata_in: Run biosigner/sampleMetadata_out
       variableMetadata_in: Run biosigner/variableMetadata_out
       columns|response: Class column
+      columns|event: Event column
       columns|subject: Subject column
       columns|covariates: Covariate columns
       log: Logarithm
+      samples|outcome: Kind of outcome
       samples|case_0|level: Case class
       samples|control_0|level: Control class
       samples|subset: Subset of the samples
@@ -444,6 +475,8 @@ steps:
         choose_by: name
         response:
           __class__: ConnectedValue
+        event:
+          __class__: ConnectedValue
         subject:
           __class__: ConnectedValue
         covariates:
@@ -452,6 +485,8 @@ steps:
         __class__: ConnectedValue
       max_features: 12
       samples:
+        outcome:
+          __class__: ConnectedValue
         case:
         - level:
             __class__: ConnectedValue
@@ -496,9 +531,11 @@ steps:
       sampleMetadata_in: sampleMetadata
       variableMetadata_in: Find a panel/variableMetadata_out
       columns|response: Class column
+      columns|event: Event column
       columns|subject: Subject column
       columns|covariates: Covariate columns
       log: Logarithm
+      samples|outcome: Kind of outcome
       samples|case_0|level: Case class
       samples|control_0|level: Control class
       samples|subset: Subset of the samples
@@ -529,6 +566,8 @@ steps:
         choose_by: name
         response:
           __class__: ConnectedValue
+        event:
+          __class__: ConnectedValue
         subject:
           __class__: ConnectedValue
         covariates:
@@ -542,6 +581,8 @@ steps:
       - lasso
       tuned_methods: []
       samples:
+        outcome:
+          __class__: ConnectedValue
         case:
         - level:
             __class__: ConnectedValue

@@ -43,11 +43,18 @@ inputs:
       top: 200
   Class column:
     type: text
-    doc: The column of sampleMetadata to explain.
+    doc: 'The column of sampleMetadata to explain: classes, numbers, or the times of an event.'
     optional: false
     position:
       left: 0
       top: 300
+  Event column:
+    type: text
+    doc: 'For survival: whether the event happened, as 1/0, dead/alive or TRUE/FALSE.'
+    optional: true
+    position:
+      left: 0
+      top: 400
   Subject column:
     type: text
     doc: 'For replicates or pairs: samples that share this value stay on one side of every split. Without
@@ -55,14 +62,14 @@ inputs:
     optional: true
     position:
       left: 0
-      top: 400
+      top: 500
   Covariate columns:
     type: text
     doc: Comma-separated, such as age,bmi. Each signature is compared with a model of these alone.
     optional: true
     position:
       left: 0
-      top: 500
+      top: 600
   Logarithm:
     type: text
     doc: Automatic takes log10 of raw intensities, and leaves logged or scaled values alone.
@@ -71,28 +78,38 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 600
+      top: 700
+  Kind of outcome:
+    type: text
+    doc: Automatic takes a column of more than six different numbers as continuous.
+    default: auto
+    restrictOnConnections: true
+    optional: false
+    position:
+      left: 0
+      top: 800
   Case class:
     type: text
-    doc: Needed when there are more than two classes. Given alone, all others are the control.
+    doc: Makes two classes of several; given alone, all others are the control. For survival, the value
+      that is the event.
     optional: true
     position:
       left: 0
-      top: 700
+      top: 900
   Control class:
     type: text
     doc: Of two classes, the default is the one named like a control, else the first in order.
     optional: true
     position:
       left: 0
-      top: 800
+      top: 1000
   Subset of the samples:
     type: text
     doc: As column=value, such as set=train. The others are left out.
     optional: true
     position:
       left: 0
-      top: 900
+      top: 1100
   Zeros:
     type: text
     doc: xcms and MZmine write 0 for a peak that they did not find.
@@ -101,7 +118,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1000
+      top: 1200
   Missing values:
     type: text
     doc: Automatic tells, for each feature, values too low to detect from values lost at random.
@@ -110,7 +127,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1100
+      top: 1300
   Normalisation:
     type: text
     doc: Corrects each sample for its dilution, as urine needs.
@@ -119,7 +136,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1200
+      top: 1400
   Largest CV in the pools:
     type: float
     doc: Features that vary more are excluded. 30 and 0.3 both mean 30%; 0 keeps all.
@@ -127,7 +144,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1300
+      top: 1500
   Failed samples:
     type: text
     doc: Those with a small fraction of the usual signal, or of the usual detected features.
@@ -136,7 +153,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1400
+      top: 1600
   Validation folds:
     type: int
     doc: The whole selection is repeated in each fold and scored on the samples left out. 0 turns validation
@@ -145,7 +162,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1500
+      top: 1700
   Repeats of the folds:
     type: text
     doc: From 1 to 100. 'auto' deals them anew only while the result is in doubt.
@@ -153,7 +170,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1600
+      top: 1800
   Label permutations:
     type: int
     doc: For an exact p-value, such as 999. At 0, they run only when the verdict needs them.
@@ -161,7 +178,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1700
+      top: 1900
   Seed:
     type: int
     doc: The same seed gives the same tables.
@@ -169,7 +186,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1800
+      top: 2000
 outputs:
   Reports:
     outputSource: Find a panel in each study/report
@@ -244,9 +261,11 @@ steps:
       sampleMetadata_in: Sort the sample metadata/output
       variableMetadata_in: Sort the variable metadata/output
       columns|response: Class column
+      columns|event: Event column
       columns|subject: Subject column
       columns|covariates: Covariate columns
       log: Logarithm
+      samples|outcome: Kind of outcome
       samples|case_0|level: Case class
       samples|control_0|level: Control class
       samples|subset: Subset of the samples
@@ -281,6 +300,8 @@ steps:
         choose_by: name
         response:
           __class__: ConnectedValue
+        event:
+          __class__: ConnectedValue
         subject:
           __class__: ConnectedValue
         covariates:
@@ -289,6 +310,8 @@ steps:
         __class__: ConnectedValue
       max_features: 12
       samples:
+        outcome:
+          __class__: ConnectedValue
         case:
         - level:
             __class__: ConnectedValue

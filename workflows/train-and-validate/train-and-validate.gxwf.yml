@@ -70,11 +70,18 @@ inputs:
       top: 500
   Class column:
     type: text
-    doc: The column of sampleMetadata to explain.
+    doc: 'The column of sampleMetadata to explain: classes, numbers, or the times of an event.'
     optional: false
     position:
       left: 0
       top: 600
+  Event column:
+    type: text
+    doc: 'For survival: whether the event happened, as 1/0, dead/alive or TRUE/FALSE.'
+    optional: true
+    position:
+      left: 0
+      top: 700
   Subject column:
     type: text
     doc: 'For replicates or pairs: samples that share this value stay on one side of every split. Without
@@ -82,14 +89,14 @@ inputs:
     optional: true
     position:
       left: 0
-      top: 700
+      top: 800
   Covariate columns:
     type: text
     doc: Comma-separated, such as age,bmi. Each signature is compared with a model of these alone.
     optional: true
     position:
       left: 0
-      top: 800
+      top: 900
   Logarithm:
     type: text
     doc: Automatic takes log10 of raw intensities, and leaves logged or scaled values alone.
@@ -98,28 +105,38 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 900
+      top: 1000
+  Kind of outcome:
+    type: text
+    doc: Automatic takes a column of more than six different numbers as continuous.
+    default: auto
+    restrictOnConnections: true
+    optional: false
+    position:
+      left: 0
+      top: 1100
   Case class:
     type: text
-    doc: Needed when there are more than two classes. Given alone, all others are the control.
+    doc: Makes two classes of several; given alone, all others are the control. For survival, the value
+      that is the event.
     optional: true
     position:
       left: 0
-      top: 1000
+      top: 1200
   Control class:
     type: text
     doc: Of two classes, the default is the one named like a control, else the first in order.
     optional: true
     position:
       left: 0
-      top: 1100
+      top: 1300
   Subset of the samples:
     type: text
     doc: As column=value, such as set=train. The others are left out.
     optional: true
     position:
       left: 0
-      top: 1200
+      top: 1400
   Zeros:
     type: text
     doc: xcms and MZmine write 0 for a peak that they did not find.
@@ -128,7 +145,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1300
+      top: 1500
   Missing values:
     type: text
     doc: Automatic tells, for each feature, values too low to detect from values lost at random.
@@ -137,7 +154,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1400
+      top: 1600
   Normalisation:
     type: text
     doc: Corrects each sample for its dilution, as urine needs.
@@ -146,7 +163,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1500
+      top: 1700
   Largest CV in the pools:
     type: float
     doc: Features that vary more are excluded. 30 and 0.3 both mean 30%; 0 keeps all.
@@ -154,7 +171,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1600
+      top: 1800
   Failed samples:
     type: text
     doc: Those with a small fraction of the usual signal, or of the usual detected features.
@@ -163,7 +180,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1700
+      top: 1900
   Validation folds:
     type: int
     doc: The whole selection is repeated in each fold and scored on the samples left out. 0 turns validation
@@ -172,7 +189,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1800
+      top: 2000
   Repeats of the folds:
     type: text
     doc: From 1 to 100. 'auto' deals them anew only while the result is in doubt.
@@ -180,7 +197,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1900
+      top: 2100
   Label permutations:
     type: int
     doc: For an exact p-value, such as 999. At 0, they run only when the verdict needs them.
@@ -188,7 +205,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 2000
+      top: 2200
   Seed:
     type: int
     doc: The same seed gives the same tables.
@@ -196,49 +213,56 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 2100
+      top: 2300
   Validation class column:
     type: text
     doc: Only if its name differs from the training one.
     optional: true
     position:
       left: 0
-      top: 2200
+      top: 2400
+  Validation event column:
+    type: text
+    doc: Only if its name differs from the training one.
+    optional: true
+    position:
+      left: 0
+      top: 2500
   Validation case class:
     type: text
     doc: Only if the new cohort spells it differently.
     optional: true
     position:
       left: 0
-      top: 2300
+      top: 2600
   Validation control class:
     type: text
     doc: Only if the new cohort spells it differently.
     optional: true
     position:
       left: 0
-      top: 2400
+      top: 2700
   Validation subject column:
     type: text
     doc: Only if its name differs from the training one, or there was none.
     optional: true
     position:
       left: 0
-      top: 2500
+      top: 2800
   Validation subset of the samples:
     type: text
     doc: As column=value, such as set=train. The others are left out.
     optional: true
     position:
       left: 0
-      top: 2600
+      top: 2900
   Validation models to apply:
     type: text
     doc: Comma-separated names. The default is those that were selected.
     optional: true
     position:
       left: 0
-      top: 2700
+      top: 3000
 outputs:
   Training report:
     outputSource: Find a panel/report
@@ -262,9 +286,11 @@ steps:
       sampleMetadata_in: Training sampleMetadata
       variableMetadata_in: Training variableMetadata
       columns|response: Class column
+      columns|event: Event column
       columns|subject: Subject column
       columns|covariates: Covariate columns
       log: Logarithm
+      samples|outcome: Kind of outcome
       samples|case_0|level: Case class
       samples|control_0|level: Control class
       samples|subset: Subset of the samples
@@ -305,6 +331,8 @@ steps:
         choose_by: name
         response:
           __class__: ConnectedValue
+        event:
+          __class__: ConnectedValue
         subject:
           __class__: ConnectedValue
         covariates:
@@ -313,6 +341,8 @@ steps:
         __class__: ConnectedValue
       max_features: 12
       samples:
+        outcome:
+          __class__: ConnectedValue
         case:
         - level:
             __class__: ConnectedValue
@@ -358,6 +388,7 @@ steps:
       sampleMetadata_in: Validation sampleMetadata
       mapping: Mapping table
       samples|response: Validation class column
+      samples|event: Validation event column
       samples|case_0|level: Validation case class
       samples|control_0|level: Validation control class
       samples|subject: Validation subject column
@@ -381,6 +412,8 @@ steps:
         __class__: ConnectedValue
       samples:
         response:
+          __class__: ConnectedValue
+        event:
           __class__: ConnectedValue
         case:
         - level:

@@ -12,6 +12,7 @@ from biosift.evaluation.prediction import Prediction
 
 _OF_THE_DATA = (
     selection.subjects,
+    selection.unused_events,
     selection.tied_columns,
     measurements.set_aside,
     measurements.logarithm,
@@ -29,7 +30,7 @@ def _of_each_method(comparison: Comparison) -> Iterator[Caution]:
 
 CHECKS: dict[type, Sequence[Callable[[Any], Iterable[Caution]]]] = {
     Analysis: (selection.rivals, selection.covariates, *_OF_THE_DATA),
-    Comparison: (selection.optimism, selection.covariates, _of_each_method),
+    Comparison: (selection.skipped, selection.optimism, selection.covariates, _of_each_method),
     Prediction: (new_cohort.scale, new_cohort.gaps, new_cohort.reuse, new_cohort.labels),
 }
 

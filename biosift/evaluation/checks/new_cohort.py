@@ -45,7 +45,7 @@ def scale(prediction: Prediction) -> Iterator[Caution]:
 def gaps(prediction: Prediction) -> Iterator[Caution]:
     kept = prediction.samples.specimens
     samples = prediction.study.samples_where(kept)
-    unscored = np.isnan(np.sum([scored.scores.shown[kept] for scored in prediction.scored], axis=0))
+    unscored = np.any([scored.scores.unscored[kept] for scored in prediction.scored], axis=0)
     if names := list(compress(samples, unscored)):
         short = f"No prediction for {counted(len(names), 'sample')}."
         yield DOUBT.caution(

@@ -1,19 +1,23 @@
 """Reasons to doubt a selection, or a comparison of several."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from biosift.core.cautions import DOUBT, GRAVE, NOTE, Caution
-from biosift.core.errors import joined, listing
+from biosift.core.errors import joined, listing, quote
 from biosift.core.naming import named
 from biosift.evaluation.analysis import Analysis
 from biosift.evaluation.comparison import Comparison
 from biosift.evaluation.folds import COVARIATES, with_covariates
 from biosift.evaluation.rivals import LEVEL
+from biosift.outcomes.base import CONTINUOUS
 from biosift.study.columns import is_technical
 
 _NAMED = 5
+_TIME = re.compile(r"time|surv|follow|days|weeks|months|years|^(os|pfs|dfs|rfs)\b", re.I)
+_EVENT = re.compile(r"event|censor|dea(d|th)|(vital|os|pfs|dfs|rfs).?status|^status$", re.I)
 
 
 def subjects(analysis: Analysis) -> Iterable[Caution]:
@@ -28,15 +32,16 @@ def rivals(analysis: Analysis) -> Iterator[Caution]:
         key=lambda n: (not models[n].explained_by, models[n].primary.value),
         default="",
     )
-    label = analysis.design.outcome.primary.label
+    outcome = analysis.design.outcome
+    phrase, noun = outcome.primary.phrase, outcome.phrases.noun
     for rival in analysis.rivals.get(best, ()):
         sizes = (
-            f"Alone, {rival.name} gives an {label} of {rival.alone:.2f}; with the signature, "
+            f"Alone, {rival.name} gives {phrase} of {rival.alone:.2f}; with the signature, "
             f"{rival.together:.2f}."
         )
         if rival.name == LEVEL and rival.explains:
             more = (
-                "The classes differ in overall concentration, as urines do. Use "
+                f"The overall concentration follows the {noun}, as it can in urine. Use "
                 f"{named('normalise', 'pqn')}."
             )
             yield GRAVE.caution(
@@ -56,21 +61,24 @@ def rivals(analysis: Analysis) -> Iterator[Caution]:
             )
         elif not np.isnan(rival.alone):
             yield NOTE.caution(
-                "adds_to", f"It adds to {rival.name}, which is tied to the class.", sizes
+                "adds_to", f"It adds to {rival.name}, which is tied to the {noun}.", sizes
             )
 
 
 def tied_columns(analysis: Analysis) -> Iterator[Caution]:
     """Without a validated model there is nothing to weigh them against."""
     if restating := [a.column for a in analysis.associations if a.restates_class]:
-        short = f"The class follows from {listing(restating, _NAMED)}."
+        short = (
+            f"The {analysis.design.outcome.phrases.noun} follows from {listing(restating, _NAMED)}."
+        )
         yield NOTE.caution("restated_class", short, "Such a column is not taken for a confounder.")
     strong = [a for a in analysis.associations if a.is_strong][:_NAMED]
     if strong and len(analysis.selected) and not analysis.validation:
         described = joined(f"{a.column} ({a.summary})" for a in strong)
         yield (GRAVE if any(is_technical(a.column) for a in strong) else DOUBT).caution(
             "confounder",
-            f"The class is confounded with {listing(a.column for a in strong)}.",
+            f"The {analysis.design.outcome.phrases.noun} is confounded with "
+            f"{listing(a.column for a in strong)}.",
             f"The selection may reflect {described}. Consider {named('covariates')}.",
             "covariates",
         )
@@ -90,7 +98,7 @@ def covariates(subject: Analysis | Comparison) -> Iterator[Caution]:
         return
     metric, names = alone.outcome.primary, joined(subject.design.covariates)
     lead = alone.primary.value - (metric.chance or 0)
-    texts = [f"The covariates alone ({names}) reach an {metric.label} of {alone.primary:.2f}."]
+    texts = [f"The covariates alone ({names}) reach {metric.phrase} of {alone.primary:.2f}."]
     both = {m: p for m in models if (p := models.get(with_covariates(m))) and p.size}
     for model, own in both.items():
         adds = "adds information" if own.verdict == "validated" else "does not clearly add"
@@ -101,10 +109,31 @@ def covariates(subject: Analysis | Comparison) -> Iterator[Caution]:
 
 def optimism(comparison: Comparison) -> Iterator[Caution]:
     if len(comparison.ranked) > 1 and comparison.recommended:
-        label = comparison.design.outcome.primary.label
+        phrase = comparison.design.outcome.primary.phrase
         yield NOTE.caution(
             "optimism",
             "The winner's score is optimistic, as it was picked for it.",
-            f"Picked on some samples and measured on the others, the most accurate model has an "
-            f"{label} of {comparison.picked_best:.2f}. Confirm it on another cohort.",
+            f"Picked on some samples and measured on the others, the most accurate model has "
+            f"{phrase} of {comparison.picked_best:.2f}. Confirm it on another cohort.",
         )
+
+
+def skipped(comparison: Comparison) -> Iterator[Caution]:
+    if comparison.skipped:
+        short = f"Left out {joined(comparison.skipped)}."
+        yield NOTE.caution(
+            "skipped", short, f"Such a method does not take {comparison.design.outcome.kind}."
+        )
+
+
+def unused_events(analysis: Analysis) -> Iterator[Caution]:
+    design = analysis.design
+    if design.outcome.kind == CONTINUOUS and _TIME.search(design.outcome.column):
+        for name in filter(_EVENT.search, design.study.samples.columns):
+            yield GRAVE.caution(
+                "unused_events",
+                f"Every {design.outcome.column} was taken as exact, and {quote(name)} "
+                "was not used.",
+                f"If some subjects had no event by then, use {named('event', name)}.",
+                "event",
+            )
