@@ -8,7 +8,16 @@ from biosift.core import progress
 from biosift.core.parallel import using
 from biosift.core.settings import Resources
 
-PARTS = ("agreement", "calibration", "verdicts", "intensities", "panel", "rinaudo", "kirpich")
+PARTS = (
+    "agreement",
+    "calibration",
+    "verdicts",
+    "intensities",
+    "panel",
+    "outcomes",
+    "rinaudo",
+    "kirpich",
+)
 
 if __name__ == "__main__":
     studies.require_data()

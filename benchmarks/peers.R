@@ -1,16 +1,20 @@
 # Times one R peer on one study: Rscript peers.R PEER FOLDER [THREADS]
-# FOLDER holds x.tsv (features by samples) and y.txt (0 or 1). Prints seconds, or NA if the
-# peer is not installed. Loading R, the packages and the data is never counted.
+# FOLDER holds x.tsv (features by samples) and y.txt: class codes, numbers, or times and events.
+# Prints seconds, or NA if the peer is not installed. Loading R, the packages and the data is never counted.
 arguments <- commandArgs(trailingOnly = TRUE)
 peer <- arguments[1]
 threads <- if (length(arguments) > 2) as.integer(arguments[3]) else 1
 x <- as.matrix(read.delim(file.path(arguments[2], "x.tsv"), header = FALSE))
 rownames(x) <- paste0("f", seq_len(nrow(x)))
-y <- scan(file.path(arguments[2], "y.txt"), quiet = TRUE)
+y <- drop(as.matrix(read.table(file.path(arguments[2], "y.txt"))))
+family <- if (is.matrix(y)) "cox" else if (all(y %in% 0:1)) "binomial" else if (all(y %in% 0:5)) "multinomial" else "gaussian"
+if (family == "cox") y <- survival::Surv(y[, 1] + 1, y[, 2])  # glmnet refuses a time of 0.
 samples <- t(x)
 set.seed(1)
 
-net <- function(mixing) function() glmnet::cv.glmnet(samples, y, family = "binomial", alpha = mixing)
+net <- function(mixing) function() {
+  glmnet::cv.glmnet(samples, y, family = family, alpha = mixing, type.multinomial = "grouped")
+}
 pam <- function(features, train) {
   data <- list(x = x[features, train], y = factor(y[train]))
   fit <- pamr::pamr.train(data)
@@ -31,7 +35,7 @@ peers <- list(
     ranger::ranger(x = samples[rows, ], y = factor(y[rows]), num.trees = 500,
                    importance = "permutation", num.threads = threads, verbose = FALSE)
   }),
-  `elastic-net` = list("glmnet", 5, net(0.5)),
+  `elastic-net` = list("glmnet", if (family == "binomial") 5 else 3, net(0.5)),
   lasso = list("glmnet", 5, net(1)),
   ridge = list("glmnet", 3, net(0)),
   anova = list("limma", 25, function() limma::lmFit(x, cbind(1, y))),

@@ -57,9 +57,11 @@ def peer(name: str, cohort: Cohort, threads: int = 1) -> float:
         return np.nan
     with tempfile.TemporaryDirectory() as folder:
         np.savetxt(Path(folder, "x.tsv"), cohort.values, "%.10g", "\t")
-        np.savetxt(Path(folder, "y.txt"), cohort.outcome.codes, "%d")
+        outcome = cohort.outcome
+        columns = [outcome.codes] if outcome.is_categorical else [*outcome.cells.values()]
+        np.savetxt(Path(folder, "y.txt"), np.transpose(columns), "%.10g")
         line = ["Rscript", Path(__file__).with_name("peers.R"), name, folder, str(threads)]
-        printed = subprocess.run(line, capture_output=True, text=True, check=True).stdout
+        printed = subprocess.check_output(line, text=True)
     return float(printed.split()[-1].replace("NA", "nan"))
 
 

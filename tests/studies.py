@@ -5,6 +5,7 @@ import pandas as pd
 
 import biosift
 from biosift.outcomes.classes import classes_of
+from biosift.outcomes.kinds import simulated_outcome
 from biosift.selectors import METHODS
 from biosift.study.cohort import Cohort
 
@@ -63,3 +64,22 @@ def codes(result):
 def classes(labels):
     labels = np.asarray(labels)
     return classes_of("class", labels, [(str(code),) for code in range(labels.max() + 1)])
+
+
+# The options that name each further kind of outcome.
+KINDS = {
+    "classes": {"response": "class"},
+    "continuous": {"response": "severity"},
+    "survival": {"response": "time", "event": "event"},
+}
+
+
+def outcome_frames(kind, seed=0, samples=60, features=30, effect=4):
+    """dataMatrix and sampleMetadata. The markers are f00, f01 and f02."""
+    rng = np.random.default_rng(seed)
+    outcome, patterns = simulated_outcome(kind, 3, samples, rng)
+    values = rng.normal(10, 1, (features, samples))
+    values[:3] += effect * patterns
+    ids = [f"s{index:03}" for index in range(samples)]
+    matrix = pd.DataFrame(values.round(4), [f"f{index:02}" for index in range(features)], ids)
+    return matrix, pd.DataFrame(outcome.cells, ids)

@@ -77,7 +77,8 @@ def test_penalised_paths(oracle, index, precision, tolerance):
     """R ran at 1e-13. glmnet's default precision, which is ours, is looser."""
     values, case, folds, r = oracle
     r = r["penalised"][index]
-    tuning = cross_validate(values, classes(case * 1), folds, r["mixing"], precision)
+    given = values, classes(case * 1), folds, r["mixing"], precision
+    tuning = cross_validate(*given, whole=precision != TOLERANCE)
     path, steps = tuning.path, r["min"] + 5 if precision == TOLERANCE else None
     assert_allclose(path.penalties[:steps], r["penalties"][:steps], rtol=1e-7)
     assert_allclose(tuning.deviance[:steps], r["deviance"][:steps], atol=tolerance)
@@ -123,14 +124,17 @@ def test_sparse_plsda(oracle):
     values, case, folds, r = oracle
     counts = np.ones((1, len(case)), dtype=int)
     scaling = Scaling.learn(values, counts)
+    outcome = classes(case.astype(int))
     for path in r["splsda"]:
-        ours = sparse_fits(values, case, counts, scaling, path["sparsity"], 3)
+        ours = sparse_fits(values, outcome, counts, scaling, path["sparsity"], 3)
         for fits, expected in zip(ours, path["steps"], strict=True):
             assert list(np.flatnonzero(fits.active[0])) == expected["active"]
             assert_allclose(
-                probability(fits.weights @ values + fits.intercepts)[0],
+                probability(fits.weights[0, 0] @ values + fits.intercepts.item()),
                 expected["scores"],
                 atol=1e-7,
             )
-        errors = Splsda(sparsities=path["sparsity"], max_components=3).errors(values, case, folds)
+        errors = Splsda(sparsities=path["sparsity"], max_components=3).errors(
+            values, outcome, folds
+        )
         assert_allclose(errors[0], [step["error"] for step in path["steps"]], atol=1e-9)

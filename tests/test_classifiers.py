@@ -39,9 +39,7 @@ def test_scaling_counts_copies_and_keeps_precision():
 def test_plsda_equals_ropls(oracle):
     values, case, _, r = oracle
     counts = np.array([fit["counts"] for fit in r["plsda"]])
-    pls = regress(
-        values, np.broadcast_to(case, counts.shape), counts, Scaling.learn(values, counts)
-    )
+    pls = regress(values, case[None, None], counts, Scaling.learn(values, counts))
     fits = fit_plsda(values, case, counts)
     for index, expected in enumerate(r["plsda"]):
         assert pls.components[index] == expected["components"]

@@ -78,16 +78,19 @@ def test_an_empty_biosigner_run_on_a_small_study_points_to_other_methods():
     assert "anova or panel" in result.finding
 
 
-def test_anova_screens_many_classes_and_tiny_studies_without_validation(tmp_path):
-    matrix, samples = frames(controls=20, cases=10, shifts=(4,))
-    samples.iloc[:10, 0] = "third"
-    screen = select(matrix, samples, "anova")
-    tiny = select(*frames(controls=2, cases=3, features=4, shifts=(60,)), "anova")
-    for result in (screen, tiny):
+def test_anova_screens_tiny_studies_without_validation(tmp_path):
+    matrix, samples = frames(controls=6, cases=3, features=4, shifts=(60,))
+    samples.iloc[:3, 0] = "third"
+    three = select(matrix, samples, "anova")
+    two = select(*frames(controls=2, cases=3, features=4, shifts=(60,)), "anova")
+    for result in (three, two):
         assert result.selected == ["f00"]
         assert list(result.performance["verdict"]) == ["unchecked"]
         result.write(tmp_path)
-    assert list(screen.signature["highest_in"]) == ["ill"]
+    assert three.signature.loc["f00", ["highest_in", "differing_classes"]].tolist() == [
+        "ill",
+        "ill>healthy|ill>third",
+    ]
 
 
 def test_ppea_ranks_by_successes_over_trials():

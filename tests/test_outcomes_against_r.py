@@ -34,7 +34,7 @@ OUTCOMES = {
 @pytest.mark.parametrize("index", range(3), ids=["ridge", "elastic net", "lasso"])
 def test_the_paths_and_their_tuning_equal_glmnet(family, index):
     r = R[family][index]
-    tuning = cross_validate(X, OUTCOMES[family], FOLDS, r["mixing"], tolerance=1e-13)
+    tuning = cross_validate(X, OUTCOMES[family], FOLDS, r["mixing"], tolerance=1e-13, whole=True)
     assert_allclose(tuning.path.penalties[:30], r["penalties"], rtol=1e-6)
     for step, expected in zip(r["steps"], map(np.array, r["weights"]), strict=True):
         weights = np.zeros(expected.shape)
@@ -43,6 +43,7 @@ def test_the_paths_and_their_tuning_equal_glmnet(family, index):
     per = len(EVENTS) / EVENTS.sum() if family == "cox" else 1  # glmnet divides by the events.
     assert_allclose(per * tuning.deviance[1:30], r["deviance"][1:], rtol=2e-3)
     assert tuning.best("min") == r["min"]
+    assert cross_validate(X, OUTCOMES[family], FOLDS, r["mixing"], 1e-13).best("min") == r["min"]
 
 
 @pytest.mark.parametrize("adjusted", [False, True])

@@ -238,7 +238,7 @@ def test_the_methods_paragraph_says_what_the_test_allowed_for():
         words in text for words in ("adjusted for age", "averaged", "random effect", "Ridge")
     )
     screen = select(matrix, samples.assign(group=list("abcd") * 10), "anova")
-    assert not re.search("adjusted|averaged|random|Ridge", selector_text(screen.analysis))
+    assert not re.search("adjusted|averaged|random", selector_text(screen.analysis))
 
 
 def test_compare_gives_the_cautions_of_every_method():

@@ -4,8 +4,10 @@ Friedman, Hastie and Tibshirani 2010, doi:10.18637/jss.v033.i01.
 """
 
 import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -14,13 +16,14 @@ from biosift.core.cautions import give_up
 from biosift.core.jit import dot, kernel, method_step, signed, step, summing_step, unsigned
 from biosift.models.base import everyone
 from biosift.models.linear import Linear, Squash
-from biosift.models.losses import Loss
+from biosift.models.losses import Loss, Squared
 from biosift.models.scaling import Scaling
 from biosift.stats.components import principal_axes
 
 STEPS = 100
 TOLERANCE = 1e-7
 _RESTING, _ADMITTED, _ENTERED = range(3)
+_USED, _SCREENED, _SWEEPS, _NULL_LOSS, _FINISHED = range(5)
 _MOST_SWEEPS = 100_000
 _SINGLE_ERROR = 1e-7
 _LEAST_STEPS = 5
@@ -82,47 +85,54 @@ class Path:
         return (1 - share) * scores[before] + share * scores[np.ceil(place).astype(int)]
 
 
-def fit_path(
+def fit_path(values: Floats, loss: Loss, mixing: float, **options: Any) -> Path:
+    return next(walk_path(values, loss, mixing, [STEPS], **options))
+
+
+def walk_path(
     values: Floats,
     loss: Loss,
     mixing: float,
+    stops: Sequence[int],
     *,
     penalties: Floats | None = None,
     shares: Floats | None = None,
     emphasis: Floats | float = 1.0,
     tolerance: float = TOLERANCE,
-) -> Path:
-    """Fit on standardised features. `emphasis` stretches a feature, which lowers its penalty.
+) -> Iterator[Path]:
+    """The path up to each of these steps in turn, on standardised features.
 
     The penalties are given, or are these shares of the strongest that matters, or are glmnet's.
+    `emphasis` stretches a feature, which lowers its penalty.
     """
     features, samples = values.shape
     standard = Scaling.learn(values, everyone(samples), lost_degrees=0)
-    scaling = Scaling(standard.means, standard.inverse_sds * emphasis)
-    design = scaling.apply(values)
-    whole_path = penalties is None and shares is None
+    sds = 1 / np.where(standard.inverse_sds[0] > 0, standard.inverse_sds[0], np.inf)
+    means, scales = standard.means[0], standard.inverse_sds[0] * emphasis
+    design, axes = Scaling(standard.means, scales[None]).apply(values), None
+    first = int(penalties is None and shares is None)  # glmnet's first step is the null model.
     if penalties is None:
         strongest = null_slopes(design, loss).max() / samples / max(mixing, 1e-3)
         weakest = 0.01 if samples < features else 1e-4
         shares = weakest ** np.linspace(0, 1, STEPS) if shares is None else shares
         penalties = max(strongest, 1e-12) * shares
-    if mixing:
-        used, fitted, intercepts = _descend(design, loss, penalties, mixing, tolerance, whole_path)
-        fitted, axes = fitted * scaling.inverse_sds[0, used], None
-        centre = scaling.means[0, used]
-    else:
-        # A ridge penalty ignores rotations, and descent is quick on orthogonal directions.
-        axes, rotated = principal_axes(design)
-        order, fitted, intercepts = _descend(rotated, loss, penalties, 0, tolerance, whole_path)
-        used, axes = np.arange(features), take_rows(axes, order)
-        axes *= scaling.inverse_sds
-        centre = axes @ scaling.means[0]
-    if loss.outputs() == 1:
-        fitted, intercepts = fitted[:, 0], intercepts[:, 0]
-    sds = 1 / np.where(standard.inverse_sds[0] > 0, standard.inverse_sds[0], np.inf)
-    numbers = penalties[: len(fitted)], fitted, intercepts - fitted @ centre
-    penalties, fitted, intercepts = (own * loss.unit for own in numbers)
-    return Path(penalties, used, fitted, axes, intercepts, standard.means[0], sds)
+    if not mixing:  # A ridge penalty ignores rotations, and descent is quick on orthogonal ones.
+        axes, design = principal_axes(design)
+        axes *= scales
+    del values
+    for used, fitted, intercepts in _descend(
+        design, loss, penalties, mixing, tolerance, [first, *stops]
+    ):
+        if loss.outputs() == 1:
+            fitted, intercepts = fitted[:, 0], intercepts[:, 0]
+        if axes is None:
+            fitted, centre, own_axes = fitted * scales[used], means[used], None
+        else:
+            own_axes, used = take_rows(axes, used), np.arange(features)
+            centre = own_axes @ means
+        numbers = penalties[: len(fitted)], fitted, intercepts - fitted @ centre
+        steps, fitted, intercepts = (own * loss.unit for own in numbers)
+        yield Path(steps, used, fitted, own_axes, intercepts, means, sds)
 
 
 def null_slopes(values: Floats, loss: Loss) -> Floats:
@@ -147,36 +157,41 @@ def fit_short_list(values: Floats, loss: Loss) -> Linear:
 
 
 def _descend(
-    design: Floats, loss: Loss, penalties: Floats, mixing: float, tolerance: float, whole: bool
-) -> tuple[Ints, Floats, Floats]:
+    design: Floats,
+    loss: Loss,
+    penalties: Floats,
+    mixing: float,
+    tolerance: float,
+    stops: Sequence[int],
+) -> Iterator[tuple[Ints, Floats, Floats]]:
     """The features used, their (steps, outputs, used) weights, and (steps, outputs) intercepts."""
     (features, samples), outputs = design.shape, loss.outputs()
     weights = np.zeros((len(penalties), features, outputs))
-    intercepts = np.zeros((len(penalties), outputs))
+    intercepts, progress = np.zeros((len(penalties), outputs)), np.zeros(5)
     entered, screened = np.empty((2, features + 1), dtype=np.uint32)  # `_screen` writes one ahead.
-    intercepts[0] = loss.null_score
-    steps, used, sweeps = _path(
-        np.ascontiguousarray(design),
-        np.ascontiguousarray(design, dtype=np.float32),
-        loss,
-        penalties,
-        float(mixing),
-        tolerance,
-        whole,
-        weights,
-        intercepts,
-        entered,
-        screened,
-        np.zeros(features, dtype=np.uint8),
-        np.zeros((2, features, outputs)),
-        np.zeros((3, features)),
-        np.zeros((5, outputs, samples)),
-        np.zeros((3, outputs)),
+    by_sample, by_output = np.zeros((5, outputs, samples)), np.zeros((3, outputs))
+    intercepts[0] = by_output[0] = by_sample[0].T[:] = loss.null_score
+    by_sample[4] = 1
+    by_feature = np.array(
+        [np.zeros(features), np.full(features, np.inf), np.sqrt(np.vecdot(design, design))]
     )
-    if sweeps >= _MOST_SWEEPS:
-        give_up("the penalised regression")
-    order = np.argsort(entered[:used])
-    return entered[order].astype(np.int64), weights[:steps, order].mT, intercepts[:steps]
+    designs = np.ascontiguousarray(design), np.ascontiguousarray(design, dtype=np.float32)
+    status, by_weight, steps = (
+        np.zeros(features, np.uint8),
+        np.zeros((2, features, outputs)),
+        stops[0],
+    )
+    for stop in stops[1:]:
+        if not progress[_FINISHED]:
+            steps = _path(
+                *designs, loss, not isinstance(loss, Squared), penalties[:stop], float(mixing),
+                tolerance, steps, weights, intercepts, entered, screened, status, by_weight,
+                by_feature, by_sample, by_output, progress,
+            )  # fmt: skip
+        if progress[_SWEEPS] >= _MOST_SWEEPS:
+            give_up("the penalised regression")
+        order = np.argsort(entered[: int(progress[_USED])])
+        yield entered[order].astype(np.int64), weights[:steps, order].mT, intercepts[:steps]
 
 
 @summing_step
@@ -280,10 +295,11 @@ def _path(
     design: Floats,
     rough: Floats,
     loss: Loss,
+    bends: bool,
     penalties: Floats,
     mixing: float,
     tolerance: float,
-    whole_path: bool,
+    first: int,
     weights: Floats,
     intercepts: Floats,
     entered: Ints,
@@ -293,29 +309,29 @@ def _path(
     by_feature: Floats,
     by_sample: Floats,
     by_output: Floats,
-) -> tuple[int, int, int]:
+    progress: Floats,
+) -> int:
     """Coordinate descent within Newton steps, on the features that the strong rule admits.
 
-    Row r of a step's `weights` is feature entered[r]. Returns the steps, features and sweeps used.
+    Row r of a step's `weights` is feature entered[r]. Returns the steps that are done.
+    The arrays keep the state, so that a second call goes on where the first stopped.
     """
-    (features, samples), outputs = design.shape, _outputs(loss)
+    samples, outputs = design.shape[1], _outputs(loss)
     beta, before = by_weight[0], by_weight[1]
     curvature, slope_bound, lengths = by_feature[0], by_feature[1], by_feature[2]
     raw, residuals, checked = by_sample[0], by_sample[1], by_sample[2]
     variances, ones = by_sample[3, 0], by_sample[4, 0]
     intercept, start, slopes = by_output[0], by_output[1], by_output[2]
-    for k in range(outputs):
-        intercept[k] = intercepts[0, k]
-        for i in range(samples):
-            raw[k, i], ones[i] = intercept[k], 1
     total = _linearise(loss, raw, variances, residuals)
-    null_loss = _mean_loss(loss, raw, residuals)
-    precision = tolerance * null_loss
-    for j in range(features):
-        slope_bound[j], lengths[j] = np.inf, math.sqrt(dot(design[j], design[j]))
-
-    used, admitted, sweeps, explained = 0, 0, 0, 0.0
-    for place in range(signed(whole_path), len(penalties)):
+    now = _mean_loss(loss, raw, residuals)
+    progress[_NULL_LOSS] = null_loss = progress[_NULL_LOSS] or now
+    precision, explained = tolerance * null_loss, 1 - now / null_loss
+    used, admitted, sweeps = (
+        signed(progress[_USED]),
+        signed(progress[_SCREENED]),
+        signed(progress[_SWEEPS]),
+    )
+    for place in range(first, len(penalties)):
         l1, l2 = mixing * penalties[place], (1 - mixing) * penalties[place]
         limit, solved = 2 * l1 - mixing * penalties[max(place - 1, 0)], False
         while sweeps < _MOST_SWEEPS:
@@ -383,6 +399,7 @@ def _path(
                         for i in range(samples):
                             own[i] += change * row[i]
                 total = _linearise(loss, raw, variances, residuals)
+                unsettled &= bends  # One step solves a quadratic loss.
 
         share = 1 - _mean_loss(loss, raw, residuals) / null_loss
         for k in range(outputs):
@@ -391,6 +408,8 @@ def _path(
                 weights[place, r, k] = beta[entered[r], k]
         gain, explained = share - explained, share
         finished = place + 1 >= _LEAST_STEPS and (gain < _LEAST_GAIN or explained > _SATURATED)
+        progress[_USED], progress[_SCREENED], progress[_SWEEPS] = used, admitted, sweeps
         if finished or sweeps >= _MOST_SWEEPS:
-            return place + 1, used, sweeps
-    return len(penalties), used, sweeps
+            progress[_FINISHED] = 1
+            return place + 1
+    return len(penalties)

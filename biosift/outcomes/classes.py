@@ -43,9 +43,9 @@ class Categorical(Outcome):
         for name, size in zip(self.names, self.subjects_per_stratum(subjects), strict=True):
             if size < least:
                 other = ", or use the anova method, which needs 2" if size >= 2 else ""
-                two = f"Or choose two with {named('case')} and {named('control')}. " * (
-                    len(self.levels) > 2
-                )
+                sides = f"{named('case')} and {named('control')}"
+                two = f"Or choose two of {self.phrases.description} with {sides}. "
+                two *= len(self.levels) > 2
                 raise InputError(
                     f"In sampleMetadata, class {quote(name)} of {quote(self.column)} has "
                     f"{counted(size, noun)}, and at least {least} are needed.",

@@ -110,12 +110,13 @@ def _choose_classes(
     twins = [
         v for v in levels if sum(v.casefold() == other.casefold() for other in levels[:200]) > 1
     ]
-    if not twins and len(levels) <= MOST_LEVELS:
+    if not twins and len(levels) <= MOST_LEVELS and min(counts.values()) > 1:
         in_order = levels if numbers is not None else sorted(levels, key=_counting_order)
         return [(level,) for level in in_order]
+    lone = " A class of one sample is too small." * (min(counts.values()) == 1)
     typo = f" {listing(twins)} differ only in letter case; correct them if they are one class."
     raise InputError(
-        f"{subject} has {len(levels)} classes ({summary}).",
+        f"{subject} has {len(levels)} classes ({summary}).{lone}",
         f"Choose those to compare with {named('case')} and "
         f"{named('control')}.{typo if twins else ''}",
     )

@@ -1,6 +1,6 @@
 """Lasso, elastic net and ridge, tuned by cross-validated deviance as in cv.glmnet."""
 
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar
@@ -12,12 +12,14 @@ from biosift.core.charts import Chart, Series
 from biosift.core.options import option
 from biosift.core.parallel import in_threads
 from biosift.core.streams import Stream
-from biosift.models.path import TOLERANCE, Path, fit_path, null_slopes
+from biosift.models.path import STEPS, TOLERANCE, Path, null_slopes, walk_path
 from biosift.outcomes.base import EVERY_KIND, Kinds, Outcome
 from biosift.selectors.base import Column, Details, Selection, Selector, Signature
 from biosift.stats.ranks import places
 from biosift.study import resampling
 from biosift.study.cohort import Cohort
+
+_STOPS, _PATIENCE, _MOST_CELLS = (40, 55, 70, STEPS), 15, 2_000_000
 
 
 @dataclass(frozen=True)
@@ -35,26 +37,63 @@ class Tuning:
 
 
 def cross_validate(
-    values: Floats, outcome: Outcome, folds: Ints, mixing: float, tolerance: float = TOLERANCE
+    values: Floats,
+    outcome: Outcome,
+    folds: Ints,
+    mixing: float,
+    tolerance: float = TOLERANCE,
+    *,
+    whole: bool = False,
 ) -> Tuning:
-    def fit(left_out: int) -> Path:
+    """The weakest penalties take most of the time, so unless `whole` the folds stop together once
+    their deviance has clearly risen again. A large study has no room for all folds at once.
+    """
+    stops = [STEPS] if whole or not mixing or values.size > _MOST_CELLS else _STOPS
+    count, loss = folds.max() + 1, outcome.loss
+
+    def walk(left_out: int) -> Generator[Path, None, None]:
         kept = folds != left_out
-        return fit_path(
-            values.compress(kept, axis=1), outcome.take(kept).loss, mixing, tolerance=tolerance
+        yield from walk_path(
+            values.compress(kept, axis=1),
+            outcome.take(kept).loss,
+            mixing,
+            stops,
+            tolerance=tolerance,
         )
 
-    sizes = np.bincount(folds)
-    path, *inner = in_threads(fit, range(-1, len(sizes)))
-    losses, whole = [], outcome.loss
-    for fold, fitted in enumerate(inner):
-        losses.append(fitted.deviances(values, whole, folds == fold, path.penalties))
+    def advance(walker: Generator[Path, None, None]) -> Path:
+        path = next(walker)
+        if len(stops) == 1:
+            walker.close()
+        return path
+
+    walkers = list(map(walk, range(-1, count)))
+    for _ in stops:
+        path, *inner = in_threads(advance, walkers)
+        losses = [
+            own.deviances(values, loss, folds == fold, path.penalties)
+            for fold, own in enumerate(inner)
+        ]
+        tuning = Tuning(path, *_mean_and_error(losses))
+        lowest, deviance = tuning.best("min"), tuning.deviance
+        if (
+            lowest + _PATIENCE < len(deviance)
+            and deviance[-1] > deviance[lowest] + tuning.standard_error[lowest] / 2
+        ):
+            break
+    return tuning
+
+
+def _mean_and_error(losses: Sequence[Floats]) -> tuple[Floats, Floats]:
+    """Of each fold's (steps, samples)."""
+    sizes = np.array([loss.shape[1] for loss in losses])
     if sizes.mean() >= 3:
         units = np.stack([loss.mean(axis=1) for loss in losses], axis=1)
     else:  # Folds this small have no mean worth comparing: the samples are the units.
-        units, sizes = np.hstack(losses), np.ones(len(folds), dtype=np.int64)
+        units, sizes = np.hstack(losses), np.ones(sizes.sum(), dtype=np.int64)
     deviance = np.average(units, axis=1, weights=sizes)
     variance = np.average((units - deviance[:, None]) ** 2, axis=1, weights=sizes)
-    return Tuning(path, deviance, np.sqrt(variance / (len(sizes) - 1)))
+    return deviance, np.sqrt(variance / (len(sizes) - 1))
 
 
 @dataclass(frozen=True, kw_only=True)

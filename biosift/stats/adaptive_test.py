@@ -101,7 +101,9 @@ def _by_subject(columns: Sequence[Floats], subjects: Ints, suspect: Bools) -> It
     if np.bincount(subjects, suspect).max() > 1:  # Visits are no classes, and vary alike.
         class_ratios, suspect = np.ones(1), suspect & False
     weight, ratios = (own.ravel() for own in np.meshgrid(1 / class_ratios, _SUBJECT_RATIOS))
-    shared, ones = (ratios - 1) / (sizes.max() - 1 + weight), np.ones_like(weight)
+    marked = np.add.reduceat(suspect[order], starts, dtype=int)
+    heaviest = (np.unique([sizes - marked, marked], axis=1).T @ [weight**0, weight]).max(axis=0)
+    shared, ones = (ratios - 1) / heaviest, np.ones_like(weight)
     totals = []
     for members, own_weight in ((~suspect, ones), (suspect, weight)):
         own = [column * members for column in columns]
