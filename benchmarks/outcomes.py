@@ -130,11 +130,13 @@ def public() -> None:
     def accuracy(row, method: str) -> float:
         options = {"response": row.response, "event": row.event, "repeats": 1}
         results = (
-            biosift.select(studies.study(row.study), method, **options, seed=s) for s in (1, 2, 3)
+            biosift.select(studies.study(row.study), method, **options, seed=s)
+            for s in range(1, 11)
         )
-        return np.mean(
-            [own.analysis.performances[method.replace("-", "_")].accuracy.value for own in results]
-        )
+        models = [own.analysis.performances[method.replace("-", "_")] for own in results]
+        if row.event:  # The reference is the mean of the folds' own C-index.
+            return np.mean([own.outcome.by_fold(own.scores, own.outcome.primary) for own in models])
+        return np.mean([own.accuracy.value for own in models])
 
     rows = [
         [

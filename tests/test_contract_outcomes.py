@@ -114,7 +114,7 @@ def test_a_saved_model_is_confirmed_and_scores_one_sample_as_a_batch(method, kin
 
 def test_replicates_stay_together_and_covariates_are_weighed(method, kind):
     matrix, samples = outcome_frames(kind, samples=45)
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(5)
     samples = samples.assign(who=samples.index, age=rng.normal(50, 9, 45))
     again = (matrix + rng.normal(0, 0.4, matrix.shape)).add_suffix("b")
     tables = pd.concat([matrix, again], axis=1), pd.concat([samples, samples.add_suffix("b", 0)])

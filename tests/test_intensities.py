@@ -14,6 +14,7 @@ from biosift.core.settings import Preprocessing
 from biosift.pipeline.preparation import prepare
 from biosift.stats import adaptive_test
 from biosift.stats.detection import detection_p
+from biosift.study.scale import recognise_scale
 from tests.studies import QUICK, codes, cohort, frames, select
 
 
@@ -311,3 +312,10 @@ def test_the_model_knows_each_features_name_mass_and_time():
     model = select(matrix, samples, "panel", variables, folds=0).model
     assert [(f.name, f.mz, f.rt) for f in model.features] == [("x", 1.5, 2.5), ("x", 1.5, None)]
     assert_allclose([own.level for own in model.reference], matrix.median(axis=1))
+
+
+def test_logarithms_with_a_long_tail_of_intense_features_are_not_logged_again():
+    rng = np.random.default_rng(0)
+    logs = 6 + rng.gamma(2, 2, (300, 1)) + rng.normal(0, 0.4, (300, 40))
+    assert not recognise_scale(logs, Preprocessing()).is_raw
+    assert recognise_scale(2**logs, Preprocessing()).is_raw

@@ -121,7 +121,7 @@ def score_fold(
         return FoldModel(rows, np.zeros((len(new), *outcome.score_shape, new[0].shape[1])))
     learned, strata = model.raw_score(seen), outcome.strata
     centre = learned @ (1 / np.bincount(strata)[strata]) / len(np.unique(strata))
-    scale = float(np.sqrt(learned.var(axis=-1).mean()))
+    scale = 1 if outcome.has_units else float(np.sqrt(learned.var(axis=-1).mean()))
     centred = ratio(np.array([model.raw_score(own) for own in new]) - centre[..., None], scale)
     link = probability if isinstance(model, Linear) and model.logistic else np.asarray
     return FoldModel(rows, centred, centre, scale, model.cutoff, link)

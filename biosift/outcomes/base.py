@@ -103,6 +103,7 @@ class Outcome(ABC):
 
     kind: ClassVar[str]
     is_categorical: ClassVar[bool] = False
+    has_units: ClassVar[bool] = False  # Whether scores are predictions, which no one may rescale.
     primary: ClassVar[Metric]
     grades: ClassVar[tuple[float, float, float]] = (0.9, 0.8, 0.7)
 

@@ -26,6 +26,7 @@ R2, RMSE, SPEARMAN = METRICS = (
     Metric("rmse", "RMSE"),
     Metric("spearman", "Spearman correlation", 0, "a Spearman correlation"),
 )
+_NEARLY = 0.999
 _SKEWED = 2  # Beyond this, a few subjects would decide a least-squares fit.
 
 
@@ -36,6 +37,7 @@ class Continuous(Numeric):
     logged: bool = False
 
     kind = CONTINUOUS
+    has_units = True
     primary = SPEARMAN
     grades = (0.8, 0.6, 0.4)
 
@@ -118,9 +120,13 @@ class Continuous(Numeric):
         moves = (ours * truth - rho * (ours**2 + truth**2) / 2) / 2
 
         def shape(value: Floats) -> Floats:
-            """Bonett and Wright's variance of Spearman's correlation."""
-            square = (2 * value - 1) ** 2
-            return (1 - square) ** 2 * (1 + square / 2) / (4 * max(size - 1, 1))
+            """Bonett and Wright's variance of Fisher's z, times the slope from there to here."""
+            there, here = np.clip(2 * value - 1, -_NEARLY, _NEARLY), np.clip(rho, -_NEARLY, _NEARLY)
+            slope = ratio(
+                np.abs(there - here) + 1e-9 * (1 - here**2),
+                np.abs(np.arctanh(there) - np.arctanh(here)) + 1e-9,
+            )
+            return slope**2 * (1 + there**2 / 2) / (4 * max(size - 3, 1))
 
         value = min((1 + rho) / 2, 1)
         return Ordering(value, moves, scores.subjects, shape, size / 2, scores.unscored, refitted)

@@ -8,10 +8,11 @@ import numpy as np
 from biosift.core.arrays import Floats, blocks, ratio
 from biosift.core.parallel import in_threads
 from biosift.core.settings import Preprocessing
-from biosift.stats.ranks import medians
+from biosift.stats.ranks import medians, quantiles
 
 _SAMPLED_CELLS = 50_000
 _MANY_VALUES = 20
+_NARROW = 0.1  # A feature's interquartile range, against its median.
 _LEAST_GAIN = 0.04  # In nats a value: what a log-normal with a CV of 25% gains.
 MOST_NEGATIVES = 0.1  # So many may come from a subtracted baseline; more mean centred values.
 _LARGEST_LOGS = {10: 15, 2: 50}
@@ -65,15 +66,17 @@ class Scale:
 
 
 def recognise_scale(values: Floats, settings: Preprocessing) -> Scale:
-    """Values are raw if, all together, they are far more like a normal sample once logged."""
-    few = values[:: -(-values.size // _SAMPLED_CELLS)]
-    few = np.sort(few[~np.isnan(few)])
+    """Values are raw if, all together, they are far more like a normal sample once logged, unless
+    the features' spreads show that they were logged already.
+    """
+    rows = values[:: -(-values.size // _SAMPLED_CELLS)]
+    few = np.sort(rows[~np.isnan(rows)])
     others, positive = few[few != 0], few[few > 0]
     is_continuous = len(np.unique(others)) >= max(3, min(_MANY_VALUES, len(others) / 2))
     is_signed = (few < 0).sum() > MOST_NEGATIVES * len(few)
     is_raw = settings.log in ("log10", "log2")
     if is_continuous and not (is_signed or is_raw):
-        is_raw = _gain_by_logarithm(positive) > _LEAST_GAIN
+        is_raw = _gain_by_logarithm(positive) > _LEAST_GAIN and not _vary_as_logs(rows)
     are_gaps = settings.zeros == "missing"
     if settings.zeros == "auto" and is_continuous:
         # Among logarithms, a measured zero would have neighbours.
@@ -93,3 +96,10 @@ def _gain_by_logarithm(ordered: Floats) -> float:
     relative = ordered.clip(ordered[tail], ordered[-1 - tail]) / ordered[len(ordered) // 2]
     logs = np.log(relative)
     return float(np.log(ratio(relative.std(), logs.std(), 1)) - logs.mean())
+
+
+def _vary_as_logs(rows: Floats) -> bool:
+    """Small numbers that vary by a few per cent: a few intense features can skew those too."""
+    low, level, high, most = quantiles(np.where(rows > 0, rows, np.nan), (0.25, 0.5, 0.75, 1)).T
+    usual = medians(((high - low) / level)[None])[0]
+    return bool(usual < _NARROW and np.fmax.reduce(most) <= max(_LARGEST_LOGS.values()))
