@@ -99,9 +99,8 @@ multiple tests. The linear model adjusts for covariates and treats subjects as b
 paired tests are there too.
 
 Use it to list **every** feature that differs, such as for pathway analysis; to adjust for age, BMI
-or batch; with more than two classes; or on a very small study, as it needs only two samples in each
-class. With more than two classes and no case class, or with fewer than five subjects in a class, it
-screens and does not validate.
+or batch; or on a very small study, as it needs only two samples in each class. With fewer than five
+subjects in a class, it screens and does not validate. Of more than two classes it also says which differ.
 
 .. image:: static/images/biosift_anova.png
    :alt: A volcano plot

@@ -2,6 +2,21 @@
     <description>finds a small, stable biomarker panel (recommended)</description>
     <macros>
         <import>macros.xml</import>
+        <xml name="test_outcome" tokens="study,response,figure">
+            <test expect_num_outputs="11">
+                <expand macro="test_tables" matrix="@STUDY@_dataMatrix.tsv" samples="@STUDY@_sampleMetadata.tsv"/>
+                <expand macro="test_named" response="@RESPONSE@">
+                    <yield/>
+                </expand>
+                <expand macro="test_contents" of="performance">
+                    <has_text text="@FIGURE@_low"/>
+                    <has_line_matching expression="panel\t[2-5]\tvalidated\t.*"/>
+                </expand>
+                <expand macro="test_contents" of="signature">
+                    <has_line_matching expression="M\d+T605\t.*" n="1"/>
+                </expand>
+            </test>
+        </xml>
     </macros>
     <expand macro="selects" wrapper="biosift_panel"/>
     <inputs>
@@ -59,6 +74,11 @@
             <expand macro="test_folds"/>
             <expand macro="test_finds_nothing" model="panel"/>
         </test>
+        <expand macro="test_outcome" study="classes" response="class" figure="heldout_auc"/>
+        <expand macro="test_outcome" study="continuous" response="severity" figure="heldout_r2"/>
+        <expand macro="test_outcome" study="survival" response="time" figure="heldout_c_index">
+            <param name="event" value="event"/>
+        </expand>
         <test expect_failure="true" expect_exit_code="2">
             <expand macro="test_tables" matrix="sampleMetadata.tsv" samples="dataMatrix.tsv"/>
             <expand macro="test_named"/>
@@ -69,7 +89,7 @@
 What it does
 ------------
 
-Finds a handful of features that tell two classes apart and that you can expect to find again in the
+Finds a handful of features that predict your classes, a number or survival, and that should come back in the
 next cohort. **Start with this tool** if you want one answer.
 
 The data choose the size, up to twelve. A feature enters because it is strong alone, or because it

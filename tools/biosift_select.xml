@@ -90,11 +90,11 @@
 What it does
 ------------
 
-Runs one of the usual multivariate selectors on two classes. Use **lasso** or **elastic net** when
+Runs one of the usual multivariate selectors. Use **lasso** or **elastic net** when
 accuracy matters and the signature's size does not, and the others to repeat a published analysis.
 
 =========== ===================================================================================
-lasso       Logistic regression with an L1 penalty. Of correlated features, it tends to keep one.
+lasso       Regression with an L1 penalty. Of correlated features, it tends to keep one.
 elastic-net With L1 and L2 penalties. It keeps correlated features together.
 ridge       Ranks and predicts, but keeps every feature.
 pam         Nearest shrunken centroids.

@@ -21,7 +21,8 @@ def value_of(param, shown, history):
             return str(history[shown])
         case "data_column":
             position, name = re.fullmatch(r"c(\d+): (.+)", shown).groups()
-            assert table(history["first sampleMetadata"]).columns[int(position) - 2] == name
+            newest = [path for label, path in history.items() if re.fullmatch(r"\w+ sampleMetadata", label)]
+            assert table(newest[-1]).columns[int(position) - 2] == name
             return [int(position)]
         case "select":
             value = {option.text: option.get("value") for option in param}[shown]
@@ -54,7 +55,7 @@ def jobs(form_fields, history_of, tmp_path_factory):
             form.get("study_name") or f"{title} for class on {shown.get('Data matrix')} (data 4):"
         )
         history |= {f"{prefix} {path.stem}": path for path in out.glob("*.*")}
-    assert len(folders) == 12
+    assert len(folders) == 14
     return folders
 
 
@@ -81,7 +82,8 @@ def test_every_lesson(jobs):
     shuffled_labels(jobs[4])
     a_confounder(*jobs[6:8])
     a_new_cohort(jobs[9])
-    sample_sizes(jobs[10:])
+    sample_sizes(jobs[10:12])
+    a_number(jobs[13])
 
 
 def the_study(study):
@@ -136,6 +138,12 @@ def sample_sizes(plans):
     for plan in plans:
         row = table(plan / "sample_size.tsv").squeeze()
         says(f"effect of {row['effect']:g} needs {row['samples_needed']:.0f} samples")
+
+
+def a_number(panel):
+    row = performance(panel, "panel")
+    says(f"explains {row['heldout_r2']:.0%} of the variance")
+    says(f"off by {row['heldout_rmse']:.0f} points")
 
 
 def test_its_pictures_exist():
