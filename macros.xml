@@ -136,7 +136,7 @@ PYTHONPATH='$__tool_directory__' python '$__tool_directory__/wrappers/@WRAPPER@.
         </collection>
         <collection name="details" type="list" label="@PREFIX@: detailed tables">
             <!-- Pulsar before 0.15.13 matches the pattern against the path with its folder. -->
-            <discover_datasets directory="out" pattern="(?:out/)?(?P&lt;designation&gt;confounders|confusion|quality|sizes|differences|overlap|plotted.*)\.tsv" format="tabular"/>
+            <discover_datasets directory="out" pattern="(?:out/)?(?P&lt;designation&gt;confounders|confusion|quality|sizes|assay|matches|effects|differences|overlap|plotted.*)\.tsv" format="tabular"/>
         </collection>
         <data name="information" format="txt" from_work_dir="out/information.txt" label="@PREFIX@: information"/>
         <yield/>

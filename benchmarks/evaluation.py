@@ -15,6 +15,7 @@ PARTS = (
     "intensities",
     "panel",
     "outcomes",
+    "matching",
     "rinaudo",
     "kirpich",
 )

@@ -9,9 +9,9 @@ from biosift.outcomes.kinds import simulated_outcome
 from biosift.selectors import METHODS
 from biosift.study.cohort import Cohort
 
-# Every method, with options that make the slow ones quick.
+# Every method that selects, with options that make the slow ones quick.
 QUICK = {
-    **{name: {} for name in METHODS},
+    **{name: {} for name in METHODS if name != "fixed"},
     "biosigner": {"bootstraps": 20, "trees": 40},
     "rfe": {"bootstraps": 8, "trees": 20, "classifiers": "plsda,randomforest,svm"},
     "ppea": {"max_draws": 2000},
@@ -37,7 +37,9 @@ def frames(seed=0, **shape):
 
 def select(matrix, samples, method="panel", variables=None, **options):
     study = biosift.study_from_frames(matrix, samples, variables)
-    return biosift.select(study, method, **{"response": "group", **QUICK[method], **options})
+    return biosift.select(
+        study, method, **{"response": "group", **QUICK.get(method, {}), **options}
+    )
 
 
 def save(folder, matrix, samples, variables=None):

@@ -19,6 +19,7 @@
         <expand macro="Example.effect"/>
         <section name="design" title="Design, pitfalls and seed">
             <expand macro="Example.cohort"/>
+            <expand macro="Example.new_run"/>
             <expand macro="Example.confounder"/>
             <expand macro="Example.shuffle_labels"/>
             <expand macro="Example.no_signal"/>

@@ -28,3 +28,8 @@ def as_numbers(cells: Sequence[str]) -> Floats | None:
     if not all(cell in MISSING or _NUMBER.fullmatch(cell) for cell in cells):
         return None
     return np.array([np.nan if c in MISSING else float(c.replace(",", ".")) for c in cells])
+
+
+def plain_name(text: str) -> str:
+    """Without case and punctuation. A sign in brackets tells enantiomers apart, and stays."""
+    return re.sub(r"[\W_]", "", text.casefold().replace("(+)", "plus").replace("(-)", "minus"))

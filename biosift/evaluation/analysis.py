@@ -59,10 +59,11 @@ class Analysis:
         return chosen[np.argsort(selection.rank[chosen])]
 
     @cached_property
-    def substitutes(self) -> list[tuple[list[str], Floats]]:
-        """For each selected feature, its closest features' ids and their correlations."""
-        found = closest(self.fitted.prepared.cohort.values, self.selected, self.details.substitutes)
-        return [(self.feature_ids(near), correlations) for near, correlations in found]
+    def substitutes(self) -> list[tuple[Ints, Floats]]:
+        """For each selected feature, its closest features' positions and their correlations."""
+        return list(
+            closest(self.fitted.prepared.cohort.values, self.selected, self.details.substitutes)
+        )
 
     def feature_ids(self, positions: Iterable[int]) -> list[str]:
         return [self.design.study.feature_ids[self.fitted.prepared.usable[at]] for at in positions]
@@ -196,6 +197,7 @@ def checked_design(
         least_subjects=max(selector.least_subjects for selector in selectors),
         admit=lambda outcome: refuse_kind(selectors, outcome),
         annotations=[name for selector in selectors for name in selector.annotation_columns],
+        lists=[selector.listed_features for selector in selectors],
     )
     if preprocessing.log in ("log10", "log2") or preprocessing.impute == "half-minimum":
         step = "the logarithm" if preprocessing.log.startswith("log") else "half-minimum imputation"

@@ -10,6 +10,8 @@ from biosift.core.charts import Chart, Series
 from biosift.core.errors import counted
 from biosift.evaluation.analysis import Analysis
 from biosift.evaluation.prediction import Prediction
+from biosift.evaluation.replication import replication_charts
+from biosift.outcomes.base import TWO_CLASSES
 from biosift.stats.components import principal_axes
 from biosift.study.design import FAILED, Design
 from biosift.study.quality import injection_order
@@ -35,8 +37,10 @@ def prediction_charts(prediction: Prediction) -> Iterator[Chart]:
             judged[scored.name] = scores = scored.held_out.scores
             chart = outcome.score_chart(scores, prediction.study.samples_where(scored.judged))
             # The model's name comes from a file, so it must not become a path.
-            yield replace(chart, name=f"scores_{index}", title=f"{chart.title}: {scored.name}")
+            if not scores.is_withheld or outcome.kind == TWO_CLASSES:
+                yield replace(chart, name=f"scores_{index}", title=f"{chart.title}: {scored.name}")
     yield from outcome.overview_charts(judged, "From the new samples of known class.")
+    yield from replication_charts(prediction)
 
 
 def _held_out(analysis: Analysis) -> Iterator[Chart]:

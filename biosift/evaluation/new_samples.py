@@ -36,6 +36,30 @@ class Predicting(Labelling):
     subject: str = option(
         "", "Subject column", "Only if its name differs from the training one, or there was none."
     )
+    align: str = option(
+        "auto",
+        "Align the intensities",
+        "Automatic corrects a clear shift of the overall level. Aligning each feature assumes "
+        "about the same share of cases as in training.",
+        choices={
+            "auto": "Automatic",
+            "none": "Not at all",
+            "level": "The overall level",
+            "features": "Each feature",
+        },
+    )
+    ppm: float = option(
+        30.0,
+        "Largest mass difference, in ppm",
+        "For matching features by m/z and retention time.",
+        bounds=(0.1, 10_000),
+    )
+    rt_tolerance: float = option(
+        0.0,
+        "Largest retention time difference",
+        "After the gradients are aligned, in the new table's unit. At 0, it is learned.",
+        bounds=(0, 100_000),
+    )
     models: tuple[str, ...] = option(
         (), "Models to apply", "Comma-separated names. The default is those that were selected."
     )
@@ -54,6 +78,7 @@ class NewSamples:
     subjects: Subjects
     notes: Sequence[str]
     other_classes: Sequence[str]
+    lacking: str  # The outcome's column that sampleMetadata does not have.
 
     @property
     def labels(self) -> Ints:
@@ -91,7 +116,7 @@ def sort_samples(study: Study, model: Model, settings: Predicting) -> NewSamples
     ):
         if names:
             notes.append(f"{fate}: {counted(len(names), 'sample')} ({listing(names)}).")
-    return NewSamples(wanted, specimens, outcome, subjects, notes, others)
+    return NewSamples(wanted, specimens, outcome, subjects, notes, others, next(iter(lacking), ""))
 
 
 def _subjects(

@@ -1,25 +1,30 @@
 """A saved model applied to a new cohort."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
-from biosift.core.arrays import Bools, Floats
+from biosift.core.arrays import Bools, Floats, Ints
 from biosift.core.errors import InputError, counted, listing
 from biosift.core.naming import named
+from biosift.evaluation import alignment
+from biosift.evaluation.alignment import MANY_SAMPLES, Level
+from biosift.evaluation.counterparts import Match, find_counterparts
 from biosift.evaluation.new_samples import NewSamples, Predicting, sort_samples
 from biosift.evaluation.scoring import Performance
+from biosift.evaluation.stand_ins import Absence, StandIns, absence_in
 from biosift.outcomes.base import UNLABELLED, Scores
-from biosift.pipeline.model import Feature, Landmark, Model
-from biosift.pipeline.preparation import refuse_negatives
+from biosift.pipeline.model import Model
+from biosift.pipeline.preparation import Preparation, refuse_negatives
+from biosift.pipeline.saved_features import Feature
 from biosift.pipeline.saved_models import SavedModel
-from biosift.study.files.matching import ABSENT, match_ids, turned_to
-from biosift.study.scale import MOST_NEGATIVES
+from biosift.study.files.matching import turned_to
+from biosift.study.scale import MOST_NEGATIVES, Scale
 from biosift.study.tables import Study
 
-MANY_SAMPLES = 8  # Fewer say little about a feature's spread, or whether it was measured.
+_LEAST_KEPT = 0.4  # Of what the model explained in training.
 
 
 @dataclass(frozen=True)
@@ -35,18 +40,55 @@ class Scored:
     judged: Bools
     held_out: Performance
     apparent: Performance
+    absence: Absence | None
+
+
+@dataclass(frozen=True)
+class Measured:
+    """The models' features and their substitutes in the new cohort, (features, samples) each.
+
+    given: as in the file. raw: normalised and levelled. values: prepared, and aligned if asked.
+    off: (features,) how far each is from the training scale, if the calls must be withheld.
+    """
+
+    matches: Mapping[str, Match]
+    stand_ins: StandIns
+    level: Level
+    given: Floats
+    raw: Floats
+    values: Floats
+    off: Floats
+
+    @property
+    def is_off(self) -> bool:
+        return bool(self.off.any())
 
 
 @dataclass(frozen=True)
 class Prediction:
-    """raw: (features, specimens), the values of `features` that the checks see."""
+    """The first `needed` of the measured features are the models' own."""
 
     study: Study
     model: Model
-    scored: Sequence[Scored]
+    settings: Predicting
     samples: NewSamples
-    features: Sequence[Feature]
-    raw: Floats
+    scored: Sequence[Scored] = ()
+    measured: Measured | None = None
+    needed: int = 0
+
+    @property
+    def features(self) -> Sequence[Feature]:
+        """Those of the models that the cohort has."""
+        own = self.measured.stand_ins if self.measured else None
+        return list(compress(own.features, own.is_own[: self.needed])) if own else []
+
+    @property
+    def raw(self) -> Floats:
+        """(features, specimens)."""
+        if not self.measured:
+            return np.empty((0, self.samples.specimens.sum()))
+        rows = np.flatnonzero(self.measured.stand_ins.is_own[: self.needed])
+        return self.measured.raw[np.ix_(rows, self.samples.specimens)]
 
     @property
     def notes(self) -> list[str]:
@@ -61,58 +103,128 @@ def apply_model(
     """`mapping` gives the new study's id for each of the model's ids that it names differently."""
     chosen = _chosen(model, settings.models)
     needed = {name for saved in chosen for name in saved.features}
-    features = [feature for feature in model.features if feature.id in needed]
-    study = turned_to([mapping.get(feature.id, feature.id) for feature in features], study)
+    features = sorted(model.features + model.substitutes, key=lambda own: own.id not in needed)
+    study = (
+        turned_to([mapping.get(name, name) for name in sorted(needed)], study) if chosen else study
+    )
     samples = sort_samples(study, model, settings)
-    landmarks, landmark_rows = _landmarks(study, model, mapping)
-    preparation, subjects = model.preparation_of(features, landmarks), samples.subjects.codes
+    if not chosen:
+        return Prediction(study, model, settings, samples)
+    measured = _measure(study, model, features, len(needed), samples, settings, mapping)
+    scored = [_score(saved, model, study, samples, measured) for saved in chosen]
+    return Prediction(study, model, settings, samples, scored, measured, len(needed))
+
+
+def _measure(
+    study: Study,
+    model: Model,
+    features: Sequence[Feature],
+    needed: int,
+    samples: NewSamples,
+    settings: Predicting,
+    mapping: Mapping[str, str],
+) -> Measured:
     # Pools and blanks would blur every check, so those see the specimens alone.
-    kept, names = samples.specimens, study.samples_where(samples.specimens)
-    rows = _rows(study, [feature.id for feature in features], mapping, kept)
-    whole = np.where(samples.wanted, study.values[rows + landmark_rows], np.nan)
-    if model.preparation.log != "none":
-        whole[(whole < 0) & ~kept] = np.nan  # A blank may have been subtracted from itself.
-        if preparation.scale.not_measured != "non-positive" or (whole < 0).mean() > MOST_NEGATIVES:
-            ids = [study.feature_ids[row] for row in rows + landmark_rows]
-            remedy = "The model applies it by itself. Give values on the training table's scale."
-            refuse_negatives(whole[:, kept], "the logarithm", ids, names, remedy)
-    raw = preparation.normalised(whole[: len(rows)], preparation.levels(whole))
-    values = preparation.completed(raw, slice(None))
-
-    scored, position = [], {feature.id: at for at, feature in enumerate(features)}
-    for saved in chosen:
-        own, predictor = [position[name] for name in saved.features], saved.predictor()
-        has_values = ~np.isnan(raw[own]).all(axis=0)
-        linear = np.where(has_values, predictor.raw_score(values[own]), np.nan)
-        scores = predictor.link(linear)
-        # A replicate of a training sample is not new either, whichever subset that one is in.
-        trained = saved.was_trained_on(study.sample_ids, study.values[np.take(rows, own)])
-        seen = np.isin(subjects, subjects[trained]) & has_values
-        one_fold, groups = np.zeros_like(subjects), samples.subjects.groups
-        every = Scores(samples.labels, linear, scores, linear, one_fold, groups, predictor.cutoff)
-        known = (samples.labels != UNLABELLED) & has_values
-        new, old = (
-            Performance(samples.outcome, len(own), [every.take(known & side)], refitted=False)
-            for side in (~seen, seen)
-        )
-        scored.append(Scored(saved.name, every, seen, known & ~seen, new, old))
-    return Prediction(study, model, scored, samples, features, raw[:, kept])
-
-
-def _landmarks(
-    study: Study, model: Model, mapping: Mapping[str, str]
-) -> tuple[list[Landmark], list[int]]:
-    """Those that the model's normalisation can use here, and their rows."""
-    wanted = model.reference if model.preparation.normalise != "none" else []
-    rows = match_ids([mapping.get(own.id, own.id) for own in wanted], study.feature_ids)
-    found = [own for own, row in zip(wanted, rows, strict=True) if row != ABSENT]
-    if 2 * len(found) < len(wanted):
+    kept, ids = samples.specimens, {own.id for own in features}
+    others = [own for own in model.reference if own.id not in ids]
+    scale = Scale(
+        model.preparation.raw, model.preparation.not_measured, base=10 * (not model.preparation.raw)
+    )
+    matches = find_counterparts(study, [*features, *others], scale, mapping, settings)
+    landmarks = [own for own in model.reference if own.id in matches]
+    if model.preparation.normalise != "none" and 2 * len(landmarks) < len(model.reference):
         raise InputError(
-            f"The model normalises each sample on {len(wanted):,} features, of which dataMatrix "
-            f"has {len(found):,}.",
-            f"Give the whole matrix, with a {named('mapping')} table if its ids differ.",
+            f"The model normalises each sample on {len(model.reference):,} features, of which "
+            f"dataMatrix has {len(landmarks):,}.",
+            f"Give the whole matrix, with {named('variable_metadata')} or {named('mapping')} if "
+            "its ids differ.",
         )
-    return found, [row for row in rows if row != ABSENT]
+    preparation, count = model.preparation_of(features, landmarks), len(features)
+    rows = np.array(
+        [matches[own.id].row if own.id in matches else -1 for own in (*features, *landmarks)]
+    )
+    given = np.where(rows[:, None] >= 0, study.values[rows], np.nan)
+    whole = _without_negatives(
+        np.where(samples.wanted, given, np.nan), preparation, study, rows, kept
+    )
+    outside = count + np.flatnonzero([own.id not in ids for own in landmarks])
+    level = alignment.overall_level(
+        model,
+        preparation,
+        whole[np.ix_(outside, kept)],
+        preparation.reference[outside],
+        settings.align,
+    )
+    raw = preparation.normalised(whole[:count], preparation.levels(whole))
+    raw = raw / np.exp(level.shift) if scale.is_raw else raw - level.shift
+    # In a few samples a feature may be missing by chance; in many, it was not measured.
+    is_present = (rows[:count] >= 0) & ~(
+        np.isnan(raw[:, kept]).all(axis=1) & (kept.sum() >= MANY_SAMPLES)
+    )
+    moments = alignment.moments(preparation, np.array([own.spread for own in features]))
+    stand_ins, off = StandIns.choose(features, is_present, *moments), np.zeros(count)
+    if settings.align == "features":
+        if kept.sum() < MANY_SAMPLES:
+            raise InputError(
+                f"{named('align', 'features')} needs {MANY_SAMPLES} samples or more, of "
+                "both classes.",
+                f"Give the whole cohort, or use {named('align', 'auto')}.",
+            )
+        values = alignment.aligned(preparation, features, raw, kept)
+    else:
+        values, read = preparation.completed(raw, slice(None)), np.unique(stand_ins.source[:needed])
+        if len(read := read[is_present[read]]):
+            own = [features[at] for at in read]
+            off[read] = level.scatters + alignment.unlike_training(
+                model, model.preparation_of(own, []), own, raw[np.ix_(read, kept)]
+            )
+    return Measured(matches, stand_ins, level, given[:count], raw, stand_ins.fill(values), off)
+
+
+def _without_negatives(
+    whole: Floats, preparation: Preparation, study: Study, rows: Ints, kept: Bools
+) -> Floats:
+    if preparation.log != "none":
+        whole[(whole < 0) & ~kept] = np.nan  # A blank may have been subtracted from itself.
+        is_baseline = preparation.scale.not_measured == "non-positive"
+        if not is_baseline or (whole < 0).mean() > MOST_NEGATIVES:
+            own = slice(None) if is_baseline else slice(len(preparation.fills))
+            ids, names = [study.feature_ids[row] for row in rows], study.samples_where(kept)
+            remedy = "The model applies it by itself. Give values on the training table's scale."
+            refuse_negatives(whole[own, kept], "the logarithm", ids, names, remedy)
+    return whole
+
+
+def _score(
+    saved: SavedModel, model: Model, study: Study, samples: NewSamples, measured: Measured
+) -> Scored:
+    stand_ins, predictor, subjects = measured.stand_ins, saved.predictor(), samples.subjects.codes
+    position = {feature.id: at for at, feature in enumerate(stand_ins.features)}
+    own = [position[name] for name in saved.features]
+    if (absence := absence_in(model, stand_ins, own, predictor)) and absence.kept < _LEAST_KEPT:
+        absent = [*absence.dropped, *absence.replaced]
+        raise InputError(
+            f"dataMatrix has no values for {counted(len(absent), 'feature')} of the model: "
+            f"{listing(absent, most=20)}. Too little of {saved.name} is left.",
+            f"If it names them differently, give {named('variable_metadata')} with m/z and "
+            f"retention times, or a {named('mapping')} table.",
+        )
+    has_values = ~np.isnan(measured.raw[np.take(stand_ins.source, own)]).all(axis=0)
+    linear = np.where(has_values, predictor.raw_score(measured.values[own]), np.nan)
+    # A replicate of a training sample is not new either, whichever subset that one is in.
+    trained = saved.was_trained_on(study.sample_ids, measured.given[own])
+    seen = np.isin(subjects, subjects[trained]) & has_values
+    one_fold, groups = np.zeros_like(subjects), samples.subjects.groups
+    every = Scores(
+        samples.labels, linear, predictor.link(linear), linear, one_fold, groups, predictor.cutoff
+    )
+    every = replace(every, is_withheld=measured.is_off)
+    known = (samples.labels != UNLABELLED) & has_values
+    new, old = (
+        Performance(samples.outcome, len(own), [every.take(known & side)], refitted=False)
+        for side in (~seen, seen)
+    )
+    return Scored(saved.name, every, seen, known & ~seen, new, old, absence)
 
 
 def _chosen(model: Model, names: Sequence[str]) -> list[SavedModel]:
@@ -122,41 +234,4 @@ def _chosen(model: Model, names: Sequence[str]) -> list[SavedModel]:
             f"The model file has no model {listing(unknown)}.",
             f"It has {listing(known) or 'none'}.",
         )
-    chosen = [s for s in model.models if (s.name in names if names else s.default)]
-    if not chosen:
-        remedy = (
-            f"Name one of {listing(known)} with {named('models')}"
-            if known
-            else "Run another selection"
-        )
-        raise InputError(
-            "The model file holds no model to apply: its selection was empty.",
-            f"{remedy}.",
-        )
-    return chosen
-
-
-def _rows(
-    study: Study, ids: Sequence[str], mapping: Mapping[str, str], specimens: Bools
-) -> list[int]:
-    wanted = [mapping.get(name, name) for name in ids]
-    rows = match_ids(wanted, study.feature_ids)
-    # In a few samples a feature may be missing by chance; in many, it was not measured.
-    many = specimens.sum() >= MANY_SAMPLES
-    absent = [
-        name if name == new else f"{name} (mapped to {new})"
-        for name, new, row in zip(ids, wanted, rows, strict=True)
-        if row == ABSENT or (many and np.isnan(study.values[row, specimens]).all())
-    ]
-    if absent:
-        raise InputError(
-            f"dataMatrix has no values for {counted(len(absent), 'feature')} of the model: "
-            f"{listing(absent, most=20)}.",
-            f"If it names them differently, give a {named('mapping')} table.",
-        )
-    if shared := [new for new, times in Counter(wanted).items() if times > 1]:
-        raise InputError(
-            f"The mapping table gives {listing(shared)} to several features of the model.",
-            "Map each to a feature of its own.",
-        )
-    return rows
+    return [saved for saved in model.models if (saved.name in names if names else saved.default)]

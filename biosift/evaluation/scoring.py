@@ -39,11 +39,14 @@ class Performance:
 
     @cached_property
     def pass_figures(self) -> list[dict[Metric, Estimate]]:
-        unknown = dict.fromkeys(self.outcome.metrics, UNKNOWN)
-        return [
-            self.outcome.measure(own, refitted=self.refitted) if len(own.truth) else unknown
-            for own in self.passes
-        ]
+        return list(map(self._measure, self.passes))
+
+    def _measure(self, scores: Scores) -> dict[Metric, Estimate]:
+        unknown, primary = dict.fromkeys(self.outcome.metrics, UNKNOWN), self.outcome.primary
+        figures = (
+            self.outcome.measure(scores, refitted=self.refitted) if len(scores.truth) else unknown
+        )
+        return unknown | {primary: figures[primary]} if scores.is_withheld else figures
 
     @cached_property
     def typical(self) -> int:
@@ -97,7 +100,9 @@ class Performance:
         """The exact test decides if it could. A new cohort's calls must be right, too."""
         if len(self.permuted) + 1 >= 1 / SIGNIFICANCE or self.as_good >= GIVE_UP_AT:
             return self.significance > 0 and self.permutation_p <= SIGNIFICANCE
-        judged = [self.outcome.primary] if self.refitted else self.figures
+        judged = (
+            [self.outcome.primary] if self.refitted or self.scores.is_withheld else self.figures
+        )
         return all(m.chance is None or self.figures[m].low > m.chance for m in judged)
 
     def minus(self, other: "Performance", metric: Metric) -> Estimate:

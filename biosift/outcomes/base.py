@@ -48,10 +48,13 @@ class Scores:
     subjects: Ints
     cutoff: float | Floats = np.nan
     centre: float | Floats = np.nan
+    is_withheld: bool = False  # On another scale than the model's, only their order counts.
 
     @property
     def calls(self) -> Floats:
         """Folds without a model, if that leaves them on the cutoff, guess each class in turn."""
+        if self.is_withheld:
+            return np.full(len(self.truth), np.nan)
         if self.raw.ndim > 1:
             guesses = (self.folds + self.truth[:1]) % len(self.raw)
             calls = np.where(self.is_blank, guesses, (self.shown.T / self.cutoff).argmax(axis=1))

@@ -147,9 +147,18 @@ class Classes(Categorical):
             for code, name in enumerate(self.names)
             for own in [scores.truth == code]
         ]
-        caption = "Colours are the true classes. Samples above the line are predicted as cases."
+        caption = "Colours are the true classes."
+        caption += " Samples above the line are predicted as cases." * (not scores.is_withheld)
         across, line = "Samples, in order of score", float(scores.cutoff)
-        return Chart("", "Scores", across, "Score", series, caption, y_mark=line)
+        return Chart(
+            "",
+            "Scores",
+            across,
+            "Score",
+            series,
+            caption,
+            y_mark=None if scores.is_withheld else line,
+        )
 
     @property
     def columns(self) -> dict[str, str]:

@@ -160,7 +160,10 @@ class Continuous(Numeric):
         return 10 ** numbers.clip(max=300) if self.logged else numbers
 
     def predictions(self, scores: Scores) -> dict[str, Column]:
-        return {"score": scores.shown, "prediction": self._plain(scores.shown)}
+        return {
+            "score": scores.shown,
+            "prediction": self._plain(scores.shown) * (np.nan if scores.is_withheld else 1),
+        }
 
     def rule(self, cutoff: float) -> str:
         return ""

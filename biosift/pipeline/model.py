@@ -1,15 +1,16 @@
 """model.json: everything needed to score new samples, as plain data."""
 
 from collections.abc import Mapping, Sequence
+from itertools import compress, islice
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, cast
 
 import msgspec
 import numpy as np
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from biosift import __version__
-from biosift.core.arrays import Bools, take_rows
+from biosift.core.arrays import Bools, Ints
 from biosift.core.errors import InputError, quote
 from biosift.core.naming import output
 from biosift.outcomes.base import Outcome
@@ -17,46 +18,29 @@ from biosift.outcomes.kinds import restore_outcome
 from biosift.outcomes.saved import SavedOutcome
 from biosift.pipeline.preparation import Preparation
 from biosift.pipeline.recipe import Fitted
+from biosift.pipeline.saved_features import (
+    Feature,
+    Landmark,
+    Levels,
+    choose_landmarks,
+    describe_features,
+)
 from biosift.pipeline.saved_models import (
     SavedModel,
     SavedMultinomial,
-    Value,
     checksum,
     fingerprints,
     save_predictor,
 )
 from biosift.selectors.base import Signature
-from biosift.stats.ranks import quantiles
-from biosift.study.annotations import annotate
+from biosift.stats.neighbours import SUBSTITUTES
 from biosift.study.design import Design
 from biosift.study.scale import Gaps, Scale
-from biosift.study.tables import Study
+from biosift.study.tables import MOST_SAMPLES
 
 FORMAT_VERSION = 2
-SPREAD = (0.0, 0.1, 0.5, 0.9, 1.0)
 _MOST_BYTES = 1 << 30
-_LANDMARKS = 500
-
-
-class _Named(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    id: str
-    name: str | None = None
-    mz: Value | None = None
-    rt: Value | None = None
-
-
-class Feature(_Named, frozen=True, kw_only=True):
-    """fill and floor are `Preparation`'s. spread holds the training samples' SPREAD quantiles."""
-
-    fill: Value
-    floor: Value
-    spread: tuple[Value, Value, Value, Value, Value]
-
-
-class Landmark(_Named, frozen=True, kw_only=True):
-    """A feature of the reference profile, with its median in training."""
-
-    level: Value
+_MOST_SUBSTITUTED = 100
 
 
 class SavedPreparation(Struct, frozen=True):
@@ -76,6 +60,7 @@ class Model(_Version, frozen=True):
     """It has no models when nothing was selected.
 
     `subjects` joins the checksums of the training samples' values in the column `subject`.
+    strata: how many training samples each had. cautions: those of training, which still apply.
     """
 
     biosift_version: str
@@ -88,9 +73,15 @@ class Model(_Version, frozen=True):
     reference: list[Landmark]
     subject: str = ""
     subjects: str = ""
+    substitutes: list[Feature] = []
+    levels: Levels | None = None
+    strata: list[Annotated[int, Meta(ge=0, le=MOST_SAMPLES)]] = []
+    cautions: list[str] = []
 
     def __post_init__(self) -> None:
-        known = {feature.id for feature in self.features}
+        known, described = {own.id for own in self.features}, self.features + self.substitutes
+        if len({len(own.loadings) for own in described}) > 1:
+            raise ValueError("Expected each feature to have as many loadings")
         if len(known) < len(self.features) or any(set(m.features) - known for m in self.models):
             raise ValueError("Expected each feature of the models to be described once")
         if any(len(set(model.features)) < len(model.features) for model in self.models):
@@ -100,9 +91,7 @@ class Model(_Version, frozen=True):
         shapes = {(len(m.weights),) if isinstance(m, SavedMultinomial) else () for m in self.models}
         if shapes - {self.target.score_shape}:
             raise ValueError("Expected a case and a control, or weights for each class")
-        if self.preparation.log != "none" and any(
-            f.fill < 0 or f.floor <= 0 for f in self.features
-        ):
+        if self.preparation.log != "none" and any(f.fill < 0 or f.floor <= 0 for f in described):
             raise ValueError("Expected positive fills and floors before a logarithm")
 
     @property
@@ -170,30 +159,33 @@ def build_model(
     design: Design,
     fitted: Fitted,
     alternatives: Mapping[str, Signature],
+    substitutes: Mapping[int, Ints],
     parameters: Mapping[str, Any],
+    cautions: Sequence[str],
 ) -> Model:
-    ids, preparation = design.study.feature_ids, fitted.prepared.preparation
-    scale, models, rows = preparation.scale, [], set()
+    """`substitutes` are by selected feature, the best first, as positions among the usable ones."""
+    study, preparation = design.study, fitted.prepared.preparation
+    scale, models, used = preparation.scale, [], set()
     for name, signature in {**fitted.selection.signatures, **alternatives}.items():
         if signature.predictor is not None:
             own = fitted.rows(signature).tolist()
             seen = " ".join(sorted(fingerprints(design.sample_ids, fitted.raw.values[own])))
             common = {"name": name, "default": name not in alternatives, "trained_on": seen}
-            names = [ids[row] for row in own]
+            names = [study.feature_ids[row] for row in own]
             models.append(
                 save_predictor(signature.predictor, names, preparation.log, design.outcome, common)
             )
-            rows.update(own)
-    used = np.array(sorted(rows), dtype=np.int64)
-    values = preparation.normalised(fitted.raw.values[used], preparation.levels(fitted.raw.values))
-    numbers = (preparation.fills[used], preparation.floors[used], quantiles(values, SPREAD))
-    features = [
-        Feature(id=ids[row], **known._asdict(), fill=fill, floor=floor, spread=tuple(five))
-        for row, known, fill, floor, five in zip(
-            used, annotate(design.study, used), *(own.tolist() for own in numbers), strict=True
-        )
-    ]
-    steps: Any = preparation.normalise, preparation.log
+            used.update(signature.features.tolist())
+    substitutes = {
+        at: near[:SUBSTITUTES] for at, near in islice(substitutes.items(), _MOST_SUBSTITUTED)
+    }
+    positions = np.array(sorted(used.union(*substitutes.values())), dtype=np.int64)
+    described = describe_features(study, fitted, positions, substitutes) if models else []
+    landmarks, levels = choose_landmarks(study, fitted, positions) if models else ([], None)
+    is_used, steps = (
+        [at in used for at in positions],
+        cast(Any, (preparation.normalise, preparation.log)),
+    )
     return Model(
         "biosift-model",
         FORMAT_VERSION,
@@ -202,24 +194,13 @@ def build_model(
         msgspec.json.decode(msgspec.json.encode(parameters)),
         design.outcome.saved,
         SavedPreparation(scale.is_raw, scale.not_measured, steps[0], steps[1], 0),
-        features,
+        list(compress(described, is_used)),
         models,
-        _landmarks(design.study, fitted) if models else [],
+        landmarks,
         design.subjects.column,
         " ".join(sorted({checksum(name.encode()) for name in design.subjects.names})),
+        list(compress(described, np.logical_not(is_used))),
+        levels,
+        np.bincount(design.outcome.strata).tolist(),
+        list(cautions),
     )
-
-
-def _landmarks(study: Study, fitted: Fitted) -> list[Landmark]:
-    """All that a normalisation uses. Without one, enough to recognise another scale or gradient."""
-    preparation, usable = fitted.prepared.preparation, fitted.prepared.usable
-    few = usable[:: -(-len(usable) // _LANDMARKS)]
-    rows = few if preparation.normalise == "none" else np.arange(len(study.values))
-    levels = preparation.scale.reference(take_rows(fitted.raw.values, rows))
-    return [
-        Landmark(id=study.feature_ids[row], **known._asdict(), level=level)
-        for row, known, level in zip(
-            rows.tolist(), annotate(study, rows), levels.tolist(), strict=True
-        )
-        if not np.isnan(level)
-    ]

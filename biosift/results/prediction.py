@@ -3,19 +3,31 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
 from biosift import __version__
 from biosift.core.cautions import Caution
-from biosift.core.errors import counted
+from biosift.core.errors import counted, joined, listing
+from biosift.core.naming import named
 from biosift.evaluation.charts import prediction_charts
 from biosift.evaluation.checks import cautions_about
+from biosift.evaluation.counterparts import BY_ION, Match
 from biosift.evaluation.prediction import Prediction, Scored
-from biosift.outcomes.base import UNLABELLED
+from biosift.evaluation.replication import effect_columns
+from biosift.evaluation.stand_ins import Absence
+from biosift.outcomes.base import TWO_CLASSES, UNLABELLED
 from biosift.render.pdf import heading, pdf
 from biosift.results import columns, wording
 from biosift.results.base import Result
-from biosift.results.pages import caution_blocks, chart_outputs, closing, figures_table, opening
+from biosift.results.pages import (
+    caution_blocks,
+    chart_outputs,
+    closing,
+    figures_table,
+    numbers_table,
+    opening,
+)
 from biosift.results.summaries import (
     confusion_table,
     evidence,
@@ -24,6 +36,13 @@ from biosift.results.summaries import (
     unless_empty,
 )
 from biosift.results.tsv import tsv
+
+_WAYS = {
+    "mapping": "came from the mapping table",
+    "name": "matched by name",
+    BY_ION: "matched by m/z and retention time",
+}
+_SHOWN_MATCHES = 30
 
 
 @dataclass(frozen=True, repr=False)
@@ -37,7 +56,7 @@ class PredictionResult(Result):
     @cached_property
     def performance(self) -> pd.DataFrame | None:
         """None when the new samples have no labels. Training samples are only `apparent`."""
-        if (self.prediction.samples.labels == UNLABELLED).all():
+        if (self.prediction.samples.labels == UNLABELLED).all() or not self.prediction.scored:
             return None
         outcome, rows = self.prediction.samples.outcome, {}
         for scored in self.prediction.scored:
@@ -51,20 +70,60 @@ class PredictionResult(Result):
         return model_table(rows).assign(**outcome.columns)
 
     @property
+    def matches(self) -> pd.DataFrame:
+        """For each feature of the models, the one that stood for it."""
+        prediction, rows = self.prediction, []
+        if measured := prediction.measured:
+            stand_ins = measured.stand_ins
+            for at, feature in enumerate(stand_ins.features[: prediction.needed]):
+                source = stand_ins.features[stand_ins.source[at]].id
+                row, how, *distances = (
+                    measured.matches[source] if stand_ins.slope[at] else Match(-1, "absent")
+                )
+                new = prediction.study.feature_ids[row] if row >= 0 else None
+                through = (None, np.nan) if source == feature.id else (source, stand_ins.slope[at])
+                rows.append(
+                    [feature.id, new, "substitute" if through[0] else how, *distances, *through]
+                )
+        header = ["feature", "new_feature", "matched_by", "ppm", "rt_difference", "probability"]
+        return pd.DataFrame(rows, columns=[*header, "substitute", "correlation"]).set_index(
+            "feature"
+        )
+
+    @property
+    def effects(self) -> pd.DataFrame:
+        columns = effect_columns(self.prediction)
+        return pd.DataFrame(columns).set_index("feature") if columns else pd.DataFrame()
+
+    @property
     def headline(self) -> str:
+        if not self.prediction.scored:
+            return "Nothing to apply."
+        verb = "ranked" if self.prediction.scored[0].scores.is_withheld else "predicted"
         samples = counted(self.prediction.samples.specimens.sum(), "sample")
         return wording.headline(
-            (own.held_out for own in self.prediction.scored), f"{samples} predicted"
+            (own.held_out for own in self.prediction.scored), f"{samples} {verb}"
         )
 
     @property
     def finding(self) -> str:
-        return " ".join(map(self._sentences, self.prediction.scored))
+        if not self.prediction.scored:
+            known = [saved.name for saved in self.prediction.model.models]
+            others = f" Name one of {listing(known)} with {named('models')}." if known else ""
+            return f"Nothing to apply: the selection that made this model was empty.{others}"
+        counts = self.matches["matched_by"].value_counts()
+        ways = [f"{counts[how]:,} {words}" for how, words in _WAYS.items() if how in counts]
+        found = [f"Of the features, {joined(ways)}."] if ways else []
+        return " ".join([*map(self._sentences, self.prediction.scored), *found])
 
     def _sentences(self, scored: Scored) -> str:
         outcome, held = self.prediction.samples.outcome, scored.held_out
         scores = scored.scores.take(self.prediction.samples.specimens)
         text = f"{scored.name} predicts {outcome.describe_predictions(scores)}."
+        if scores.is_withheld:
+            text = f"{scored.name} ranks the samples, but gives no predictions on this scale."
+        if scored.absence:
+            text += _cost(scored.absence, outcome.kind)
         if held.verdict == "unchecked":
             return text
         fate = (
@@ -72,6 +131,7 @@ class PredictionResult(Result):
             if held.verdict == "validated"
             else "not confirmed (not validated)"
         )
+        fate += " as a ranking" * scores.is_withheld
         known = counted(scored.judged.sum(), "new sample")
         return (
             f"{text} On {known} of known {outcome.phrases.noun} it is {fate}: "
@@ -96,6 +156,11 @@ class PredictionResult(Result):
         place = study.sample_rows, len(study.samples.rows)
         for scored in self.prediction.scored:
             added |= columns.score_columns(outcome, scored.name, scored.scores, *place)
+            if scored.scores.is_withheld and not outcome.score_shape:
+                ranks = pd.Series(scored.scores.raw).rank(ascending=False).to_numpy()
+                added[f"{outcome.column}_{scored.name}_rank"] = columns.spread_out(
+                    ranks, *place, np.nan
+                )
         return columns.append_columns(study.samples, added)
 
     def _files(self) -> dict[str, bytes]:
@@ -105,12 +170,21 @@ class PredictionResult(Result):
         if self.performance is not None:
             files["performance.tsv"] = tsv(self.performance)
             models = {scored.name: scored.held_out for scored in self.prediction.scored}
-            files |= unless_empty(confusion=confusion_table(models))
+            files |= unless_empty(confusion=confusion_table(models), effects=self.effects)
             blocks.append(heading("Performance on the new samples, with 95% intervals"))
             leads = {
                 metric.chance is not None for metric in self.prediction.samples.outcome.metrics
             }
             blocks += [figures_table(models, {}, lead=lead) for lead in sorted(leads, reverse=True)]
+        if (self.matches["matched_by"] != "id").any():
+            shown = self.matches.fillna({"new_feature": "none"}).head(_SHOWN_MATCHES)
+            titles = {
+                "Stood for it": "new_feature",
+                "Matched by": "matched_by",
+                "ppm": "ppm",
+                "Retention time": "rt_difference",
+            }
+            blocks += [heading("The features in this cohort"), numbers_table(shown, titles)]
         methods = (
             f"A {model.method} model from biosift {model.biosift_version} was applied with biosift "
             f"{__version__} without refitting; its imputation, transformation and cut-off were "
@@ -119,6 +193,21 @@ class PredictionResult(Result):
         )
         blocks += [*pictures.values(), *closing(self.notes, methods, ())]
         return files | {
+            "matches.tsv": tsv(self.matches),
             "sampleMetadata.tsv": tsv(self.sample_metadata),
             "report.pdf": pdf(f"Predictions of {model.outcome.column}: {model.method}", blocks),
         }
+
+
+def _cost(absence: Absence, kind: str) -> str:
+    fates = {"replaced by a substitute": len(absence.replaced), "left out": len(absence.dropped)}
+    done = joined(
+        f"{counted(count, 'absent feature')} {fate}" for fate, count in fates.items() if count
+    )
+    if np.isnan(absence.before):
+        return f" It ran with {done}; this model's file cannot say what that costs."
+    figure = "apparent AUC" if kind == TWO_CLASSES else "share of pairs that it orders rightly"
+    return (
+        f" It ran with {done}, which on the training samples takes the {figure} from about "
+        f"{absence.before:.2f} to {absence.after:.2f}."
+    )

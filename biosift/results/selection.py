@@ -8,6 +8,7 @@ import pandas as pd
 from biosift.core.cautions import Caution
 from biosift.core.errors import counted
 from biosift.evaluation.analysis import Analysis
+from biosift.evaluation.assay import assay_columns
 from biosift.evaluation.checks import cautions_about
 from biosift.evaluation.signature import measurement_columns, selected_by, signature_columns
 from biosift.pipeline.model import Model, build_model
@@ -42,7 +43,9 @@ class SelectionResult(Result):
             "selected_by": list(map("|".join, selected_by(analysis))),
             **analysis.design.outcome.columns,
             **signature_columns(analysis),
-            "substitutes": ["|".join(ids) for ids, _ in analysis.substitutes],
+            "substitutes": [
+                "|".join(analysis.feature_ids(near)) for near, _ in analysis.substitutes
+            ],
             "substitute_correlations": [
                 "|".join(f"{r:.2f}" for r in own) for _, own in analysis.substitutes
             ],
@@ -61,6 +64,10 @@ class SelectionResult(Result):
     @property
     def sample_metadata(self) -> pd.DataFrame:
         return self._samples[0]
+
+    @cached_property
+    def assay(self) -> pd.DataFrame:
+        return pd.DataFrame(assay_columns(self.analysis)).set_index("feature")
 
     @property
     def sizes(self) -> pd.DataFrame:
@@ -82,8 +89,16 @@ class SelectionResult(Result):
     @cached_property
     def model(self) -> Model:
         analysis = self.analysis
-        alternatives = analysis.details.alternatives
-        return build_model(analysis.design, analysis.fitted, alternatives, self.call.parameters)
+        near = dict(
+            zip(analysis.selected.tolist(), (own for own, _ in analysis.substitutes), strict=True)
+        )
+        cautions = [check.short for check in self.checks if check.weight]
+        if not any(
+            own.verdict in ("validated", "unchecked") for own in analysis.own_performances.values()
+        ):
+            cautions.insert(0, self.headline)
+        given = analysis.details.alternatives, near, self.call.parameters, cautions
+        return build_model(analysis.design, analysis.fitted, *given)
 
     @property
     def finding(self) -> str:
@@ -131,6 +146,7 @@ class SelectionResult(Result):
             "variableMetadata.tsv": tsv(self.variable_metadata),
             "sampleMetadata.tsv": tsv(self.sample_metadata),
             "signature.tsv": tsv(self.signature),
+            "assay.tsv": tsv(self.assay),
             "performance.tsv": tsv(self.performance),
             "quality.tsv": tsv(self.quality),
             "confounders.tsv": tsv(self.confounders),

@@ -129,7 +129,10 @@ def _first_page(result: Result, analysis: Analysis, signature: pd.DataFrame) -> 
     yield heading("What was selected")
     shown = signature.head(_FIRST_PAGE_FEATURES)
     shown = shown.assign(
-        closest=["".join(ids[:1]) for ids, _ in analysis.substitutes[: len(shown)]],
+        closest=[
+            "".join(analysis.feature_ids(near[:1]))
+            for near, _ in analysis.substitutes[: len(shown)]
+        ],
         selected_by=shown["selected_by"].str.replace("|", ", "),
     )
     columns = {"Highest in": "highest_in", "Effect size": "effect_size"}

@@ -73,6 +73,7 @@ def confusion_table(models: Mapping[str, Performance]) -> pd.DataFrame:
         {"model": name, "true_class": truth, **counts}
         for name, own in models.items()
         for truth, counts in own.outcome.confusion(own.scores).items()
+        if not own.scores.is_withheld
     ]
     return pd.DataFrame(rows).set_index("model") if rows else pd.DataFrame()
 

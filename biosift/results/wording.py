@@ -143,7 +143,7 @@ def reached(model: Performance) -> str:
 def accuracy_text(model: Performance) -> str:
     outcome, accuracy = model.outcome, model.outcome.accuracy
     text = reached(model) + f", which is {outcome.grade(model.primary.value)}" * model.beats_chance
-    if accuracy != outcome.primary:
+    if accuracy != outcome.primary and not model.scores.is_withheld:
         text += (
             f"{',' * model.beats_chance} and {accuracy.phrase} of "
             f"{model.accuracy.value:{accuracy.layout}}"

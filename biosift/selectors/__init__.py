@@ -21,6 +21,7 @@ METHODS = {
     "vip": ("vip", "Vip", "a threshold on PLS-DA's variable importance"),
     "rfe": ("rfe", "Rfe", "recursive feature elimination"),
     "splsda": ("splsda", "Splsda", "sparse PLS-DA"),
+    "fixed": ("fixed", "Fixed", "a list of features that you bring"),
 }
 
 

@@ -136,6 +136,11 @@ class Selector(Settings, ABC):
         return 0
 
     @property
+    def listed_features(self) -> Sequence[str]:
+        """The features whose places in this list `select` reads from `Cohort.annotations`."""
+        return ()
+
+    @property
     def annotation_columns(self) -> tuple[str, ...]:
         """The variableMetadata columns that `select` reads from `Cohort.annotations`."""
         return ()

@@ -13,16 +13,20 @@ _MOST_SEARCHED = 2000  # The search grows with their number times all features.
 
 
 def closest(values: Floats, rows: Ints, also: Mapping[int, Ints]) -> Iterator[tuple[Ints, Floats]]:
-    """For each row, its closest ones and those in `also`, with their Spearman correlations."""
+    """For each row, its closest ones and those in `also`, with their Spearman correlations.
+
+    None of them is itself among the rows, or is correlated negatively.
+    """
     searched, ranks = rows[:_MOST_SEARCHED], np.empty(values.shape, dtype=np.float32)
     for part in blocks(*values.shape) if len(searched) else ():
         ranks[part] = unit_ranks(values[part])
     for part in blocks(len(searched), len(values), 1 << 22):
         for feature, row in zip(searched[part], ranks[searched[part]] @ ranks.T, strict=True):
-            row[feature] = 0
+            row[rows] = 0
             near = np.flatnonzero(row >= LEAST_CORRELATION)
             near = near[np.argsort(-row[near].round(5), kind="stable")[:SUBSTITUTES]]
             near = np.union1d(near, also.get(feature, near))
             near = near[np.argsort(-row[near].round(5), kind="stable")]
+            near = near[row[near] > 0]
             yield near, row[near]
     yield from [(rows[:0], np.empty(0))] * len(rows[_MOST_SEARCHED:])

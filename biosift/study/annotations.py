@@ -1,12 +1,16 @@
 """Each feature's name, m/z and retention time, where variableMetadata has them."""
 
 import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from biosift.core.arrays import Bools, Floats, Ints
-from biosift.core.text import MISSING, as_numbers, tidy
+from biosift.core.errors import InputError, listing
+from biosift.core.naming import named
+from biosift.core.text import MISSING, as_numbers, plain_name, tidy
 from biosift.study.columns import codes
 from biosift.study.tables import Study
 
@@ -16,7 +20,9 @@ _COLUMNS = {
     "rt": r"(row[ _.])?(rt(med)?|retention[ _.-]?time)([ _.]?\(?(min|s|sec)\)?)?",
 }
 
-MZ, RT, COMPOUND = " mz", " rt", " pcgroup"  # No column's name starts with a space.
+# Keys of a cohort's annotations. No column's name starts with a space.
+MZ, RT, COMPOUND, LISTED = " mz", " rt", " pcgroup", " listed "
+_MOST_COMMAS = 6  # In a name, such as 1,2,3-trimethylbenzene.
 # Between the common ions of one compound: isotopes, adducts, and the loss of water or ammonia.
 _MASS_GAPS: tuple[float, ...] = (
     0.5017,
@@ -86,3 +92,44 @@ def _numbers(cells: list[str]) -> Floats:
             else np.full(1, np.nan)
         )
     return numbers
+
+
+def rows_by_name(
+    wanted: Sequence[Iterable[str | None]], offered: Sequence[Iterable[str | None]]
+) -> dict[int, int]:
+    """Each wanted feature's position among those offered, where their names pair one to one."""
+    sides: dict[str, tuple[set[int], set[int]]] = defaultdict(lambda: (set(), set()))
+    for side, features in enumerate((wanted, offered)):
+        for at, names in enumerate(features):
+            for name in filter(None, names):
+                sides[plain_name(name)][side].add(at)
+    pairs = {(*old, *new) for key, (old, new) in sides.items() if key and len(old) == len(new) == 1}
+    olds, news = (Counter(pair[side] for pair in pairs) for side in (0, 1))
+    return {old: new for old, new in pairs if olds[old] == news[new] == 1}
+
+
+def list_places(study: Study, pieces: Sequence[str]) -> Ints:
+    """Each feature's place in a list of ids or names that was split at every comma, or -1."""
+    rows = defaultdict(list)
+    for row, name in enumerate(_cells(study, _COLUMNS["name"], np.arange(len(study.values)))):
+        for key in {plain_name(name), plain_name(study.feature_ids[row])} - {""}:
+            rows[key].append(row)
+    exact = {name: [row] for row, name in enumerate(study.feature_ids)}
+    places, unknown, start = np.full(len(study.values), -1), [], 0
+    while start < len(pieces):
+        found, end = exact.get(tidy(pieces[start]), []), start + 1
+        for stop in (
+            range(start + 1, min(start + _MOST_COMMAS, len(pieces)) + 1) if not found else ()
+        ):
+            text = tidy(",".join(pieces[start:stop]))
+            if len(fits := exact.get(text) or rows.get(plain_name(text), [])) == 1:
+                found, end = fits, stop
+        places[found] = start
+        unknown += [] if found else [pieces[start]]
+        start = end
+    if unknown:
+        raise InputError(
+            f"No one feature of the study is called {listing(unknown, most=20)}.",
+            f"Give {named('features')} the ids of dataMatrix, or leave these out.",
+        )
+    return places

@@ -14,7 +14,7 @@ from biosift.core.settings import Contrast, Preprocessing
 from biosift.core.text import MISSING
 from biosift.outcomes.base import UNLABELLED, Outcome
 from biosift.outcomes.kinds import read_outcome
-from biosift.study.annotations import ions
+from biosift.study.annotations import LISTED, ions, list_places
 from biosift.study.cohort import Cohort
 from biosift.study.columns import codes, event_column, read_covariate
 from biosift.study.files.misplaced import swapped
@@ -85,6 +85,7 @@ def make_design(
     least_subjects: int = 5,
     admit: Callable[[Outcome], None] = lambda outcome: None,
     annotations: Sequence[str] = (),
+    lists: Sequence[Sequence[str]] = (),
 ) -> Design:
     """`admit` may refuse the kind of outcome, before anything else about it is refused."""
     position = _response_position(study, contrast.response)
@@ -121,7 +122,9 @@ def make_design(
         outcome,
         subjects.codes,
         np.vstack([np.empty((0, len(members))), *covariates.values()]),
-        ions(study) | {name: codes(study.feature_column(at)) for name, at in annotated.items()},
+        ions(study)
+        | {LISTED + ",".join(own): list_places(study, own) for own in lists if own}
+        | {name: codes(study.feature_column(at)) for name, at in annotated.items()},
         groups=subjects.groups if subjects.groups.max() < subjects.codes.max() else None,
     )
     failed = study.samples_where(quality.failed)

@@ -30,6 +30,7 @@ _PATHWAYS = 6
 _POOL_EVERY = 10
 _DETECTION_LIMIT = 3.3
 _ION_NOISE = 0.05
+_RUN_GAIN, _RUN_EFFECT = 0.3, 0.2  # In log10 units, and in a compound's standard deviations.
 _MOST_CELLS = 60_000_000
 
 
@@ -66,6 +67,11 @@ class Example(Seeded):
     )
     cohort: int = option(
         1, "Cohort", "Another number gives new samples with the same markers.", bounds=(1, 1000)
+    )
+    new_run: bool = option(
+        False,
+        "Measured in another run",
+        "Other feature ids, a shorter gradient, a mass offset and a batch effect.",
     )
 
     def __post_init__(self) -> None:
@@ -148,10 +154,14 @@ def simulate_study(settings: Example) -> Tables:
     )
     logs += np.outer(batch_shift[compound], samples["batch"] == "B2")
     logs += rng.normal(0, _ION_NOISE, logs.shape)
+    run = (Stream(settings.seed) / "run" / settings.cohort).generator()
+    if settings.new_run:
+        logs += _RUN_GAIN + (_RUN_EFFECT * spread * run.normal(size=count))[compound, None]
     intensities = np.where(logs > rng.normal(_DETECTION_LIMIT, 0.1, logs.shape), 10**logs, np.nan)
 
     truth = np.select([shift != 0, by_age, by_sex], ["marker", "age", "sex"], "none")
     variables = _variables(compound, kind, truth[compound], shift[compound], chemistry)
+    variables = _measured_anew(variables, run) if settings.new_run else variables
     if settings.shuffle_labels and settings.has_cases:
         shuffled = case[Classes("class", case.astype(int)).donors(subject, rng, 1)[0]]
         samples.loc[people.index, "class"] = np.where(shuffled, "case", "control")
@@ -233,6 +243,18 @@ def _variables(
         },
         pd.Index(names, name="variableMetadata"),
     )
+
+
+def _measured_anew(variables: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
+    size, compound = len(variables), variables["pcgroup"].to_numpy()
+    mz = variables["mz"] * (1 + 1e-6 * rng.normal(4, 1.5, size))
+    rt = (
+        20 + 650 * (variables["rt"] / 900) ** 1.3 + rng.normal(0, 1.5, compound.max() + 1)[compound]
+    )
+    ids = pd.Index(
+        _numbered("FT", np.argsort(np.argsort(mz.to_numpy())) + 1), name="variableMetadata"
+    )
+    return variables.assign(mz=mz.round(4), rt=rt.round(1)).set_axis(ids)
 
 
 def _numbered(prefix: str, numbers: Ints) -> list[str]:

@@ -21,7 +21,11 @@ def value_of(param, shown, history):
             return str(history[shown])
         case "data_column":
             position, name = re.fullmatch(r"c(\d+): (.+)", shown).groups()
-            newest = [path for label, path in history.items() if re.fullmatch(r"\w+ sampleMetadata", label)]
+            newest = [
+                path
+                for label, path in history.items()
+                if re.fullmatch(r"\w+ sampleMetadata", label)
+            ]
             assert table(newest[-1]).columns[int(position) - 2] == name
             return [int(position)]
         case "select":

@@ -31,7 +31,13 @@ def _of_each_method(comparison: Comparison) -> Iterator[Caution]:
 CHECKS: dict[type, Sequence[Callable[[Any], Iterable[Caution]]]] = {
     Analysis: (selection.rivals, selection.covariates, *_OF_THE_DATA),
     Comparison: (selection.skipped, selection.optimism, selection.covariates, _of_each_method),
-    Prediction: (new_cohort.scale, new_cohort.gaps, new_cohort.reuse, new_cohort.labels),
+    Prediction: (
+        new_cohort.scale,
+        new_cohort.gaps,
+        new_cohort.reuse,
+        new_cohort.labels,
+        new_cohort.training,
+    ),
 }
 
 

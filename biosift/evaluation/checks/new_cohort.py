@@ -5,44 +5,65 @@ from itertools import compress
 
 import numpy as np
 
-from biosift.core.cautions import DOUBT, GRAVE, Caution
+from biosift.core.cautions import DOUBT, GRAVE, NOTE, Caution
 from biosift.core.errors import counted, listing, quote
-from biosift.core.naming import named
-from biosift.evaluation.prediction import MANY_SAMPLES, Prediction
-from biosift.pipeline.model import SPREAD
-from biosift.stats.ranks import quantiles
-
-_SPREAD_FACTOR = 4
+from biosift.core.naming import named, output
+from biosift.evaluation.prediction import Prediction
+from biosift.stats.ranks import medians
 
 
 def scale(prediction: Prediction) -> Iterator[Caution]:
-    """Most features have shifted, or a few lie far outside the training range."""
-    features, raw = prediction.features, prediction.raw
-    least, low, old_median, high, most = np.array([feature.spread for feature in features]).T
-    _, new_low, median, new_high, _ = quantiles(raw, SPREAD).T
-    width, new_width = high - low, new_high - new_low
-    far = (median < least - width) | (median > most + width)
-    far |= (median >= 0) & (_SPREAD_FACTOR * median < least)
-    # A cohort's median may shift with its mix of classes, but hardly beyond the outer deciles.
-    shifted = (median < low) | (median > high)
-    shifted |= (new_width > _SPREAD_FACTOR * width) | (width > _SPREAD_FACTOR * new_width)
-    if raw.shape[1] >= MANY_SAMPLES and 2 * shifted.sum() > len(features):
-        unlike = shifted
-    elif 20 * far.sum() >= len(features):  # In a short signature, one is enough.
-        unlike = far
-    else:
+    if not (measured := prediction.measured):
         return
-    at = int(unlike.argmax())
-    yield GRAVE.caution(
-        "other_scale",
-        "The intensities are on another scale than in training.",
-        f"The predictions are unreliable. {quote(features[at].id)} has a median of "
-        f"{median[at]:.4g} here and had {old_median[at]:.4g} in training; {unlike.sum()} of "
-        f"{len(features)} features differ this much. Normalise and transform both cohorts alike.",
-    )
+    if shift := measured.level.shift:
+        size = (
+            f"{np.exp(shift):.2g} times"
+            if prediction.model.preparation.raw
+            else f"{shift:+.2g} from"
+        )
+        yield NOTE.caution(
+            "level_corrected",
+            f"The overall level was {size} that of training, and was corrected.",
+            f"It was measured on {measured.level.landmarks:,} features outside the signature; "
+            f"{named('align', 'none')} leaves it.",
+            "align",
+        )
+    if prediction.settings.align == "features":
+        more = (
+            "If this cohort has another mix of outcomes than training had, its "
+            "predictions are biased."
+        )
+        yield DOUBT.caution(
+            "features_aligned",
+            "Each feature was aligned, which assumes a similar share of cases.",
+            more,
+            "align",
+        )
+    if measured.is_off:
+        at = int(measured.off.argmax())
+        feature, median = (
+            measured.stand_ins.features[at],
+            medians(measured.raw[None, at, prediction.samples.specimens])[0],
+        )
+        yield GRAVE.caution(
+            "other_scale",
+            "The intensities are on another scale, so the samples are only ranked.",
+            f"{quote(feature.id)} has a median of {median:.4g} here and had "
+            f"{feature.spread[2]:.4g} in training. "
+            "If this cohort has about the share of cases that training had, "
+            f"{named('align', 'features')} gives predictions.",
+            "align",
+        )
+
+
+def training(prediction: Prediction) -> Iterator[Caution]:
+    for text in prediction.model.cautions:
+        yield DOUBT.caution("from_training", f"In training: {text}", "")
 
 
 def gaps(prediction: Prediction) -> Iterator[Caution]:
+    if not prediction.scored:
+        return
     kept = prediction.samples.specimens
     samples = prediction.study.samples_where(kept)
     unscored = np.any([scored.scores.unscored[kept] for scored in prediction.scored], axis=0)
@@ -51,18 +72,24 @@ def gaps(prediction: Prediction) -> Iterator[Caution]:
         yield DOUBT.caution(
             "unscored", short, f"A model has none of its features in {listing(names)}."
         )
-    if names := list(compress(samples, ~unscored & (np.isnan(prediction.raw).mean(axis=0) > 0.5))):
+    if names := list(
+        compress(
+            samples, ~unscored & (2 * np.isnan(prediction.raw).sum(axis=0) > len(prediction.raw))
+        )
+    ):
         short = f"{counted(len(names), 'sample')} had few of the models' features."
         yield DOUBT.caution("mostly_imputed", short, f"Most were imputed for {listing(names)}.")
-    is_absent = (np.isnan(prediction.raw).sum(axis=1) == len(samples)) & (
-        len(samples) >= MANY_SAMPLES
-    )
-    if names := [feature.id for feature in compress(prediction.features, is_absent)]:
-        short = f"No sample has a measured value of {listing(names)}."
-        yield GRAVE.caution("undetected", short, "If it was not looked for, the scores are wrong.")
+    for scored in prediction.scored:
+        if absence := scored.absence:
+            names = [*absence.replaced, *absence.dropped]
+            short = f"{scored.name} lacks {counted(len(names), 'feature')}."
+            more = f"They are {listing(names)}; see {output('matches.tsv')}."
+            yield DOUBT.caution("absent", short, more, "mapping")
 
 
 def reuse(prediction: Prediction) -> Iterator[Caution]:
+    if not prediction.scored:
+        return
     model, kept = prediction.model, prediction.samples.specimens
     saved = next(saved for saved in model.models if saved.name == prediction.scored[0].name)
     repeats = np.any([scored.was_trained_on for scored in prediction.scored], axis=0) & kept
@@ -91,6 +118,11 @@ def reuse(prediction: Prediction) -> Iterator[Caution]:
 
 def labels(prediction: Prediction) -> Iterator[Caution]:
     yield from prediction.samples.subjects.assumptions
+    if (lacking := prediction.samples.lacking) and prediction.study.samples.columns:
+        option = "response" if lacking == prediction.model.outcome.column else "event"
+        short = f"No column {quote(lacking)}, so no accuracy: set {named(option)}."
+        more = f"sampleMetadata has {listing(prediction.study.samples.columns, most=20)}."
+        yield DOUBT.caution("no_outcome", short, more, option)
     if others := prediction.samples.other_classes:
         yield DOUBT.caution(
             "other_classes",
