@@ -5,7 +5,7 @@ from importlib import import_module
 __version__ = "0.2.0"
 
 # Imported on first use, so that the command line starts at once. Editors read __init__.pyi.
-_JOBS = ("compare", "example", "predict", "select", "simulate")
+_JOBS = ("compare", "example", "import_study", "predict", "select", "simulate")
 _HOMES = {
     **dict.fromkeys(("Model", "load_model"), "pipeline.model"),
     "BiosiftSelector": "frontends.estimator",

@@ -20,6 +20,7 @@ from biosift.results.base import Call
 from biosift.selectors import selector_class
 from biosift.selectors.base import Selector
 from biosift.selectors.lists import SYNTAX, labelled, parse_method, spell_method
+from biosift.study.files.choices import Reading
 from biosift.study.files.mapping import read_mapping
 from biosift.study.files.reading import read_study
 from biosift.study.tables import Study
@@ -27,6 +28,7 @@ from biosift.study.tables import Study
 if TYPE_CHECKING:
     from biosift.results.comparison import ComparisonResult
     from biosift.results.example import ExampleResult
+    from biosift.results.imported import ImportResult
     from biosift.results.prediction import PredictionResult
     from biosift.results.selection import SelectionResult
     from biosift.results.simulation import SimulationResult
@@ -48,7 +50,7 @@ class SimulatedMethods(Settings):
 
 
 def option_groups(job: str, method: str | Selector = "") -> list[type[Settings]]:
-    """The settings that a job takes, apart from `Resources`."""
+    """The settings that a job takes, apart from `Resources`, and `Reading` for its study."""
     if job == "select":
         kind = selector_class(method) if isinstance(method, str) else type(method)
         return [Contrast, kind, Preprocessing, Checking, Plotting, Seeded]
@@ -62,6 +64,8 @@ def option_groups(job: str, method: str | Selector = "") -> list[type[Settings]]
         from biosift.evaluation.new_samples import Predicting
 
         return [Predicting]
+    if job == "import":
+        return [Reading]
     from biosift.study.example import Example
 
     return [Example]
@@ -75,11 +79,9 @@ def select(study: StudyLike, method: str | Selector = "panel", **options: Any) -
     settings, resources = take_options("select", options, method)
     contrast, selector, preprocessing, checking, _, seeded = settings
     with using(resources):
-        study = _study(study)
+        study = _study(study, options)
         (analysis,) = analyse(study, contrast, preprocessing, [selector], checking, seeded.seed)
-        call = Call(
-            ["select", selector.name], _as_run(settings, analysis), resources, study.sources
-        )
+        call = _call(["select", selector.name], _as_run(settings, analysis), resources, study)
         result = SelectionResult(call, analysis)
         result.performance, result.signature  # noqa: B018  Computed here, on the job's threads.
         return result
@@ -92,11 +94,11 @@ def compare(study: StudyLike, methods: Methods | None = None, **options: Any) ->
     settings, resources, listed = _take_methods("compare", options, methods)
     (contrast, _, preprocessing, checking, seeded), selectors = settings, labelled(listed)
     with using(resources):
-        study, own = _study(study), list(selectors.values())
+        study, own = _study(study, options), list(selectors.values())
         analyses = analyse(
             study, contrast, preprocessing, own, checking, seeded.seed, needs_model=True
         )
-    call = Call(["compare"], _as_run(settings, analyses[0]), resources, study.sources)
+    call = _call(["compare"], _as_run(settings, analyses[0]), resources, study)
     return ComparisonResult(call, Comparison(dict(zip(selectors, analyses, strict=True))))
 
 
@@ -119,10 +121,10 @@ def simulate(
     with using(resources):
         design = None
         if study is not None:
-            design = checked_design(_study(study), contrast, preprocessing, asked, needs_model=True)
+            study = _study(study, options)
+            design = checked_design(study, contrast, preprocessing, asked, needs_model=True)
         run = run_simulation(plan, asked, preprocessing, design, seeded.seed)
-    sources = design.study.sources if design else {}
-    return SimulationResult(Call(["simulate"], settings, resources, sources), run)
+    return SimulationResult(_call(["simulate"], settings, resources, design and design.study), run)
 
 
 def predict(
@@ -143,11 +145,27 @@ def predict(
         files["mapping"] = Path(mapping)
         mapping = read_mapping(mapping, {own.id for own in (*model.features, *model.reference)})
     with using(resources):
-        study = _study(study)
+        study = _study(study, options)
         prediction = apply_model(study, model, settings[0], mapping or {})
-    return PredictionResult(
-        Call(["predict"], settings, resources, {**study.sources, **files}), prediction
-    )
+    return PredictionResult(_call(["predict"], settings, resources, study, **files), prediction)
+
+
+def import_study(
+    study: StudyLike,
+    sample_metadata: str | Path | None = None,
+    variable_metadata: str | Path | None = None,
+    **options: Any,
+) -> "ImportResult":
+    """Turn an export, or a matrix with its metadata, into W4M's three tables."""
+    from biosift.results.imported import ImportResult
+
+    settings, resources = take_options("import", options)
+    with using(resources):
+        study = _study(
+            study, options, sample_metadata=sample_metadata, variable_metadata=variable_metadata
+        )
+    settings = [study.reading] if study.reading.changed() else settings
+    return ImportResult(Call(["import"], settings, resources, study.sources), study)
 
 
 def example(**options: Any) -> "ExampleResult":
@@ -164,6 +182,8 @@ def take_options(
 ) -> tuple[list[Any], Resources]:
     groups, left = option_groups(job, method), dict(options)
     settings, resources = [group.take(left) for group in groups], Resources.take(left)
+    if job != "example":
+        Reading.take(left)
     refuse_unknown(left, *groups, Resources)
     return settings, resources
 
@@ -176,12 +196,23 @@ def _as_run(settings: list[Any], analysis: Analysis) -> list[Any]:
     ]
 
 
-def _study(study: StudyLike) -> Study:
+def _study(study: StudyLike, options: Mapping[str, Any], **tables: str | Path | None) -> Study:
+    reading = Reading.take(dict(options))
     if isinstance(study, str | Path):
-        return read_study(study)
+        return read_study(study, **tables, **reading.as_dict())
     if not isinstance(study, Study):
-        raise InputError("Give a folder, or a study from read_study or study_from_frames.")
+        raise InputError("Give a file, a folder, or a study from read_study or study_from_frames.")
+    if reading.changed() or any(tables.values()):
+        raise InputError("This study has been read already.", "Give those options to read_study.")
     return study
+
+
+def _call(
+    words: list[str], settings: list[Any], resources: Resources, study: Study | None, **files: Path
+) -> Call:
+    """What the user said of the study's file is needed to run the job again."""
+    reading = [study.reading] if study and study.reading.changed() else []
+    return Call(words, [*settings, *reading], resources, {**(study.sources if study else {}), **files})
 
 
 def _take_methods(

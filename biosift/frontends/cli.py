@@ -11,8 +11,10 @@ from biosift.core.options import Option
 from biosift.core.settings import Resources
 from biosift.frontends.launch import guarded, own_process, run
 from biosift.selectors import METHODS
+from biosift.study.files.choices import Reading
 
 JOBS = {
+    "import": "turn an export or a spreadsheet into W4M's three tables",
     "select": "select features with one method, and validate the selection",
     "compare": "validate several methods on the same folds",
     "simulate": "measure power and false selections, or plan a sample size",
@@ -76,12 +78,14 @@ def _parser(chosen: Sequence[str]) -> argparse.ArgumentParser:
 def _add_arguments(parser: argparse.ArgumentParser, job: str, method: str = "") -> None:
     from biosift.api import option_groups
 
-    parser.usage = f"%(prog)s {'' if job == 'example' else '[STUDY] '}--out FOLDER [options]"
+    study = "FILE" if job == "import" else "STUDY"
+    parser.usage = f"%(prog)s {'' if job == 'example' else f'[{study}] '}--out FOLDER [options]"
     files = parser.add_argument_group("files")
     if job != "example":
-        files.add_argument("folder", nargs="?", metavar="STUDY", help="A folder of W4M tables.")
+        about = "An export, a workbook or a matrix; or a folder of W4M tables."
+        files.add_argument("folder", nargs="?", metavar=study, help=about)
         for flag in ("--data-matrix", "--sample-metadata", "--variable-metadata"):
-            files.add_argument(flag, action=_Once, metavar="FILE", help="In place of the folder's.")
+            files.add_argument(flag, action=_Once, metavar="FILE", help="One table of the study.")
     if job == "predict":
         files.add_argument(
             "--model", action=_Once, required=True, metavar="FILE", help="A model.json."
@@ -97,10 +101,11 @@ def _add_arguments(parser: argparse.ArgumentParser, job: str, method: str = "") 
     )
     groups = option_groups(job, method)
     if job != "example":
-        groups.append(Resources)
-    for group in groups:
+        groups += [Resources, Reading]
+    unclear = parser.add_argument_group("for a file that can be read in several ways")
+    for group in dict.fromkeys(groups):
         for declared in group.options():
-            parser.add_argument(declared.flag, **_argument(declared))
+            (unclear if group is Reading else parser).add_argument(declared.flag, **_argument(declared))
 
 
 def _argument(declared: Option) -> dict[str, Any]:

@@ -7,7 +7,7 @@ import json
 import logging
 import os
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
@@ -19,7 +19,7 @@ from biosift.frontends.galaxy_history import TABLES, History, refusal, told
 from biosift.frontends.launch import guarded, own_process, run
 
 if TYPE_CHECKING:
-    from biosift.study.tables import Study
+    from biosift.study.tables import Metadata, Study
 
 _OPTIONS = {field: name for name, field in TABLES.items()}
 _FORM_ONLY = ("choose_by", "study_name")
@@ -92,21 +92,23 @@ def _repeated(entry: Mapping[str, Any]) -> str | None:
 def _named_columns(positions: Mapping[str, list[int | None]], study: "Study") -> dict[str, Any]:
     options: dict[str, Any] = {}
     for name, chosen in positions.items():
-        columns = [_column(study.samples.header, at, name) for at in chosen or () if at]
+        columns = [_column(study.samples, at, name) for at in chosen or () if at]
         options[name] = columns if name == "covariates" else next(iter(columns), None)
     return options
 
 
-def _column(header: Sequence[str], position: int, option: str) -> str:
-    """A dropdown counts from 1, and its first entry is the id column."""
-    if (option, position) == ("subject", 1):
+def _column(samples: "Metadata", position: int, option: str) -> str:
+    """A dropdown counts the file's columns from 1, wherever the ids are."""
+    header = samples.file_header
+    name = header[position - 1] if position <= len(header) else None
+    if option == "subject" and name == samples.header[0]:
         return NO_SUBJECTS
-    if not 1 < position <= len(header) or not header[position - 1].strip():
-        fault = "does not exist" if position > len(header) else "has no name"
-        fault = "holds the samples' ids" if position == 1 else fault
+    if name not in samples.header[1:] or not name or not name.strip():
+        fault = "does not exist" if name is None else "has no name"
+        fault = "holds the samples' ids" if position == 1 or name == samples.header[0] else fault
         raise InputError(
             f"Column {position} {fault}.",
             f"As {named(option)}, choose one of: "
-            f"{listing(header[1:], most=30) or '(the table has only the id column)'}.",
+            f"{listing(samples.header[1:], most=30) or '(the table has only the id column)'}.",
         )
-    return header[position - 1]
+    return name

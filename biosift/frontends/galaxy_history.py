@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from biosift.core.errors import InputError, quote
 from biosift.core.naming import Names
+from biosift.study.files.choices import Reading
 
 if TYPE_CHECKING:
     from biosift.results.base import Result
@@ -43,6 +44,9 @@ class History(Names):
     def option(self, name: str, value: object = None) -> str:
         if name in _SET_BY_THE_SITE:
             return _SET_BY_THE_SITE[name]
+        labels = {declared.name: declared.label for declared in Reading.options()}
+        if name in labels and name not in self.fields:
+            return f"{quote(labels[name])} in biosift Import"
         field = self.fields.get(TABLES.get(name, name), {"label": name.replace("_", " ")})
         words = quote(field["label"])
         if value is not None:
@@ -84,7 +88,7 @@ def told(result: "Result") -> str:
     gravest = [f"Caution: {check.short}" for check in result.checks[:1]]
     gist = " ".join([result.headline, *gravest])
     first = [] if result.finding.startswith(gist.rstrip(".")) else [gist]
-    return "\n\n".join([*first, result.finding, *result.cautions])
+    return "\n\n".join([*first, str(result)])
 
 
 def refusal(error: InputError) -> str:

@@ -25,6 +25,7 @@ _FIRST_OUTPUTS = {
     "predict": ("sampleMetadata.tsv", "report.pdf"),
     "simulate": ("report.pdf",),
     "example": ("dataMatrix.tsv",),
+    "import": ("dataMatrix.tsv", "sampleMetadata.tsv", "variableMetadata.tsv"),
 }
 
 
@@ -42,6 +43,7 @@ def run(
     from biosift.core.parallel import using
     from biosift.core.settings import Resources
     from biosift.results.folder import check_folder
+    from biosift.study.files.choices import Reading
     from biosift.study.files.reading import read_study
 
     options = {name: value for name, value in given.items() if value is not None}
@@ -53,12 +55,12 @@ def run(
         signal.signal(signal.SIGINT, signal.default_int_handler)
     if paths or job not in ("example", "simulate"):
         with using(Resources(threads=resources.threads)):
-            files["study"] = read_study(**paths)
+            files["study"] = read_study(**paths, **Reading.take(options).as_dict())
         options |= late_options(files["study"])
     inputs = list(files["study"].sources.values()) if "study" in files else []
     check_folder(Path(out), job, _FIRST_OUTPUTS[job], inputs)
     with progress.shown(sys.stderr.isatty()):
-        result = getattr(api, job)(**files, **options)
+        result = getattr(api, "import_study" if job == "import" else job)(**files, **options)
     for folder in result.write(out):
         print(f"Earlier files of the same names are now in {Path(out, folder)}", file=sys.stderr)
     return result

@@ -12,13 +12,16 @@ from biosift.core.options import Option
 from biosift.core.settings import Resources
 from biosift.selectors import METHODS
 from biosift.selectors.base import Selector
+from biosift.study.files.choices import Reading
 
 
 @cache
-def documented(job: str) -> Callable[..., Any]:
-    function, owners = getattr(api, job), dict[str, dict[Option, list[str]]]()
+def documented(name: str) -> Callable[..., Any]:
+    function, owners = getattr(api, name), dict[str, dict[Option, list[str]]]()
+    job = name.removesuffix("_study")  # `import` is Python's own word.
+    shared = [] if job == "example" else [Reading, Resources]
     for method in METHODS if job == "select" else [""]:
-        for group in api.option_groups(job, method) + ([] if job == "example" else [Resources]):
+        for group in [*api.option_groups(job, method), *shared]:
             for declared in group.options():
                 own = owners.setdefault(declared.name, {}).setdefault(declared, [])
                 own += [method] * issubclass(group, Selector)

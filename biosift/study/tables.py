@@ -1,5 +1,6 @@
 """A study: W4M's three tables, matched by id."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,13 +10,16 @@ from pathlib import Path
 from biosift.core.arrays import Bools, Floats, Ints
 from biosift.core.errors import InputError, listing, quote
 from biosift.core.naming import named
+from biosift.core.options import Settings
 from biosift.core.text import r_name, tidy
 
 MATRIX, SAMPLES, FEATURES = TABLES = ("dataMatrix", "sampleMetadata", "variableMetadata")
 MOST_SAMPLES = 20_000
 MOST_FEATURES = 1_000_000
 MOST_CELLS = 200_000_000
+BELOW_LIMIT = "below_limit"  # The column that marks features whose gaps are known to be low.
 LARGEST_VALUE = 1e100  # Squares of larger numbers overflow.
+_WRAPPER = re.compile(r"^attribute_(.+)|^(?:factor value|characteristics) ?\[(.+)\]$")
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,7 @@ class Metadata:
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     names_its_ids: bool = True  # Else the first column may be row numbers.
+    file_header: Sequence[str] = ()  # In the file's order, in which the ids need not come first.
 
     @cached_property
     def ids(self) -> list[str]:
@@ -40,8 +45,8 @@ class Metadata:
         return [tidy(row[position]) for row in self.rows]
 
     def locate(self, wanted: str) -> int | None:
-        """A column's position, forgiving letter case and R's rewriting when only one fits."""
-        for spelling in (str, str.casefold, lambda name: r_name(name).casefold()):
+        """A column's position, forgiving letter case, R's rewriting and a wrapper if one fits."""
+        for spelling in (str, str.casefold, lambda name: r_name(name).casefold(), unwrapped):
             target = spelling(tidy(wanted))
             fits = [at for at, name in enumerate(self.columns, 1) if spelling(name) == target]
             if len(fits) == 1:
@@ -63,7 +68,8 @@ class Study:
     """values: (features, samples), both sorted by id, NaN where missing.
 
     sample_rows and feature_rows give each sample's and feature's row in its metadata.
-    notes say what the reader assumed; sources are its files, by option.
+    notes say what the reader assumed; sources are its files, by option; layout is what it took
+    them for, and reading what the user said of them.
     """
 
     values: Floats
@@ -75,6 +81,8 @@ class Study:
     feature_ids: Sequence[str]
     notes: Sequence[str] = ()
     sources: Mapping[str, Path] = field(default_factory=dict)
+    layout: str = "a table"
+    reading: Settings = field(default_factory=Settings)
 
     def samples_where(self, mask: Bools) -> list[str]:
         return list(compress(self.sample_ids, mask))
@@ -86,6 +94,11 @@ class Study:
 
     def feature_column(self, position: int) -> list[str]:
         return [tidy(self.features.rows[row][position]) for row in self.feature_rows]
+
+
+def unwrapped(name: str) -> str:
+    """In lower case, and without GNPS's 'ATTRIBUTE_' or ISA-Tab's 'Factor Value[]'."""
+    return _WRAPPER.sub(r"\1\2", name.strip().casefold())
 
 
 def check_size(features: int, samples: int) -> None:

@@ -1,1 +1,1 @@
-"""Reading W4M's tables."""
+"""From files to a study. A sheet is split into values, sample facts and feature facts."""

@@ -1,13 +1,14 @@
-"""Whether a matrix's commas and points all mark decimals, beyond doubt."""
+"""Whether a matrix's commas and points mark decimals or thousands, beyond doubt."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from biosift.core.arrays import Floats
 from biosift.core.errors import InputError
+from biosift.study.files.cells import is_number
 from biosift.study.files.sheet import Sheet
 
 # A mark that cannot group thousands: 0,123 or 1234,5 or 1,25.
@@ -20,6 +21,21 @@ _BELOW_A_THOUSAND = re.compile(rb"\t[1-9][0-9]{0,2}\t")
 _ACROSS_A_THOUSAND = [
     re.compile(pattern) for pattern in (rb"\t1[.,]", rb"\t[1-9][0-9]{2}\t", rb"[.,][0-9]{2}0\t")
 ]
+
+
+def thousands_mark(cells: Iterable[str]) -> str:
+    """Only a second mark in one number proves it: 1,234.5 or 1.234.567."""
+    found = re.search(
+        r"\t[+-]?[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*[.,]\d+\t", "\t".join(["", *cells, ""])
+    )
+    return found[1] if found else ""
+
+
+def ungrouped(cells: str, mark: str) -> str:
+    """Cells between tabs. Spaces and apostrophes can only group digits."""
+    marks = f"[{mark} '\u2019\xa0\u202f]"
+    grouped = rf"(?<![^\t+-])[1-9]\d{{0,2}}({marks}\d{{3}})+(?!\d)"
+    return re.sub(grouped, lambda found: re.sub(marks, "", found[0]), cells)
 
 
 @dataclass(frozen=True)
@@ -50,29 +66,30 @@ class Marks:
         return cls(rows, used, suggests_grouping=bool(is_doubtful))
 
 
-def refuse_unclear_marks(sheet: Sheet, blocks: Sequence[Marks]) -> None:
+def refuse_unclear_marks(sheet: Sheet, columns: Sequence[int], blocks: Sequence[Marks]) -> None:
     used = {mark for block in blocks for mark in block.used}
     if len(used) > 1:
         raise InputError(
-            f"{_example(sheet, blocks, b',')}, while other numbers have a decimal point.",
+            f"{_example(sheet, columns, blocks, b',')}, while other numbers have a decimal point.",
             "Use one decimal mark throughout, and no thousands separators.",
         )
     if any(b.suggests_grouping for b in blocks) and not any(b.proves_decimal for b in blocks):
         (mark,) = used
         raise InputError(
-            f"{_example(sheet, blocks, mark)}, and no value shows whether its "
+            f"{_example(sheet, columns, blocks, mark)}, and no value shows whether its "
             f"{'commas' if mark == b',' else 'points'} mark decimals or thousands.",
             "Save it with tabs, decimal points, one format for all numbers and no thousands "
             "separators.",
         )
 
 
-def _example(sheet: Sheet, blocks: Sequence[Marks], mark: bytes) -> str:
+def _example(sheet: Sheet, columns: Sequence[int], blocks: Sequence[Marks], mark: bytes) -> str:
     return next(
         sheet.describe(line, column)
         for block in blocks
         if mark in block.used
         for line in sheet.body[block.rows]
-        for column, cell in enumerate(sheet.row(line))
-        if column and mark.decode() in cell
+        for row in [sheet.row(line)]
+        for column in columns
+        if mark.decode() in row[column] and is_number(row[column])
     )

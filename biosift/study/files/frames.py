@@ -1,6 +1,7 @@
 """Studies from pandas DataFrames, and tables back into them."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,9 +9,9 @@ import pandas as pd
 
 from biosift.core.errors import InputError, quote
 from biosift.core.text import tidy
-from biosift.study.files.matching import assemble
-from biosift.study.files.matrix import Matrix
-from biosift.study.files.metadata import checked
+from biosift.study.files.matching import Matrix, assemble
+from biosift.study.files.metadata import read_metadata
+from biosift.study.files.sheet import Sheet
 from biosift.study.tables import LARGEST_VALUE, Metadata, Study
 
 
@@ -36,22 +37,26 @@ def study_from_frames(
             "Use NaN for a missing value.",
         )
     matrix = Matrix(values, _ids(data_matrix.index), _ids(data_matrix.columns))
-    samples = _metadata("sampleMetadata", sample_metadata)
-    return assemble(matrix, samples, _metadata("variableMetadata", variable_metadata))
+    axes = matrix.column_ids, matrix.row_ids
+    samples = _metadata("sampleMetadata", sample_metadata, *axes)
+    return assemble(matrix, samples, _metadata("variableMetadata", variable_metadata, *axes[::-1]))
 
 
 def _ids(labels: Iterable[object]) -> list[str]:
     return [tidy(str(label)) for label in labels]
 
 
-def _metadata(name: str, frame: "pd.DataFrame | pd.Series[Any] | None") -> Metadata | None:
+def _metadata(
+    name: str, frame: "pd.DataFrame | pd.Series[Any] | None", *axes: list[str]
+) -> Metadata | None:
     if frame is None:
         return None
     frame = pd.DataFrame(frame)
     cells = frame.astype(object).where(frame.notna(), "NA").to_numpy()
     rows = [[str(i), *map(_text, row)] for i, row in zip(frame.index, cells, strict=True)]
     header = [str(frame.index.name or name), *map(str, frame.columns)]
-    return checked(Metadata(name, header, rows, frame.index.name is not None))
+    sheet = replace(Sheet.of_rows(name, header, rows), names_first_column=bool(frame.index.name))
+    return read_metadata(sheet, *axes)[0]
 
 
 def _text(cell: object) -> str:

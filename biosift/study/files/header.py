@@ -1,53 +1,85 @@
-"""Which of a table's first rows is the header, and whether it names the id column."""
+"""Where a table lies in its sheet: titles, rows above the header, the header, and footnotes."""
 
 import re
-from collections import Counter
-from collections.abc import Container
+from collections.abc import Container, Sequence
+from dataclasses import replace
+from itertools import islice
+from statistics import mode
 
-from biosift.core.errors import InputError
-from biosift.core.text import as_numbers, tidy
+from biosift.core.errors import InputError, quote
+from biosift.core.text import MISSING, as_numbers, tidy
+from biosift.study.files.sheet import Row, Sheet, empty
+from biosift.study.files.text import TOP_LINES, Line
+from biosift.study.files.words import ID
 
-Row = list[str]
-
-_ID_NAME = re.compile(
-    r"(sample|variable|feature|data|ion|row)?s?[ _.]?(metadata|matrix|names?|ids?)?", re.IGNORECASE
-)
+_PROSE = re.compile(r"[#*].*|.*: .*|(\S+ +){2}.*")
 
 
 def names_ids(name: str) -> bool:
-    return bool(tidy(name) and _ID_NAME.fullmatch(tidy(name)))
+    return name in ID
 
 
-def count_titles(rows: list[Row], known_ids: Container[str]) -> int:
-    """`known_ids` tells a title from a header that is one cell short."""
-    width, titles = _width(rows), 0
-    while titles < len(rows) - 2 and _is_title(rows[titles], rows[titles + 1], width, known_ids):
-        titles += 1
-    return titles
+def with_header(
+    sheet: Sheet, known_ids: Container[str] = (), *, at: int | None = None, is_matrix: bool = False
+) -> Sheet:
+    """`at` is the header's place, if a layout knows it. `known_ids` tell rows from remarks."""
+    body, last = sheet.body, len(sheet.body)
+    while last > 2 and _is_footnote(sheet, body[last - 1], known_ids):
+        last -= 1
+    # A last column may have its first value far down.
+    far = (
+        line for line in body[TOP_LINES:last] if sheet.data[line.stop - 1] != ord(sheet.separator)
+    )
+    top = [*body[: min(last, TOP_LINES + (at or 0))], *islice(far, 1)]
+    rows = list(map(sheet.cells, top))
+    if at is None:
+        width, at = _width(rows), 0
+        while at < len(rows) - 2 and _is_title(rows[at], rows[at + 1], width, known_ids):
+            at += 1
+        at += _rows_above(rows[at:], width) if is_matrix else 0
+    if at >= last - 1:
+        raise empty(sheet.name)
+    quotes_last_cell = top[-1].text(sheet.data).endswith('""')
+    header = _complete(rows[at:], sheet, is_matrix=is_matrix, quotes_last_cell=quotes_last_cell)
+    above = [row for row in rows[:at] if is_matrix and _describes_columns(row, len(header))]
+    skipped = [row for row in rows[:at] if row not in above] + list(map(sheet.cells, body[last:]))
+    texts = (" ".join(cell for cell in row if tidy(cell) not in MISSING) for row in skipped)
+    return replace(
+        sheet.noting(*(f"{sheet.name}: skipped the line {quote(t)}." for t in texts if t)),
+        header=header,
+        above=[(row + [""] * len(header))[: len(header)] for row in above],
+        body=body[at + 1 : last],
+        names_first_column=header[0] == rows[at][0] and bool(tidy(header[0])),
+    )
 
 
-def complete_header(
-    rows: list[Row], titles: int, table: str, *, holds_text: bool, quotes_last_cell: bool
-) -> Row:
-    """The names of all columns. R leaves out the id column's, which then gets the table's."""
-    written, last_row, width = rows[titles], rows[-1], _width(rows)
-    names = written[: _filled(written)]
-    if len(names) == width - 1:
-        # Padded to the rows' length, it may as well lack the name of a last column of text.
-        is_clear = not holds_text or len(written) < len(last_row)
-    elif holds_text and len(names) == len(written) == width == len(last_row) - 1:
+def _complete(rows: Sequence[Row], sheet: Sheet, *, is_matrix: bool, quotes_last_cell: bool) -> Row:
+    """The names of all columns. R leaves out the first column's, which then gets the table's."""
+    written, last_row, width = rows[0], rows[-1], _width(rows)
+    names, is_padded = written[: _filled(written)], len(written) >= len(last_row)
+    starts_with_ids = names_ids(names[0]) or not tidy(names[0])
+    if len(names) < width and is_padded:
+        # Either the last columns have no names, or a spreadsheet has padded R's header.
+        ends = [tidy(row[width - 1]) for row in rows[1:] if len(row) >= width]
+        is_text = as_numbers(ends) is None
+        if is_text and (is_matrix or (starts_with_ids and "" in ends)):
+            return written[:width]
+        is_clear = is_matrix and not starts_with_ids
+    elif len(names) == width - 1:
+        is_clear = True
+    elif not is_matrix and len(names) == len(written) == width == len(last_row) - 1:
         # The rows end in an empty cell: a trailing separator, or a column without values.
-        if _ID_NAME.fullmatch(tidy(names[0])):
+        if starts_with_ids:
             return names
         is_clear = quotes_last_cell
     else:
         return names
-    if not is_clear or tidy(names[0]) in ("", table):
+    if not is_clear or tidy(names[0]) in ("", sheet.name) or len(names) < width - 1:
         raise InputError(
-            f"The header of {table} has one name fewer than its rows have cells.",
+            f"The header of {sheet.name} has one name fewer than its rows have cells.",
             "Name the last column, or the id column if the names are shifted to the left.",
         )
-    return [table, *names]
+    return [sheet.name, *names]
 
 
 def _filled(row: Row) -> int:
@@ -56,10 +88,9 @@ def _filled(row: Row) -> int:
     return len(row) - empty_tail
 
 
-def _width(rows: list[Row]) -> int:
+def _width(rows: Sequence[Row]) -> int:
     """The usual number of cells in a row, less the columns that are empty throughout."""
-    usual = Counter(map(len, reversed(rows))).most_common(1)[0][0]
-    return min(usual, max(map(_filled, rows)))
+    return min(mode(map(len, reversed(rows))), max(map(_filled, rows)))
 
 
 def _is_title(row: Row, below: Row, width: int, known_ids: Container[str]) -> bool:
@@ -70,3 +101,32 @@ def _is_title(row: Row, below: Row, width: int, known_ids: Container[str]) -> bo
     if filled == width - 1:  # R's header, unless the line below is clearly the header.
         return tidy(below[0]) not in known_ids and names_ids(below[0])
     return filled < width and 2 * filled <= width
+
+
+def _rows_above(rows: Sequence[Row], width: int) -> int:
+    """Classes or batches may stand over the header. Their cells repeat, and names do not."""
+
+    def is_distinct(row: Row) -> bool:
+        return 4 * len(set(map(tidy, row[1:])) - {""}) > 3 * (width - 1)
+
+    if is_distinct(rows[0]):
+        return 0
+    for at, row in enumerate(rows[:-1]):
+        texts = sum(as_numbers([tidy(cell)]) is None for cell in row[1:])
+        if is_distinct(row) and (2 * texts >= width or names_ids(row[0])):
+            return at
+    return 0
+
+
+def _describes_columns(row: Row, width: int) -> bool:
+    """A title starts at the left and ends soon."""
+    cells = [tidy(cell) not in MISSING for cell in row]
+    return any(cells) and (not cells[0] or 2 * sum(cells) > max(width, 4))
+
+
+def _is_footnote(sheet: Sheet, line: Line, known_ids: Container[str]) -> bool:
+    cells = [cell for cell in map(tidy, sheet.cells(line)) if cell]
+    is_short = len(cells) == 1 or 2 * len(sheet.cells(line)) < len(sheet.cells(sheet.body[1]))
+    return (
+        is_short and bool(cells) and cells[0] not in known_ids and bool(_PROSE.fullmatch(cells[0]))
+    )

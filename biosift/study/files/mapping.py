@@ -1,18 +1,22 @@
 """The table that pairs a model's feature ids with a new cohort's."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 
 from biosift.core.errors import InputError, listing
 from biosift.core.text import MISSING, tidy
-from biosift.study.files.sheet import open_sheet, refuse_repeats
+from biosift.study.files.header import with_header
+from biosift.study.files.sheet import open_sheets, refuse_repeats
 
 _NAME = "The mapping table"
 
 
 def read_mapping(path: str | Path, model_ids: Collection[str]) -> dict[str, str]:
     """The first two columns, either way round, with or without a header."""
-    sheet = open_sheet(Path(path), _NAME, least_lines=1)
+    sheet = open_sheets(Path(path), _NAME, least_lines=1)[0]
+    is_one_pair = len(sheet.body) == 1
+    sheet = replace(sheet, header=sheet.cells(sheet.body[0])) if is_one_pair else with_header(sheet)
     if len(sheet.header) < 2:
         raise InputError(f"{_NAME} needs two columns: the model's id, then the new study's.")
     rows = [sheet.header, *map(sheet.row, sheet.body)]

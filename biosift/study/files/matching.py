@@ -1,54 +1,86 @@
 """Three tables become one study: ids are matched, then sorted."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from biosift.core.arrays import Floats, Ints
 from biosift.core.errors import InputError, counted, listing, quote
+from biosift.core.naming import named
 from biosift.core.text import r_name
-from biosift.study.files.matrix import Matrix
-from biosift.study.files.row_numbers import refuse_ids_among_values, refuse_numbered_metadata
+from biosift.study.files.sheet import refuse_repeats
 from biosift.study.tables import Metadata, Study, check_size
 
 ABSENT = -1
+KEPT = "kept in the output"
 TURNED = "dataMatrix has samples in rows, so it was transposed."
+_LEAST_NUMBERED_ROWS = 8
+_FILE_NAME = re.compile(r"(.*[\\/])?(.+?)\.(mzx?ml|mzdata|raw|d|cdf|wiff2?|abf|dia)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """values: (rows, columns), as they lie in the file."""
+
+    values: Floats
+    row_ids: list[str]
+    column_ids: list[str]
+    corner: str = ""
+
+    def __post_init__(self) -> None:
+        refuse_repeats(self.column_ids, "dataMatrix", "column")
+        refuse_repeats(self.row_ids, "dataMatrix", "id")
+
+
+def loosely(name: str) -> str:
+    """What is left of a name whatever R, letter case or a raw file's path did to it."""
+    found = _FILE_NAME.fullmatch(name := name.strip())
+    return r_name(found[2] if found else name).casefold()
 
 
 def match_ids(wanted: Sequence[str], offered: Sequence[str]) -> list[int]:
     """Each wanted id's position among those offered, or ABSENT.
 
-    A name that R rewrote (X17 for 17, a.b for a-b) matches when the match is one to one.
+    Another spelling (X17 for 17, a.b for a-b, s1 or S1.raw for S1) matches when it is one to one.
     """
     position = {name: at for at, name in enumerate(offered)}
     found = [position.get(name, ABSENT) for name in wanted]
-    if ABSENT not in found:
-        return found
-    groups: dict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
-    for at, name in enumerate(wanted):
-        if found[at] == ABSENT:
-            groups[r_name(name)][0].append(at)
-    for at in set(range(len(offered))).difference(found):
-        groups[r_name(offered[at])][1].append(at)
-    for key, (lost, spare) in groups.items():
-        if len(lost) == len(spare) == 1 and key in (wanted[lost[0]], offered[spare[0]]):
-            found[lost[0]] = spare[0]
+    for spell in (r_name, loosely):
+        if ABSENT not in found:
+            break
+        groups: dict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+        for at, name in enumerate(wanted):
+            if found[at] == ABSENT:
+                groups[spell(name)][0].append(at)
+        for at in set(range(len(offered))).difference(found):
+            groups[spell(offered[at])][1].append(at)
+        for lost, spare in groups.values():
+            if len(lost) == len(spare) == 1 and _are_alike(wanted[lost[0]], offered[spare[0]]):
+                found[lost[0]] = spare[0]
     return found
 
 
-def assemble(matrix: Matrix, samples: Metadata | None, features: Metadata | None) -> Study:
+def _are_alike(one: str, other: str) -> bool:
+    """R gives a+b and a-b one name, but neither is the other's spelling."""
+    bare = {_FILE_NAME.sub(r"\2", n) if _FILE_NAME.fullmatch(n) else n for n in (one, other)}
+    return len({*map(str.casefold, bare)}) == 1 or any(name == r_name(name) for name in bare)
+
+
+def assemble(
+    matrix: Matrix, samples: Metadata | None, features: Metadata | None, turn: bool | None = None
+) -> Study:
+    """`turn` says whether the samples are in rows. Without it, the ids must show that."""
     notes = []
-    refuse_ids_among_values(matrix.values, matrix.row_ids, matrix.column_ids[0])
-    if _lies_on_its_side(matrix, samples, features):
+    _refuse_ids_among_values(matrix)
+    if _lies_on_its_side(matrix, samples, features) if turn is None else turn:
         matrix = Matrix(matrix.values.T, matrix.column_ids, matrix.row_ids)
         notes.append(TURNED)
     check_size(*matrix.values.shape)
     samples = samples or _ids_only("sampleMetadata", matrix.column_ids)
     features = features or _ids_only("variableMetadata", matrix.row_ids)
-    refuse_numbered_metadata(samples, matrix.column_ids)
-    refuse_numbered_metadata(features, matrix.row_ids)
     sample_rows = match_ids(matrix.column_ids, samples.ids)
     feature_rows = match_ids(matrix.row_ids, features.ids)
     if absent := _absent(matrix.column_ids, sample_rows):
@@ -155,15 +187,28 @@ def _runs_across(features: Sequence[str], rows: Sequence[str], columns: Sequence
     return is_absent and 2 * len(set(features).intersection(columns)) > len(features)
 
 
+def _refuse_ids_among_values(matrix: Matrix) -> None:
+    """Intensities do not number the rows, unless every column holds ranks."""
+    ids, count = matrix.row_ids, len(matrix.row_ids)
+    numbered = enumerate(ids, 0 if "0" in ids[:1] else 1)
+    if count >= _LEAST_NUMBERED_ROWS and all(name == str(number) for number, name in numbered):
+        numbers = np.arange(2 * count)
+        first, *others = (len(np.intersect1d(own, numbers)) == count for own in matrix.values.T[:2])
+        if first and not any(others):
+            raise InputError(
+                "The first column of dataMatrix seems to count its rows, and the column "
+                f"{quote(matrix.column_ids[0])} to hold the ids.",
+                "If so, put that in its place.",
+            )
+
+
 def _remedy(absent: Sequence[str], table: Metadata) -> str:
     for position, column in enumerate(table.columns, start=1):
         if set(absent) <= set(table.column(position)):
             return f"They are in its column {quote(column)}. Move that column to the front."
-    if {name.casefold() for name in absent} <= {name.casefold() for name in table.ids}:
-        return "Its ids differ from these in letter case. Spell them alike in both tables."
     return (
-        f"Its first column holds {listing(table.ids, most=3)}. Add the rows or correct the ids. "
-        "Columns that describe the features, such as m/z, belong in variableMetadata."
+        f"Its ids are {listing(table.ids, most=3)}. Add the rows or correct the ids. If these are "
+        f"no samples, set {named('first_measure')} or {named('last_measure')}."
     )
 
 
@@ -187,8 +232,8 @@ def _matching_notes(ids: Sequence[str], rows: Sequence[int], table: Metadata) ->
     spelling, notes = table.ids, []
     pairs = ((name, spelling[row]) for name, row in zip(ids, rows, strict=True) if row != ABSENT)
     if renamed := [f"{name} = {own}" for name, own in pairs if name != own]:
-        notes.append(f"Matched to {table.name} as R rewrites names: {listing(renamed)}.")
+        notes.append(f"Matched to {table.name} by another spelling: {listing(renamed)}.")
     if unused := sorted(set(range(len(spelling))).difference(rows)):
         names = listing(spelling[row] for row in unused)
-        notes.append(f"In {table.name} but not in dataMatrix, and kept in the output: {names}.")
+        notes.append(f"In {table.name} but not in dataMatrix, and {KEPT}: {names}.")
     return notes

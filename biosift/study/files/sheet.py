@@ -1,37 +1,63 @@
-"""A delimited text file: its separator, its header and its rows."""
+"""A grid of cells: a delimited text file, or one sheet of a workbook."""
 
+import codecs
 import csv
+import io
 import re
 from collections import Counter
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import pairwise
 from pathlib import Path
+from statistics import mode
 
 from biosift.core.errors import InputError, counted, quote
 from biosift.core.text import tidy
-from biosift.study.files.header import complete_header, count_titles, names_ids
 from biosift.study.files.text import TOP_LINES, Content, Line, find_lines, read_utf8
 from biosift.study.tables import MOST_FEATURES, check_size
 
 _SEPARATORS = "\t;,"
 _IDS_COMPARED = 20_000
+_MOST_TEXT_CELLS = 20_000_000
 _CONTENT = re.compile(rb'[^\s;,"]')
+
+Row = list[str]
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """UTF-8 `data`, and the lines below the header. The header's first cell is the id column's."""
+    """`body` is the lines of `data` below the header, and all of them until that is found.
+
+    above: the rows over the header that say something of each column.
+    pads: whether rows may lack their last, empty cells.
+    """
 
     name: str
     data: Content
     separator: str
-    header: list[str]
     body: Sequence[Line]
-    notes: list[str]
-    names_its_ids: bool
+    tab: str = ""
+    header: Row = field(default_factory=list)
+    above: Sequence[Row] = ()
+    notes: Sequence[str] = ()
+    names_first_column: bool = True
+    pads: bool = False
+
+    @classmethod
+    def of_rows(cls, name: str, header: Row, rows: Iterable[Row]) -> "Sheet":
+        text, lines = io.BytesIO(), []
+        writer = csv.writer(codecs.getwriter("utf-8")(text, "replace"), delimiter="\t")
+        for number, row in enumerate(rows, start=2):
+            start = text.tell()
+            writer.writerow(row)
+            lines.append(Line(number, start, text.tell() - len("\r\n")))
+        return cls(name, text.getvalue(), "\t", lines, header=header)
+
+    @cached_property
+    def names(self) -> list[str]:
+        return list(map(tidy, self.header))
 
     @cached_property
     def row_ids(self) -> set[str]:
@@ -42,14 +68,29 @@ class Sheet:
 
     @property
     def column_ids(self) -> set[str]:
-        return set(map(tidy, self.header[1:]))
+        return set(self.names[1:])
 
-    def row(self, line: Line) -> list[str]:
-        """The cells without trailing separators; a ragged row is refused."""
-        cells = split(line.text(self.data), self.separator)
-        width = len(self.header)
-        if len(cells) >= width and not "".join(cells[width:]).strip():
-            return cells[:width]
+    @cached_property
+    def rows(self) -> list[Row]:
+        """The whole body as text, which only metadata needs."""
+        if len(self.body) * len(self.header) > _MOST_TEXT_CELLS:
+            raise InputError(
+                f"{self.name} has more than {_MOST_TEXT_CELLS:,} cells.",
+                "Check that it is not the dataMatrix, or remove columns.",
+            )
+        return list(map(self.row, self.body))
+
+    def column(self, at: int) -> list[str]:
+        return [tidy(row[at]) for row in self.rows]
+
+    def cells(self, line: Line) -> Row:
+        return split(line.text(self.data), self.separator)
+
+    def row(self, line: Line) -> Row:
+        """As many cells as the header has; a ragged row is refused."""
+        cells, width = self.cells(line), len(self.header)
+        if (self.pads or len(cells) >= width) and not "".join(cells[width:]).strip():
+            return cells[:width] + [""] * (width - len(cells))
         remedy = "Give every row one cell per column, with NA for a missing value."
         if self.separator == "," and len(cells) > width:
             remedy = "If it has decimal commas, save it with tabs or semicolons between the cells."
@@ -59,16 +100,8 @@ class Sheet:
             remedy,
         )
 
-    def rows(self, lines: Iterable[Line]) -> list[list[str]]:
-        """Rows that each start with an id."""
-        rows = []
-        for line in lines:
-            rows.append(self.row(line))
-            if not rows[-1][0].strip():
-                raise InputError(
-                    f"{self.name}, line {line.number} has no id in its first cell.", "Add one."
-                )
-        return rows
+    def noting(self, *notes: str) -> "Sheet":
+        return replace(self, notes=[*self.notes, *notes])
 
     def describe(self, line: Line, column: int) -> str:
         cells = self.row(line)
@@ -78,38 +111,31 @@ class Sheet:
         )
 
 
-def open_sheet(
-    path: Path,
-    name: str,
-    known_ids: Container[str] = (),
-    *,
-    least_lines: int = 2,
-    holds_text: bool = True,
-) -> Sheet:
-    data = read_utf8(path, name)
+def open_sheets(path: Path, name: str, least_lines: int = 2) -> list[Sheet]:
+    """Those that hold something."""
+    sheets = [_sheet(name, tab, data) for tab, data in read_utf8(path, name).items()]
+    if not (sheets := [sheet for sheet in sheets if len(sheet.body) >= least_lines]):
+        raise empty(name)
+    return sheets
+
+
+def empty(name: str) -> InputError:
+    return InputError(f"{name} is empty or has only a header.", "Give the table with its rows.")
+
+
+def _sheet(name: str, tab: str, data: Content) -> Sheet:
     lines = list(find_lines(data))
     filled = [line for line in lines if not _is_blank(data, line)]
-    if len(filled) < least_lines:
-        raise InputError(f"{name} is empty or has only a header.", "Give the table with its rows.")
     for line in (line for line in filled if line.stop - line.start > 2 * MOST_FEATURES):
         cells = max(map(data[line.start : line.stop].count, _SEPARATORS.encode()))
         check_size(cells, 1)
-    separator = _separator([line.text(data) for line in filled[:TOP_LINES]])
-    if holds_text and data.find(b'"', 0) >= 0:
-        widest = max(len(split(line.text(data), separator)) for line in filled[:2])
-        joined = _join_quoted_lines(data, lines, separator, widest)
+    top = [line.text(data) for line in filled[:TOP_LINES]]
+    separator = "\t" if tab else _separator(top)
+    if data.find(b'"', 0) >= 0 and top:
+        widths = [len(split(text, separator)) for text in top]
+        joined = _join_quoted_lines(data, lines, separator, max(*widths[:2], mode(widths)))
         filled = [line for line in joined if not _is_blank(data, line)]
-    # A last column may have its first value far down.
-    full = (line for line in filled[TOP_LINES:] if data[line.stop - 1] != ord(separator))
-    top = [line.text(data) for line in (*filled[:TOP_LINES], *islice(full, 1))]
-    rows = [split(text, separator) for text in top]
-    titles = count_titles(rows, known_ids)
-    header = complete_header(
-        rows, titles, name, holds_text=holds_text, quotes_last_cell=top[-1].endswith('""')
-    )
-    notes = [f"{name}: skipped the title {quote(text.strip(separator))}." for text in top[:titles]]
-    is_named = header[0] == rows[titles][0] and names_ids(header[0])
-    return Sheet(name, data, separator, header, filled[titles + 1 :], notes, is_named)
+    return Sheet(name, data, separator, filled, tab)
 
 
 def split(text: str, separator: str) -> list[str]:
@@ -143,7 +169,7 @@ def _is_blank(data: Content, line: Line) -> bool:
 
 def _join_quoted_lines(data: Content, lines: list[Line], separator: str, width: int) -> list[Line]:
     """A quoted cell may span lines. Two stray quotes in whole rows must not merge those rows."""
-    odd = [at for at, line in enumerate(lines) if line.text(data).count('"') % 2]
+    odd = [at for at, line in enumerate(lines) if data[line.start : line.stop].count(b'"') % 2]
     joined, done = [], 0
     for first, last in pairwise(odd):
         if first < done:

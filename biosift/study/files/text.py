@@ -1,4 +1,4 @@
-"""A file as UTF-8 bytes, and the places of its lines."""
+"""A file's sheets as UTF-8 bytes, and the places of their lines."""
 
 import zlib
 from collections.abc import Iterator
@@ -11,6 +11,7 @@ import numpy as np
 from xopen import xopen
 
 from biosift.core.errors import InputError, quote
+from biosift.study.files.workbook import WORKBOOK_STARTS, sheet_texts
 from biosift.study.tables import MOST_CELLS, MOST_FEATURES, MOST_SAMPLES
 
 TOP_LINES = 30  # So many show how a table is laid out.
@@ -18,7 +19,7 @@ _CHUNK_BYTES = 1 << 22
 _MOST_LINES = MOST_FEATURES * 11 // 10  # Leaves room for a spreadsheet's blank rows.
 _MOST_BYTES = 30 * MOST_CELLS
 _LONGEST_LINE = 30 * MOST_FEATURES
-_BINARY_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"\x89PNG", b"\x89HDF")
+_BINARY_STARTS = (*WORKBOOK_STARTS, b"%PDF", b"\x89PNG", b"\x89HDF")
 
 Content = bytes | mmap
 
@@ -43,12 +44,16 @@ def find_lines(data: Content) -> Iterator[Line]:
         start, number = stop + 1, number + 1
 
 
-def read_utf8(path: Path, name: str) -> Content:
+def read_utf8(path: Path, name: str) -> dict[str, Content]:
+    """Each sheet by its name. A text file is one sheet without a name."""
     try:
+        with path.open("rb") as start:
+            if start.read(4) in WORKBOOK_STARTS:
+                return {tab: text.encode() for tab, text in sheet_texts(path, name).items()}
         is_plain = _survey(path, name)
         with xopen(path, "rb", threads=0) as file:
             if is_plain and isinstance(getattr(file, "raw", None), FileIO):  # Not compressed.
-                return mmap(file.fileno(), 0, access=ACCESS_READ)  # Spares a copy in memory.
+                return {"": mmap(file.fileno(), 0, access=ACCESS_READ)}  # Spares a copy.
             data: bytes = file.read()
     except InputError:
         raise
@@ -62,7 +67,7 @@ def read_utf8(path: Path, name: str) -> Content:
         data = (text or "").encode(errors="replace")
     if b"\0" in data:
         raise _not_text(name)
-    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
+    return {"": data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data}
 
 
 def _survey(path: Path, name: str) -> bool:
@@ -99,5 +104,5 @@ def _survey(path: Path, name: str) -> bool:
 
 def _not_text(name: str) -> InputError:
     return InputError(
-        f"{name} is a workbook or another binary file.", "Save it as tab-separated text."
+        f"{name} is a binary file, and no workbook.", "Save it as tab-separated text."
     )

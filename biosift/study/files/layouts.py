@@ -1,0 +1,207 @@
+"""The layouts that programs write: what marks each one, and where its parts lie."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from itertools import accumulate
+
+from biosift.core.text import as_numbers, tidy
+from biosift.study.files import sections
+from biosift.study.files.header import with_header
+from biosift.study.files.sheet import Sheet
+from biosift.study.files.words import SUMMARY, Words
+
+_TOP_LINES, _FIRST_COLUMNS = 60, 100
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Patterns are for `words.plain` names, but `blocks` is for names as they are written.
+
+    marks: columns that the header must all have.
+    ids: the columns that may name the rows, the best first.
+    after: the measures lie to the right of all such columns.
+    blocks: a measure's column, with the groups `block` and `id`.
+    arrange: brings what is peculiar into the usual shape of a sheet.
+    """
+
+    name: str
+    marks: tuple[str, ...] = ()
+    ids: tuple[str, ...] = ()
+    after: str = ""
+    blocks: str = ""
+    samples_in: str = "columns"
+    rt_unit: str = "auto"
+    pads: bool = False
+    arrange: Callable[[Sheet], Sheet] = lambda sheet: sheet
+
+    def fits(self, names: list[str]) -> bool:
+        if self.marks:
+            return all(Words(mark).find(names) for mark in self.marks)
+        return sum(bool(re.fullmatch(self.blocks, name, re.IGNORECASE)) for name in names) > 1
+
+
+def spread_right(cells: list[str]) -> list[str]:
+    """A heading over several columns is written once, in the first."""
+    return list(accumulate(map(tidy, cells), lambda left, cell: cell or left))
+
+
+def _progenesis(sheet: Sheet) -> Sheet:
+    """Two rows of headings: the block, then the condition. Each block has the same samples."""
+    if not sheet.above:
+        return sheet
+    blocks, *conditions = sheet.above
+    start = next(at for at, cell in enumerate(blocks) if cell.strip())
+    # No heading marks the end of the last block.
+    ends = [at for at in range(start + 1, len(blocks)) if blocks[at].strip()]
+    ends += [at for at in Words("accepted.*|notes|tags").find(sheet.names) if at > start]
+    samples = set(sheet.names[start : min(ends, default=None)])
+    header = [
+        f"{block}: {name}" if block and name in samples else name
+        for block, name in zip(spread_right(blocks), sheet.names, strict=True)
+    ]
+    return replace(sheet, header=header, above=conditions)
+
+
+def _msdial(sheet: Sheet) -> Sheet:
+    """Each class's average and deviation follow the samples, under the class's name."""
+    header = list(sheet.header)
+    for row in sheet.above[-1:]:
+        for at in SUMMARY.find(row):
+            header[at] = f"{row[at]}: {header[at]}"
+    return replace(sheet, header=header)
+
+
+def _xcms(sheet: Sheet) -> Sheet:
+    """After npeaks, a column for each sample group counts its samples that have the peak."""
+    header = list(sheet.header)
+    rows = [sheet.row(line) for line in sheet.body[:: len(sheet.body) // 200 + 1]]
+    for at in range(Words("npeaks").find(header)[0] + 1, len(header)):
+        counts = as_numbers([tidy(row[at]) for row in rows])
+        if counts is None or not ((counts % 1 == 0) & (counts < len(header))).all():
+            break
+        header[at] = f"npeaks: {header[at]}"
+    return replace(sheet, header=header)
+
+
+def _biocrates(sheet: Sheet) -> Sheet:
+    """Rows without a sample's bar code describe the analytes. A legend may stand beside them."""
+    code, label = (Words(name).find(sheet.names)[0] for name in _BIOCRATES)
+    rows = dict(zip(sheet.body, sheet.rows, strict=True))
+    above = [row for row in rows.values() if not row[code].strip()]
+    labels = spread_right([row[label] for row in above])
+    above = [
+        [""] * label + [name, *row[label + 1 :]] for name, row in zip(labels, above, strict=True)
+    ]
+    return replace(sheet, above=above, body=[at for at, row in rows.items() if row[code].strip()])
+
+
+_BIOCRATES = ("samplebarcode", "measurementtime")
+_MZMINE_BLOCKS = r"(?P<id>.+?)( filtered)? (?P<block>Peak (area|height))"
+
+TABLE = Layout("a table", samples_in="auto")
+LONG = Layout(
+    "a long table",
+    marks=(
+        "sample(id|name)?|run|replicate(name)?|file(name)?",
+        "olinkid|assay|precursorid|(feature|variable|metabolite|compound|analyte|protein|gene|"
+        "molecule|lipid)(id|name)?",
+        "(pcnormalized|ext)?npx|quantifiedvalue|value|intensity|(peak)?(area|height)|abundance|"
+        "conc(entration)?|amount|precursor(quantity|normalised)",
+    ),
+)
+MWTAB = Layout("an mwTab file", ids=(".*",))
+MZTAB = Layout(
+    "an mzTab-M file", ids=("chemicalname", "smlid"), blocks=r"(?P<block>abundance_assay): (?P<id>.+)"
+)
+_BY_HEADER = (
+    Layout(
+        "an MS-DIAL alignment",
+        marks=("alignmentid", "average(rtmin|mz)"),
+        ids=("alignmentid",),
+        after="(msms|ei)spectrum",
+        arrange=_msdial,
+    ),
+    Layout(
+        "a Biocrates export",
+        marks=_BIOCRATES,
+        ids=("sampleidentification", "samplebarcode"),
+        after="measurementtime",
+        samples_in="rows",
+        arrange=_biocrates,
+    ),
+    Layout(
+        "an MZmine feature list",
+        marks=("rowid|rowmz", "rowmz|rowretentiontime"),
+        ids=("rowid",),
+        after="row(id|mz|retentiontime)",
+        blocks=_MZMINE_BLOCKS,
+        rt_unit="minutes",
+    ),
+    Layout(
+        "an MZmine feature list",
+        marks=("id", "mzrangemin|rtrangemin|datafile.+area"),
+        ids=("id",),
+        blocks=r"datafile:(?P<id>.+):(?P<block>area|height)",
+        rt_unit="minutes",
+    ),
+    Layout("an xcms peak list", marks=("mzmin", "npeaks"), after="npeaks", arrange=_xcms),
+    Layout(
+        "a MetaboLights MAF",
+        marks=("databaseidentifier", "metaboliteidentification"),
+        ids=("metaboliteidentification", "databaseidentifier"),
+        after="metaboliteidentification|searchengine(score)?|smallmoleculeabundance.*",
+        pads=True,
+    ),
+    Layout(
+        "a MaxQuant table",
+        marks=("(majority)?proteinids", "peptides|fastaheaders|(lfq)?intensity.*|ibaq.*"),
+        ids=("proteinids", "majorityproteinids"),
+        blocks=r"(?P<block>(LFQ |Reporter )?intensity( corrected)?|iBAQ) "
+        r"(?!peptides$|count )(?P<id>.+)",
+    ),
+    LONG,
+    Layout(
+        "a DIA-NN matrix",
+        marks=("proteingroup", "proteinnames", "genes"),
+        ids=("precursorid", "proteingroup"),
+        after="genes|firstproteindescription|n(proteotypic)?sequences|precursorid",
+        pads=True,
+    ),
+    Layout(
+        "a Compound Discoverer table",
+        ids=(".*compounds?id", "name"),
+        blocks=r"(?P<block>(Norm\.? )?Area)(:|(?= .* F\d+$)) (?P<id>.+?)( \(?F\d+\)?)?",
+    ),
+    Layout("a MaxQuant table", blocks=r"(?P<block>LFQ[ .]intensity)[ .](?P<id>.+)"),
+    Layout("a table of peak areas", blocks=_MZMINE_BLOCKS, samples_in="auto"),
+)
+_PROGENESIS = Layout(
+    "a Progenesis export",
+    marks=("(normali[sz]ed|raw)abundance",),
+    ids=("compound", "accession", ""),
+    blocks=r"(?P<block>(Normali[sz]ed|Raw) abundance): (?P<id>.+)",
+    arrange=_progenesis,
+)
+
+
+def recognise(sheet: Sheet) -> tuple[Layout, Sheet, list[Sheet]]:
+    """The layout, the sheet with its header, and any tables of facts that the file holds too."""
+    if sections.is_mwtab(sheet):
+        return MWTAB, *sections.read_mwtab(sheet)
+    if sections.is_mztab(sheet):
+        return MZTAB, *sections.read_mztab(sheet)
+    layout, at = _find_header(sheet)
+    sheet = with_header(replace(sheet, pads=layout.pads), at=at, is_matrix=True)
+    return layout, layout.arrange(sheet), []
+
+
+def _find_header(sheet: Sheet) -> tuple[Layout, int | None]:
+    for at, line in enumerate(sheet.body[:_TOP_LINES]):
+        cells = map(tidy, sheet.cells(line)[:_FIRST_COLUMNS])
+        names = [cell for cell in cells if as_numbers([cell]) is None]
+        if _PROGENESIS.fits(names) and not sheet.cells(line)[0].strip():
+            return _PROGENESIS, at + 2
+        if layout := next((own for own in _BY_HEADER if own.fits(names)), None):
+            return layout, at
+    return TABLE, None

@@ -1,0 +1,99 @@
+"""A long table, with a row for each sample and feature, as the parts of a matrix."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from biosift.core.arrays import Ints
+from biosift.core.errors import InputError, listing, quote
+from biosift.core.naming import named
+from biosift.core.text import tidy
+from biosift.study.files.facts import Facts
+from biosift.study.files.matching import Matrix
+from biosift.study.files.measures import Survey, chosen
+from biosift.study.files.splitting import Parts, gap_notes, read_cells
+from biosift.study.files.words import Words, leaning
+from biosift.study.tables import check_size
+
+_OCCASION = Words("plate(id)?|batch|time(point)?|visit|day|replicate")
+_BEST_IDS = Words("sampleid|olinkid|precursorid|.+id")
+
+
+def split_long(survey: Survey) -> Parts:
+    sheet = survey.sheet
+    of_samples, of_features, of_values = (Words(own) for own in survey.layout.marks)
+    blocks = [sheet.names[at] for at in of_values.find(sheet.names)]
+    if len(blocks) > 1 and not survey.choices.block:
+        raise InputError(
+            "The file has several columns of values.",
+            f"Choose one with {named('block')}: {listing(blocks)}.",
+        )
+    block = chosen(sheet.names, survey.choices.block or blocks[0], "block")
+    numbers, facts = read_cells(survey, sheet, [sheet.names.index(block)])
+    sample, feature = (_take_ids(facts, words) for words in (of_samples, of_features))
+    for name, cells in (sample, feature):
+        if "" in cells:
+            line = sheet.body[cells.index("")].number
+            raise InputError(f"dataMatrix, line {line} has no {quote(name)}.", "Add one.")
+    samples, notes = _told_apart(sample[1], feature[1], facts)
+    (rows, row_ids), (columns, column_ids) = (
+        pd.factorize(np.array(own, object)) for own in (feature[1], samples)
+    )
+    check_size(len(row_ids), len(column_ids))
+    values = np.full((len(row_ids), len(column_ids)), np.nan)
+    values[rows, columns] = numbers.values[:, 0]
+    row_facts, column_facts, others = Facts(), Facts(), []
+    for name, cells in facts:
+        by_row, by_column = _one_each(cells, rows), _one_each(cells, columns)
+        if by_column and (not by_row or leaning([name]) > 0):
+            column_facts.append((name or "unnamed", by_column))
+        elif by_row:
+            row_facts.append((name or "unnamed", by_row))
+        elif name:
+            others.append(name)
+    notes.append(
+        f"Samples are from {quote(sample[0])}, features from {quote(feature[0])} and values from {quote(block)}."
+    )
+    notes += [f"Left out, as they vary by sample and feature: {listing(others, most=60)}."] * bool(
+        others
+    )
+    matrix = Matrix(values, list(row_ids), list(column_ids), feature[0])
+    low = [(int(rows[at]), int(columns[at])) for at, _ in numbers.low]
+    return Parts(matrix, row_facts, column_facts, low, [*sheet.notes, *notes, *gap_notes(numbers)])
+
+
+def _take_ids(facts: Facts, words: Words) -> tuple[str, list[str]]:
+    at = min(words.find(name for name, _ in facts), key=lambda at: facts[at][0] not in _BEST_IDS)
+    name, cells = facts.pop(at)
+    return name, list(map(tidy, cells))
+
+
+def _told_apart(
+    samples: list[str], features: list[str], facts: Facts
+) -> tuple[list[str], list[str]]:
+    """A name that was measured more than once, such as a control on each plate, is several samples."""
+    table = pd.DataFrame({"sample": samples, "feature": features})
+    repeats = table[table.duplicated()]
+    if repeats.empty:
+        return samples, []
+    repeated = set(repeats["sample"])
+    for name, cells in facts:
+        if name in _OCCASION and not table.assign(occasion=cells).duplicated().any():
+            ids = [
+                f"{own}_{tidy(c)}" if own in repeated else own
+                for own, c in zip(samples, cells, strict=True)
+            ]
+            return ids, [f"Told apart by {quote(name)}: {listing(sorted(repeated))}."]
+    sample, feature = repeats.iloc[0]
+    raise InputError(
+        f"dataMatrix has several values of {quote(feature)} for the sample {quote(sample)}.",
+        "Give each sample and each feature an id of its own.",
+    )
+
+
+def _one_each(cells: Sequence[str], groups: Ints) -> list[str]:
+    """Each group's cell, or nothing if they differ within one."""
+    texts = np.array(cells, dtype=object)
+    firsts = texts[np.unique(groups, return_index=True)[1]]
+    return list(firsts) if (firsts[groups] == texts).all() else []
