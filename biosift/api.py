@@ -124,7 +124,8 @@ def simulate(
             study = _study(study, options)
             design = checked_design(study, contrast, preprocessing, asked, needs_model=True)
         run = run_simulation(plan, asked, preprocessing, design, seeded.seed)
-    return SimulationResult(_call(["simulate"], settings, resources, design and design.study), run)
+    call = _call(["simulate"], settings, resources, design.study if design else None)
+    return SimulationResult(call, run)
 
 
 def predict(
@@ -212,7 +213,9 @@ def _call(
 ) -> Call:
     """What the user said of the study's file is needed to run the job again."""
     reading = [study.reading] if study and study.reading.changed() else []
-    return Call(words, [*settings, *reading], resources, {**(study.sources if study else {}), **files})
+    return Call(
+        words, [*settings, *reading], resources, {**(study.sources if study else {}), **files}
+    )
 
 
 def _take_methods(

@@ -105,7 +105,9 @@ def _add_arguments(parser: argparse.ArgumentParser, job: str, method: str = "") 
     unclear = parser.add_argument_group("for a file that can be read in several ways")
     for group in dict.fromkeys(groups):
         for declared in group.options():
-            (unclear if group is Reading else parser).add_argument(declared.flag, **_argument(declared))
+            (unclear if group is Reading else parser).add_argument(
+                declared.flag, **_argument(declared)
+            )
 
 
 def _argument(declared: Option) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from biosift import api
 from biosift.core.errors import joined
-from biosift.core.options import Option
+from biosift.core.options import Option, Settings
 from biosift.core.settings import Resources
 from biosift.selectors import METHODS
 from biosift.selectors.base import Selector
@@ -19,7 +19,7 @@ from biosift.study.files.choices import Reading
 def documented(name: str) -> Callable[..., Any]:
     function, owners = getattr(api, name), dict[str, dict[Option, list[str]]]()
     job = name.removesuffix("_study")  # `import` is Python's own word.
-    shared = [] if job == "example" else [Reading, Resources]
+    shared: list[type[Settings]] = [] if job == "example" else [Reading, Resources]
     for method in METHODS if job == "select" else [""]:
         for group in [*api.option_groups(job, method), *shared]:
             for declared in group.options():

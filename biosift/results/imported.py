@@ -17,6 +17,7 @@ from biosift.study.columns import is_technical
 from biosift.study.files import w4m
 from biosift.study.files.facts import Facts, distinct, facts_of
 from biosift.study.files.matching import KEPT
+from biosift.study.files.splitting import UNLISTED
 from biosift.study.files.words import CLASS, REMARK, SAMPLE_TYPE
 from biosift.study.tables import FEATURES, MATRIX, SAMPLES, Metadata, Study
 
@@ -83,7 +84,8 @@ class ImportResult(Result):
         if others := list(self.classes)[_COLUMNS_TOLD:]:
             classes.append(f"Other columns of classes: {listing(others)}.")
         advice = f"To select features, give the classes as {named('sample_metadata')}."
-        return " ".join([self.headline, *(classes or [advice])])
+        unlisted = [note for note in self.study.notes if note.startswith(UNLISTED)]
+        return " ".join([self.headline, *unlisted, *(classes or [advice])])
 
     @property
     def notes(self) -> list[str]:

@@ -16,6 +16,7 @@ _DECIMAL = {
     mark: re.compile(rb"\t[+-]?(0?|[0-9]{4,})[%s]|[%s](?![0-9]{3}\t)" % (mark, mark))
     for mark in (b",", b".")
 }
+_TWO_MARKS = re.compile(r"\t[+-]?[1-9]\d{0,2}([.,])\d{3}((\1\d{3})+|(\1\d{3})*(?!\1)[.,]\d+)\t")
 _BELOW_A_THOUSAND = re.compile(rb"\t[1-9][0-9]{0,2}\t")
 # 987 beside 1.013 and 12.500: values that run on across 1000, in a format that no program writes.
 _ACROSS_A_THOUSAND = [
@@ -25,15 +26,15 @@ _ACROSS_A_THOUSAND = [
 
 def thousands_mark(cells: Iterable[str]) -> str:
     """Only a second mark in one number proves it: 1,234.5 or 1.234.567."""
-    found = re.search(
-        r"\t[+-]?[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*[.,]\d+\t", "\t".join(["", *cells, ""])
-    )
+    found = _TWO_MARKS.search("\t".join(["", *cells, ""]).replace(" ", ""))
     return found[1] if found else ""
 
 
 def ungrouped(cells: str, mark: str) -> str:
     """Cells between tabs. Spaces and apostrophes can only group digits."""
     marks = f"[{mark} '\u2019\xa0\u202f]"
+    if not re.search(marks, cells):
+        return cells
     grouped = rf"(?<![^\t+-])[1-9]\d{{0,2}}({marks}\d{{3}})+(?!\d)"
     return re.sub(grouped, lambda found: re.sub(marks, "", found[0]), cells)
 

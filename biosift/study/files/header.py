@@ -99,7 +99,7 @@ def _is_title(row: Row, below: Row, width: int, known_ids: Container[str]) -> bo
         is_data = tidy(below[0]) in known_ids or as_numbers([tidy(below[-1])]) is not None
         return len(row) > 1 or not is_data
     if filled == width - 1:  # R's header, unless the line below is clearly the header.
-        return tidy(below[0]) not in known_ids and names_ids(below[0])
+        return names_ids(below[0]) and tidy(below[0]) not in known_ids
     return filled < width and 2 * filled <= width
 
 
@@ -125,8 +125,7 @@ def _describes_columns(row: Row, width: int) -> bool:
 
 
 def _is_footnote(sheet: Sheet, line: Line, known_ids: Container[str]) -> bool:
-    cells = [cell for cell in map(tidy, sheet.cells(line)) if cell]
-    is_short = len(cells) == 1 or 2 * len(sheet.cells(line)) < len(sheet.cells(sheet.body[1]))
-    return (
-        is_short and bool(cells) and cells[0] not in known_ids and bool(_PROSE.fullmatch(cells[0]))
-    )
+    row = sheet.cells(line)
+    first, *others = [cell for cell in map(tidy, row) if cell] or [""]
+    is_short = not others or 2 * len(row) < len(sheet.cells(sheet.body[1]))
+    return is_short and bool(_PROSE.fullmatch(first)) and first not in known_ids

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from itertools import accumulate
 
-from biosift.core.text import as_numbers, tidy
+from biosift.core.text import MISSING, as_numbers, tidy
 from biosift.study.files import sections
+from biosift.study.files.cells import is_number
 from biosift.study.files.header import with_header
 from biosift.study.files.sheet import Sheet
 from biosift.study.files.words import SUMMARY, Words
@@ -43,7 +43,10 @@ class Layout:
 
 def spread_right(cells: list[str]) -> list[str]:
     """A heading over several columns is written once, in the first."""
-    return list(accumulate(map(tidy, cells), lambda left, cell: cell or left))
+    spread = list(map(tidy, cells))
+    for at in range(1, len(spread)):
+        spread[at] = spread[at] or spread[at - 1]
+    return spread
 
 
 def _progenesis(sheet: Sheet) -> Sheet:
@@ -60,7 +63,9 @@ def _progenesis(sheet: Sheet) -> Sheet:
         f"{block}: {name}" if block and name in samples else name
         for block, name in zip(spread_right(blocks), sheet.names, strict=True)
     ]
-    return replace(sheet, header=header, above=conditions)
+    return replace(
+        sheet, header=header, above=[["class", *spread_right(r)[1:]] for r in conditions]
+    )
 
 
 def _msdial(sheet: Sheet) -> Sheet:
@@ -68,7 +73,7 @@ def _msdial(sheet: Sheet) -> Sheet:
     header = list(sheet.header)
     for row in sheet.above[-1:]:
         for at in SUMMARY.find(row):
-            header[at] = f"{row[at]}: {header[at]}"
+            header[at] = f"{row[at]} of {header[at]}"
     return replace(sheet, header=header)
 
 
@@ -80,19 +85,18 @@ def _xcms(sheet: Sheet) -> Sheet:
         counts = as_numbers([tidy(row[at]) for row in rows])
         if counts is None or not ((counts % 1 == 0) & (counts < len(header))).all():
             break
-        header[at] = f"npeaks: {header[at]}"
+        header[at] = f"npeaks of {header[at]}"
     return replace(sheet, header=header)
 
 
 def _biocrates(sheet: Sheet) -> Sheet:
     """Rows without a sample's bar code describe the analytes. A legend may stand beside them."""
     code, label = (Words(name).find(sheet.names)[0] for name in _BIOCRATES)
-    rows = dict(zip(sheet.body, sheet.rows, strict=True))
+    rows = dict(zip(sheet.body, map(sheet.row, sheet.body), strict=True))
     above = [row for row in rows.values() if not row[code].strip()]
     labels = spread_right([row[label] for row in above])
-    above = [
-        [""] * label + [name, *row[label + 1 :]] for name, row in zip(labels, above, strict=True)
-    ]
+    for name, row in zip(labels, above, strict=True):
+        row[: label + 1] = [""] * label + [name]
     return replace(sheet, above=above, body=[at for at, row in rows.items() if row[code].strip()])
 
 
@@ -112,7 +116,9 @@ LONG = Layout(
 )
 MWTAB = Layout("an mwTab file", ids=(".*",))
 MZTAB = Layout(
-    "an mzTab-M file", ids=("chemicalname", "smlid"), blocks=r"(?P<block>abundance_assay): (?P<id>.+)"
+    "an mzTab-M file",
+    ids=("chemicalname", "smlid"),
+    blocks=r"(?P<block>abundance_assay): (?P<id>.+)",
 )
 _BY_HEADER = (
     Layout(
@@ -158,7 +164,7 @@ _BY_HEADER = (
         marks=("(majority)?proteinids", "peptides|fastaheaders|(lfq)?intensity.*|ibaq.*"),
         ids=("proteinids", "majorityproteinids"),
         blocks=r"(?P<block>(LFQ |Reporter )?intensity( corrected)?|iBAQ) "
-        r"(?!peptides$|count )(?P<id>.+)",
+        r"(?!peptides$|count |[LMH]$)(?P<id>.+)",
     ),
     LONG,
     Layout(
@@ -199,7 +205,7 @@ def recognise(sheet: Sheet) -> tuple[Layout, Sheet, list[Sheet]]:
 def _find_header(sheet: Sheet) -> tuple[Layout, int | None]:
     for at, line in enumerate(sheet.body[:_TOP_LINES]):
         cells = map(tidy, sheet.cells(line)[:_FIRST_COLUMNS])
-        names = [cell for cell in cells if as_numbers([cell]) is None]
+        names = [cell for cell in cells if not is_number(cell) and cell not in MISSING]
         if _PROGENESIS.fits(names) and not sheet.cells(line)[0].strip():
             return _PROGENESIS, at + 2
         if layout := next((own for own in _BY_HEADER if own.fits(names)), None):

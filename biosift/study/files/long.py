@@ -9,15 +9,16 @@ from biosift.core.arrays import Ints
 from biosift.core.errors import InputError, listing, quote
 from biosift.core.naming import named
 from biosift.core.text import tidy
+from biosift.study.files.choices import chosen
 from biosift.study.files.facts import Facts
 from biosift.study.files.matching import Matrix
-from biosift.study.files.measures import Survey, chosen
+from biosift.study.files.measures import Survey
+from biosift.study.files.sheet import Sheet
 from biosift.study.files.splitting import Parts, gap_notes, read_cells
-from biosift.study.files.words import Words, leaning
+from biosift.study.files.words import Words, leaning, plain
 from biosift.study.tables import check_size
 
 _OCCASION = Words("plate(id)?|batch|time(point)?|visit|day|replicate")
-_BEST_IDS = Words("sampleid|olinkid|precursorid|.+id")
 
 
 def split_long(survey: Survey) -> Parts:
@@ -31,15 +32,11 @@ def split_long(survey: Survey) -> Parts:
         )
     block = chosen(sheet.names, survey.choices.block or blocks[0], "block")
     numbers, facts = read_cells(survey, sheet, [sheet.names.index(block)])
-    sample, feature = (_take_ids(facts, words) for words in (of_samples, of_features))
-    for name, cells in (sample, feature):
-        if "" in cells:
-            line = sheet.body[cells.index("")].number
-            raise InputError(f"dataMatrix, line {line} has no {quote(name)}.", "Add one.")
-    samples, notes = _told_apart(sample[1], feature[1], facts)
-    (rows, row_ids), (columns, column_ids) = (
-        pd.factorize(np.array(own, object)) for own in (feature[1], samples)
-    )
+    sample, samples = _take_ids(sheet, facts, of_samples)
+    feature, features = _take_ids(sheet, facts, of_features, survey.choices.id_column)
+    samples, notes = _told_apart(samples, features, facts)
+    rows, row_ids = pd.factorize(np.array(features, object))
+    columns, column_ids = pd.factorize(np.array(samples, object))
     check_size(len(row_ids), len(column_ids))
     values = np.full((len(row_ids), len(column_ids)), np.nan)
     values[rows, columns] = numbers.values[:, 0]
@@ -52,27 +49,32 @@ def split_long(survey: Survey) -> Parts:
             row_facts.append((name or "unnamed", by_row))
         elif name:
             others.append(name)
-    notes.append(
-        f"Samples are from {quote(sample[0])}, features from {quote(feature[0])} and values from {quote(block)}."
-    )
-    notes += [f"Left out, as they vary by sample and feature: {listing(others, most=60)}."] * bool(
-        others
-    )
-    matrix = Matrix(values, list(row_ids), list(column_ids), feature[0])
-    low = [(int(rows[at]), int(columns[at])) for at, _ in numbers.low]
+    notes.append(f"Samples, features and values are from {listing([sample, feature, block])}.")
+    if others:
+        notes.append(f"Left out, as they vary by sample and feature: {listing(others, most=100)}.")
+    matrix = Matrix(values, list(row_ids), list(column_ids), feature)
+    low = None
+    if numbers.low is not None:
+        low = np.zeros(values.shape, bool)
+        low[rows, columns] = numbers.low[:, 0]
     return Parts(matrix, row_facts, column_facts, low, [*sheet.notes, *notes, *gap_notes(numbers)])
 
 
-def _take_ids(facts: Facts, words: Words) -> tuple[str, list[str]]:
-    at = min(words.find(name for name, _ in facts), key=lambda at: facts[at][0] not in _BEST_IDS)
-    name, cells = facts.pop(at)
-    return name, list(map(tidy, cells))
+def _take_ids(sheet: Sheet, facts: Facts, words: Words, wanted: str = "") -> tuple[str, list[str]]:
+    names = [name for name, _ in facts]
+    offered = [names[at] for at in words.find(names)] or names
+    best = min(offered, key=lambda name: not plain(name).endswith("id"))
+    name, cells = facts.pop(names.index(chosen(names, wanted or best, "id_column")))
+    if "" in (ids := list(map(tidy, cells))):
+        line = sheet.body[ids.index("")].number
+        raise InputError(f"dataMatrix, line {line} has no {quote(name)}.", "Add one.")
+    return name, ids
 
 
 def _told_apart(
     samples: list[str], features: list[str], facts: Facts
 ) -> tuple[list[str], list[str]]:
-    """A name that was measured more than once, such as a control on each plate, is several samples."""
+    """A name that was measured again, such as a control on each plate, is several samples."""
     table = pd.DataFrame({"sample": samples, "feature": features})
     repeats = table[table.duplicated()]
     if repeats.empty:
@@ -80,10 +82,8 @@ def _told_apart(
     repeated = set(repeats["sample"])
     for name, cells in facts:
         if name in _OCCASION and not table.assign(occasion=cells).duplicated().any():
-            ids = [
-                f"{own}_{tidy(c)}" if own in repeated else own
-                for own, c in zip(samples, cells, strict=True)
-            ]
+            pairs = zip(samples, map(tidy, cells), strict=True)
+            ids = [f"{own}_{occasion}" if own in repeated else own for own, occasion in pairs]
             return ids, [f"Told apart by {quote(name)}: {listing(sorted(repeated))}."]
     sample, feature = repeats.iloc[0]
     raise InputError(

@@ -39,9 +39,10 @@ def read_metadata(sheet: Sheet, *axes: Sequence[str]) -> tuple[Metadata, list[st
     header, at = sheet.header, metadata_ids(sheet, *axes)
     if "Term Source REF" in sheet.names or "Source Name" in sheet.names:  # ISA-Tab repeats names.
         header = distinct(header)
-    if "" in (ids := sheet.column(at)):
-        line = sheet.body[ids.index("")].number
-        raise InputError(f"{sheet.name}, line {line} has no id.", "Add one.")
+    for line in (
+        line for line, row in zip(sheet.body, sheet.rows, strict=True) if not row[at].strip()
+    ):
+        raise InputError(f"{sheet.name}, line {line.number} has no id.", "Add one.")
     names_them = bool(at) or (sheet.names_first_column and names_ids(header[0]))
     table = Metadata(sheet.name, header, sheet.rows, names_them, header)
     if not at:

@@ -1,13 +1,14 @@
 """Tables that were given in each other's place, or in place of the matrix."""
 
 from collections.abc import Mapping
-from itertools import permutations
+from itertools import chain, permutations
 
 import numpy as np
 
 from biosift.core.errors import InputError, listing, quote
 from biosift.core.naming import named
-from biosift.core.text import as_numbers, tidy
+from biosift.core.text import tidy
+from biosift.study.files.cells import holds_text
 from biosift.study.files.orientation import level_spreads
 from biosift.study.files.sheet import Sheet
 from biosift.study.files.splitting import Parts
@@ -31,12 +32,13 @@ def refuse_misplaced(sheets: Mapping[str, Sheet]) -> None:
     if matrices and MATRIX not in matrices:
         raise swapped(f"the table given as {matrices[0]} looks like the dataMatrix")
     ids = matrix.column_ids | matrix.row_ids
-    is_foreign = samples is not None and ids.isdisjoint(samples.row_ids)
+    is_foreign = samples is not None and ids.isdisjoint(map(tidy, chain(*samples.rows)))
     if is_foreign and FEATURES in sheets and set() < matrix.column_ids <= sheets[FEATURES].row_ids:
         raise swapped(f"the table given as {FEATURES} lists the samples")
     first = matrix.cells(matrix.body[0])[1:]
-    holds_text = as_numbers(list(map(tidy, first))) is None
-    if not matrices and (_is_metadata(sheets) or (holds_text and is_foreign)):
+    texts = sum(holds_text([tidy(cell)]) for cell in first)
+    is_narrow = len(first) <= 10 * (texts + 2)  # An export has its annotations beside many samples.
+    if not matrices and is_narrow and (_is_metadata(sheets) or (texts and is_foreign)):
         raise _wrong_table(matrix)
 
 

@@ -33,12 +33,9 @@ def has_samples_in_rows(parts: Parts) -> bool:
     """For a table that came without metadata: by its facts' names and by its levels."""
     beside, above = (_telling(facts) for facts in (parts.row_facts, parts.column_facts))
     # MetaboAnalyst writes 'Sample' in the corner either way.
-    corner = (
-        []
-        if above or plain(parts.matrix.corner) in ("sample", "samples")
-        else [parts.matrix.corner]
-    )
-    by_names = np.sign(leaning([*corner, *beside]) - sum(leaning([name]) or 1 for name in above))
+    corner = [parts.matrix.corner] * (plain(parts.matrix.corner) not in ("sample", "samples"))
+    of_columns = sum(leaning([name]) or 1 for name in above)
+    by_names = np.sign(leaning(beside if above else corner + beside) - of_columns)
     rows, columns = level_spreads(parts.matrix.values)
     is_clear = max(rows, columns) > max(0.2, 2 * min(rows, columns))
     by_levels = np.sign(columns - rows) * (is_clear and min(parts.matrix.values.shape) > 3)

@@ -2,7 +2,6 @@
 
 import filecmp
 import os
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
@@ -19,7 +18,7 @@ from biosift.study.files.facts import extended, facts_of
 from biosift.study.files.layouts import LONG, TABLE, recognise
 from biosift.study.files.long import split_long
 from biosift.study.files.matching import TURNED, assemble
-from biosift.study.files.measures import Hints, Survey
+from biosift.study.files.measures import Survey
 from biosift.study.files.metadata import metadata_sheet, read_metadata
 from biosift.study.files.misplaced import (
     refuse_metadata_as_matrix,
@@ -33,7 +32,6 @@ from biosift.study.files.tabs import describing, sheet_of_measures
 from biosift.study.tables import BELOW_LIMIT, FEATURES, MATRIX, SAMPLES, TABLES, Study
 
 _OPTIONS = {MATRIX: "data_matrix", SAMPLES: "sample_metadata", FEATURES: "variable_metadata"}
-_FIELDS = {SAMPLES: "samples", FEATURES: "features"}
 _ENDINGS = [
     kind + packing for kind in (".tsv", ".csv", ".txt", ".tabular") for packing in ("", ".gz")
 ] + [".xlsx"]
@@ -66,15 +64,15 @@ def read_study(
     tabs = opened.pop(MATRIX)
     main = sheet_of_measures(tabs, choices.sheet)
     layout, matrix, described = recognise(main)
-    known = matrix.row_ids | matrix.column_ids
-    sheets = {name: metadata_sheet(own, known) for name, own in opened.items()}
-    survey = Survey(matrix, layout, Hints(), choices)
+    sheets = {name: metadata_sheet(own, matrix) for name, own in opened.items()}
+    survey = Survey(matrix, layout, choices)
     siblings = describing(survey, [tab for tab in tabs if tab is not main]) if tabs[1:] else []
     try:
         with using_any_cores():
             study = _read(survey, described, sheets, siblings)
     except InputError:
-        refuse_misplaced({MATRIX: matrix, **sheets})
+        if layout is TABLE:
+            refuse_misplaced({MATRIX: matrix, **sheets})
         raise
     notes = [*_sheet_notes(tabs, main, siblings), *study.notes]
     sources = {_OPTIONS[table]: path for table, path in paths.items()}
@@ -87,7 +85,7 @@ def _read(
 ) -> Study:
     """Metadata comes from its own file, or else from another sheet. The facts are added to it."""
     sheets = {own.name: own for own in reversed(siblings)} | dict(given)
-    survey = replace(survey, hints=Hints(sheets.get(SAMPLES), sheets.get(FEATURES)))
+    survey = replace(survey, samples=sheets.get(SAMPLES), features=sheets.get(FEATURES))
     parts = split_long(survey) if survey.layout is LONG else split_sheet(survey, described)
     refuse_metadata_as_matrix({MATRIX: survey.sheet, **given}, parts)
     sides = (survey.choices.samples_in, survey.layout.samples_in)
@@ -99,15 +97,16 @@ def _read(
     axes_of = {SAMPLES: axes, FEATURES: axes[::-1]}
     tables, notes = {}, list(parts.notes)
     for name, sheet in sheets.items():
-        tables[name], more = read_metadata(sheet, *axes_of[name])
-        notes += more
+        tables[name], said = read_metadata(sheet, *axes_of[name])
+        notes += said
+    for sheet in (own for own in siblings if own is not sheets[own.name]):
+        more, _ = read_metadata(sheet, *axes_of[sheet.name])
+        tables[sheet.name] = extended(
+            tables[sheet.name], more.ids, facts_of(more.header, more.rows)
+        )
     study = assemble(parts.matrix, tables.get(SAMPLES), tables.get(FEATURES), turn)
     if may_be_swapped:
         refuse_swapped_metadata(study, is_turned=TURNED in study.notes)
-    for sheet in (own for own in siblings if own is not sheets[own.name]):
-        table, kind = read_metadata(sheet, *axes_of[sheet.name])[0], _FIELDS[sheet.name]
-        facts = facts_of(table.header, table.rows)
-        study = replace(study, **{kind: extended(getattr(study, kind), table.ids, facts)})
     units = (survey.choices.rt_unit, survey.layout.rt_unit)
     rt_unit = next((unit for unit in units if unit != "auto"), "auto")
     return _with_facts(replace(study, notes=[*notes, *study.notes]), parts, rt_unit)
@@ -124,8 +123,9 @@ def _with_facts(study: Study, parts: Parts, rt_unit: str) -> Study:
     ]
     of_samples, sample_notes = w4m.for_samples(of_samples)
     of_features, feature_notes = w4m.for_features(of_features, rt_unit)
-    if low := Counter(cell[is_turned] for cell in parts.low):
-        of_features.append((BELOW_LIMIT, [str(low[at] or "NA") for at in range(len(features))]))
+    if parts.low is not None:
+        counts = parts.low.sum(axis=0 if is_turned else 1)
+        of_features.append((BELOW_LIMIT, [str(count or "NA") for count in counts]))
         notes.append(f"{quote(BELOW_LIMIT)} counts each feature's values that were too low.")
     return replace(
         study,

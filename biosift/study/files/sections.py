@@ -92,15 +92,13 @@ def read_mztab(sheet: Sheet) -> tuple[Sheet, list[Sheet]]:
 
 
 def _assay(about: Mapping[str, str], assay: str) -> dict[str, str]:
-    variables = [
-        about.get(key.removesuffix("-assay_refs"), "")
-        for key, assays in about.items()
-        if key.startswith("study_variable[") and key.endswith("-assay_refs") and assay in assays
-    ]
-    facts = {
-        "class": " | ".join(variables),
-        "sample": about.get(about.get(f"{assay}-sample_ref", ""), ""),
-    }
+    lists = (
+        key for key, assays in about.items() if key.endswith("-assay_refs") and assay in assays
+    )
+    variables = [key.removesuffix("-assay_refs") for key in lists]
+    classes = (about.get(own) or about.get(f"{own}-description", own) for own in variables)
+    sample = about.get(about.get(f"{assay}-sample_ref", ""), "")
+    facts = {"class": " | ".join(classes), "sample": sample}
     return {name: value for name, value in facts.items() if value}
 
 

@@ -66,9 +66,12 @@ class Sheet:
         cells = (text.decode(errors="ignore").split(self.separator)[0] for text in starts)
         return {tidy(cell).strip('"') for cell in cells}
 
-    @property
+    @cached_property
     def column_ids(self) -> set[str]:
         return set(self.names[1:])
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.column_ids or name in self.row_ids
 
     @cached_property
     def rows(self) -> list[Row]:
@@ -89,6 +92,8 @@ class Sheet:
     def row(self, line: Line) -> Row:
         """As many cells as the header has; a ragged row is refused."""
         cells, width = self.cells(line), len(self.header)
+        if len(cells) == width:
+            return cells
         if (self.pads or len(cells) >= width) and not "".join(cells[width:]).strip():
             return cells[:width] + [""] * (width - len(cells))
         remedy = "Give every row one cell per column, with NA for a missing value."
@@ -150,12 +155,12 @@ def _unquote(text: str, separator: str) -> list[str]:
     return []
 
 
-def refuse_repeats(names: Iterable[str], table: str, kind: str) -> None:
+def refuse_repeats(names: Iterable[str], table: str, kind: str, otherwise: str = "") -> None:
     for name, count in Counter(names).items():
         if count > 1:
             raise InputError(
                 f"{table} has the {kind} {quote(name)} {count} times.",
-                "Rename or remove the repeats.",
+                f"Rename or remove the repeats.{otherwise}",
             )
 
 

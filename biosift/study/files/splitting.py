@@ -3,8 +3,10 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
-from biosift.core.errors import InputError, listing
+from biosift.core.arrays import Bools
+from biosift.core.errors import InputError, listing, quote
 from biosift.core.naming import named
 from biosift.core.text import MISSING, tidy
 from biosift.study.files.decimals import thousands_mark
@@ -12,62 +14,69 @@ from biosift.study.files.facts import Facts, distinct, facts_of, looked_up
 from biosift.study.files.ids import counts_rows, row_ids
 from biosift.study.files.layouts import TABLE, spread_right
 from biosift.study.files.matching import Matrix
-from biosift.study.files.measures import Survey, chosen
+from biosift.study.files.measures import Survey
 from biosift.study.files.sections import pairs
-from biosift.study.files.sheet import Row, Sheet
+from biosift.study.files.sheet import Row, Sheet, refuse_repeats
 from biosift.study.files.values import Numbers, read_numbers
 from biosift.study.tables import SAMPLES
+
+UNLISTED = "Not taken for samples, as sampleMetadata does not list them:"
+_FILE_NUMBER = re.compile(r" \(?F\d+\)?$")  # Compound Discoverer's.
 
 
 @dataclass(frozen=True)
 class Parts:
-    """low: the matrix's cells that were below a limit of detection."""
+    """low: the matrix's cells that were below a limit of detection, if any were."""
 
     matrix: Matrix
     row_facts: Facts
     column_facts: Facts
-    low: Sequence[tuple[int, int]]
+    low: Bools | None
     notes: Sequence[str]
 
 
 def split_sheet(survey: Survey, described: Sequence[Sheet]) -> Parts:
     """`described` are the file's own tables of facts."""
-    whole, columns = survey.sheet, survey.columns()
-    if "" in columns.values():
-        at = next(at for at, name in columns.items() if not name)
-        raise InputError(f"dataMatrix, column {at + 1} has no name.", "Add its id.")
-    places, rows = list(columns), survey.rows(list(columns))
+    whole, (columns, unlisted) = survey.sheet, survey.columns()
+    places, column_ids = list(columns), list(columns.values())
+    if "" in column_ids:
+        unnamed = places[column_ids.index("")] + 1
+        raise InputError(f"dataMatrix, column {unnamed} has no name.", "Add its id.")
+    if len(places) == len(whole.header):
+        raise InputError("dataMatrix has no column of ids.", "Add one before the measures.")
+    rows = survey.rows(places)
     sheet = replace(whole, body=whole.body[rows.start : rows.stop])
     numbers, facts = read_cells(survey, sheet, places)
-    if not facts:
-        raise InputError(
-            "dataMatrix has no column of ids.", f"Set {named('first_measure')} after it."
-        )
-    facts, notes = _without_details(facts, list(columns.values()))
+    facts, details = _without_details(facts, column_ids)
     edges = map(whole.row, [*whole.body[: rows.start], *whole.body[rows.stop :]])
     column_facts = _column_facts([*whole.above, *edges], places)
     for table in described:
         own = facts_of(table.names, table.rows)
         if table.name == SAMPLES:
-            column_facts += looked_up(list(columns.values()), table.column(0), own)
+            column_facts += looked_up(column_ids, table.column(0), own)
         else:
             facts += looked_up(distinct(map(tidy, facts[0][1])), distinct(table.column(0)), own)
-    at, ids, id_notes = _ids(facts, survey)
+    at, ids = row_ids(facts, survey.layout, survey.choices.id_column)
     if "" in ids:
-        line = sheet.body[ids.index("")].number
         raise InputError(
-            f"dataMatrix, line {line} has no id.", f"Add one, or set {named('id_column')}."
+            f"dataMatrix, line {sheet.body[ids.index('')].number} has no id.",
+            f"Add one, or set {named('id_column')}.",
         )
-    corner = facts.pop(at)[0] if at is not None else ""
-    if at or (at == 0 and survey.layout is not TABLE):
-        id_notes.append(f"The ids are from the column {listing([corner])}.")
-    matrix = Matrix(numbers.values, ids, list(columns.values()), corner)
-    notes = [*whole.notes, *id_notes, *notes, *gap_notes(numbers)]
-    return Parts(matrix, _named(facts), _once(column_facts), numbers.low, notes)
+    corner = "" if at is None else facts.pop(at)[0]
+    refuse_repeats(ids, "dataMatrix", "id", f" To have them numbered, set {named('id_column')}.")
+    notes = {
+        f"No column names every row once. Ids were made: {listing(ids[:3])}...": at is None,
+        f"The ids are from the column {quote(corner)}.": at,
+        f"{UNLISTED} {listing(unlisted, most=100)}.": unlisted,
+        f"Left out the other columns per sample: {listing(details, most=100)}.": details,
+    }
+    said = [*whole.notes, *filter(notes.get, notes), *gap_notes(numbers)]
+    matrix = Matrix(numbers.values, ids, column_ids, corner)
+    return Parts(matrix, _named(facts), _once(column_facts), numbers.low, said)
 
 
 def read_cells(survey: Survey, sheet: Sheet, places: Sequence[int]) -> tuple[Numbers, Facts]:
-    mark = thousands_mark(row[at].strip() for row in survey.glance for at in places)
+    mark = thousands_mark(row[at] for row in survey.glance for at in places)
     numbers = read_numbers(sheet, places, mark)
     names = ["" if not (at or sheet.names_first_column) else n for at, n in enumerate(sheet.names)]
     rest = sorted(set(range(len(names))).difference(places))
@@ -79,16 +88,8 @@ def read_cells(survey: Survey, sheet: Sheet, places: Sequence[int]) -> tuple[Num
 
 
 def gap_notes(numbers: Numbers) -> list[str]:
-    words = sorted(numbers.gaps.difference(MISSING))
+    words = sorted(numbers.gaps)
     return [f"Read as missing values: {listing(words)}."] if words else []
-
-
-def _ids(facts: Facts, survey: Survey) -> tuple[int | None, list[str], list[str]]:
-    if wanted := survey.choices.id_column:
-        names = [name for name, _ in facts]
-        at = names.index(chosen(names, wanted, "id_column"))
-        return at, list(map(tidy, facts[at][1])), []
-    return row_ids(facts, survey.layout)
 
 
 def _without_details(facts: Facts, ids: Sequence[str]) -> tuple[Facts, list[str]]:
@@ -96,34 +97,28 @@ def _without_details(facts: Facts, ids: Sequence[str]) -> tuple[Facts, list[str]
     names, kinds = {name for name, _ in facts}, {}
     for name in names if 2 < len(ids) < len(names) else ():
         for found in re.finditer(re.escape(ids[0]), name):
-            before, after = name[: found.start()], name[found.end() :]
-            # Compound Discoverer's names end in the file's number.
-            after = re.sub(r".*F\d+\)?$", "", after)
-            own = [n for n in names if n.startswith(before) and n.endswith(after)]
-            family = [n for n in own if any(n.startswith(before + name) for name in ids)]
-            if before + after and len(family) >= len(ids):
-                kinds[f"{before}*{after}"] = family
-    left_out = {name for family in kinds.values() for name in family}
-    note = f"Left out the other columns per sample: {listing(sorted(kinds), most=60)}."
-    return [fact for fact in facts if fact[0] not in left_out], [note] * bool(kinds)
+            before, after = name[: found.start()], _FILE_NUMBER.sub("", name[found.end() :])
+            family = {f"{before}{own}{after}" for own in ids}
+            own = {other for other in names if _FILE_NUMBER.sub("", other) in family}
+            if len(own) >= len(ids):
+                kinds[f"{before}*{after}"] = own
+    left_out = set().union(*kinds.values())
+    return [fact for fact in facts if fact[0] not in left_out], sorted(kinds)
 
 
 def _column_facts(rows: Sequence[Row], places: Sequence[int]) -> Facts:
-    """A row's name is its last cell before the measures. Without one, it holds headings."""
+    """A row's name stands before the measures. Without one, it holds the classes' headings."""
     facts: Facts = []
     for row in rows:
-        labels = [tidy(cell) for cell in row[: places[0]] if tidy(cell) not in MISSING]
-        cells = [(row if labels else spread_right(row))[at] for at in places]
-        if not labels or (labels[-1] == cells[0] and not row[places[0]].strip()):
-            labels = ["class"]
-        if labels[-1].casefold() == "factors" and all(
-            ":" in cell for cell in cells if cell.strip()
-        ):
+        name = next((cell for cell in map(tidy, row[: places[0]]) if cell not in MISSING), "")
+        written = row if name else spread_right(row)
+        cells = [written[at] for at in places]
+        if name.casefold() == "factors" and ":" in "".join(cells):  # As in mwTab.
             factors = list(map(pairs, cells))
-            for name in dict.fromkeys(name for own in factors for name in own):
-                facts.append((name, [own.get(name, "NA") for own in factors]))
+            for factor in dict.fromkeys(chain(*factors)):
+                facts.append((factor, [own.get(factor, "NA") for own in factors]))
         elif any(map(str.strip, cells)):
-            facts.append((labels[-1], cells))
+            facts.append((name or "class", cells))
     return facts
 
 

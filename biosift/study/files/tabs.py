@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from biosift.core.errors import InputError, listing
 from biosift.core.naming import named
-from biosift.study.files.choices import Reading
+from biosift.study.files.choices import Reading, chosen
 from biosift.study.files.layouts import TABLE, recognise
-from biosift.study.files.measures import Hints, Survey, chosen, listed_by
+from biosift.study.files.measures import Survey, listed_by
 from biosift.study.files.metadata import readable
 from biosift.study.files.orientation import unclear_orientation
 from biosift.study.files.sheet import Sheet
@@ -26,19 +26,15 @@ def sheet_of_measures(sheets: Sequence[Sheet], wanted: str) -> Sheet:
     for sheet in sheets:
         with suppress(InputError):
             layout, table, _ = recognise(sheet)
-            texts = Survey(table, layout, Hints(), Reading()).texts
+            texts = Survey(table, layout, Reading()).texts
             measures = [n for at, n in enumerate(table.names) if at not in texts and n not in FACT]
             if layout is not TABLE or 2 * len(measures) >= len(table.names):
                 numeric[sheet.tab] = table
-    # A sheet that lists another's columns describes it.
-    fits = [
-        tab
-        for tab, own in numeric.items()
-        if len(numeric) == 1
-        or not any(
-            listed_by(own, other.names[1:]) for other in numeric.values() if other is not own
-        )
-    ]
+
+    def describes_another(own: Sheet) -> bool:
+        return any(listed_by(own, it.names[1:]) for it in numeric.values() if it is not own)
+
+    fits = [tab for tab, own in numeric.items() if not describes_another(own)]
     if len(fits) != 1:
         raise InputError(
             "The workbook has several sheets that could hold the measures.",
@@ -51,7 +47,7 @@ def describing(survey: Survey, others: Sequence[Sheet]) -> list[Sheet]:
     """The sheets that list the measures' columns or rows, each named for what it describes."""
     sheet, found = survey.sheet, []
     columns = [name for at, name in enumerate(sheet.names) if at and at not in survey.texts]
-    for other in readable(others, sheet.row_ids | sheet.column_ids):
+    for other in readable(others, sheet):
         if 2 * len(other.column_ids.intersection(columns)) > len(columns):
             continue  # The same measures again, such as before their normalisation.
         labels = (sheet.column(at) for at in sorted({0} | survey.texts)[:3])

@@ -1,5 +1,6 @@
 """A file's sheets as UTF-8 bytes, and the places of their lines."""
 
+import re
 import zlib
 from collections.abc import Iterator
 from io import FileIO
@@ -15,6 +16,7 @@ from biosift.study.files.workbook import WORKBOOK_STARTS, sheet_texts
 from biosift.study.tables import MOST_CELLS, MOST_FEATURES, MOST_SAMPLES
 
 TOP_LINES = 30  # So many show how a table is laid out.
+_RETURN = ord("\r")
 _CHUNK_BYTES = 1 << 22
 _MOST_LINES = MOST_FEATURES * 11 // 10  # Leaves room for a spreadsheet's blank rows.
 _MOST_BYTES = 30 * MOST_CELLS
@@ -32,7 +34,7 @@ class Line(NamedTuple):
     stop: int
 
     def text(self, data: Content) -> str:
-        return data[self.start : self.stop].decode()
+        return data[self.start : self.stop].decode().replace("\r\n", "\n")
 
 
 def find_lines(data: Content) -> Iterator[Line]:
@@ -40,7 +42,10 @@ def find_lines(data: Content) -> Iterator[Line]:
     while start < len(data):
         stop = data.find(b"\n", start)
         stop = len(data) if stop < 0 else stop
-        yield Line(number, start, stop)
+        end = stop
+        while end > start and data[end - 1] == _RETURN:
+            end -= 1
+        yield Line(number, start, end)
         start, number = stop + 1, number + 1
 
 
@@ -67,7 +72,14 @@ def read_utf8(path: Path, name: str) -> dict[str, Content]:
         data = (text or "").encode(errors="replace")
     if b"\0" in data:
         raise _not_text(name)
-    return {"": data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data}
+    return {
+        "": data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if _ends_in_returns(data) else data
+    }
+
+
+def _ends_in_returns(data: bytes) -> bool:
+    """As an old Mac ends its lines."""
+    return bool(re.search(rb"\r[^\r\n]", data[:_CHUNK_BYTES])) if b"\r" in data else False
 
 
 def _survey(path: Path, name: str) -> bool:
@@ -82,7 +94,8 @@ def _survey(path: Path, name: str) -> bool:
                 top = chunk.split(b"\n", TOP_LINES)[:-1] or [b""]
                 row = top[len(top) // 2].strip(b"\r\t;, \0")
                 columns = row.count(b"\t") or row.count(b";") or row.count(b",")
-            is_plain = is_plain and chunk.isascii() and b"\r" not in chunk and b"\0" not in chunk
+                is_plain = not _ends_in_returns(chunk)
+            is_plain = is_plain and chunk.isascii() and b"\0" not in chunk
             lines += int(np.count_nonzero(np.frombuffer(chunk, np.uint8) == ord("\n")))
             size += len(chunk)
             unbroken = 0 if b"\n" in chunk or b"\r" in chunk else unbroken + len(chunk)

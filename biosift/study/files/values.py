@@ -10,42 +10,44 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from biosift.core.arrays import Floats, blocks
+from biosift.core.arrays import Bools, Floats, blocks
 from biosift.core.errors import InputError
 from biosift.core.naming import named
 from biosift.core.parallel import in_threads
-from biosift.study.files.cells import BELOW_LIMIT, NO_VALUE
+from biosift.core.text import MISSING
+from biosift.study.files.cells import is_gap, is_low
 from biosift.study.files.decimals import Marks, refuse_unclear_marks, ungrouped
 from biosift.study.files.sheet import Row, Sheet, split
 from biosift.study.files.text import Line
 from biosift.study.tables import LARGEST_VALUE, check_size
 
 _BLOCK_CELLS = 1 << 17
-_LOW = re.compile(BELOW_LIMIT, re.IGNORECASE)
-_GAP = re.compile(f"{BELOW_LIMIT}|{NO_VALUE}", re.IGNORECASE)
+_LOW_VALUE = -1e101  # Marks a cell that was below a limit, until its block is read.
+_WORD = re.compile(rb"\t(?![+-]?[.,]?\d)([^\t]+)")
 
 
 @dataclass(frozen=True)
 class Numbers:
     """values: (rows, measures). others: each row's other cells.
 
-    gaps: the words that stood for a missing value. low: the cells below a limit of detection.
+    gaps: the words that stood for a missing value. low: the cells below a limit, if any were.
     """
 
     values: Floats
     others: list[Row]
     gaps: set[str]
-    low: list[tuple[int, int]]
+    low: Bools | None
 
 
 def read_numbers(sheet: Sheet, columns: Sequence[int], thousands: str) -> Numbers:
     """`thousands` is the mark that is known to group digits, if any."""
     shape = len(sheet.body), len(columns)
     check_size(max(shape), min(shape))
-    parser = _Parser(sheet, columns, thousands, np.empty(shape))
+    parser = _Parser(sheet, columns, thousands, np.empty(shape), np.zeros(shape, bool))
     others, marks = zip(*in_threads(parser.read, blocks(*shape, _BLOCK_CELLS)), strict=True)
     refuse_unclear_marks(sheet, columns, marks)
-    return Numbers(parser.values, [row for own in others for row in own], parser.gaps, parser.low)
+    low = parser.low if any(map(is_low, parser.gaps)) else None
+    return Numbers(parser.values, [row for own in others for row in own], parser.gaps, low)
 
 
 @dataclass(frozen=True)
@@ -54,30 +56,33 @@ class _Parser:
     columns: Sequence[int]
     thousands: str
     values: Floats
+    low: Bools
     gaps: set[str] = field(default_factory=set)
-    low: list[tuple[int, int]] = field(default_factory=list)
 
     @cached_property
     def rest(self) -> list[int]:
         return sorted(set(range(len(self.sheet.header))).difference(self.columns))
 
     def read(self, part: slice) -> tuple[list[Row], Marks]:
-        """Most blocks need only their ends cut off. The others are split, and then cleaned."""
-        sheet, lines = self.sheet, self.sheet.body[part]
-        others, texts = self._cut(lines)
-        if (numbers := _parse(texts, len(self.columns))) is None:
-            rows = list(map(sheet.row, lines))
-            others = [[row[at] for at in self.rest] for row in rows]
-            rows = [[row[at].strip() for at in self.columns] for row in rows]
-            texts = list(map(_tabbed, rows))
-            if self.thousands or (numbers := _parse(texts, len(self.columns))) is None:
-                texts = [self._cleaned(at, row) for at, row in enumerate(rows, part.start)]
-                if (numbers := _parse(texts, len(self.columns))) is None:
-                    raise self._fault(lines, texts)
-        self.values[part] = numbers
-        return others, Marks.of(sheet, part, b"\t".join([b"", *texts, b""]), numbers)
+        """Most blocks need only their ends cut off. The others are split into their cells."""
+        lines, width = self.sheet.body[part], len(self.columns)
+        for cut in (self._cut_ends, self._cut_cells):
+            others, rows = cut(lines)
+            cells = b"\t".join([b"", *rows, b""])
+            if rows and all(row.count(b"\t") == width - 1 for row in rows):
+                numbers = None if self.gaps else _parse(cells)
+                if (numbers := self._with_gaps(cells) if numbers is None else numbers) is not None:
+                    break
+        else:
+            raise self._fault(lines, rows)
+        self.values[part] = numbers.reshape(-1, width)
+        if self.gaps:
+            self.low[part] = self.values[part] == _LOW_VALUE
+            self.values[part][self.low[part]] = np.nan
+            cells = _WORD.sub(b"\t", cells) if set("".join(self.gaps)) & {",", "."} else cells
+        return others, Marks.of(self.sheet, part, cells, self.values[part])
 
-    def _cut(self, lines: Sequence[Line]) -> tuple[list[Row], list[bytes]]:
+    def _cut_ends(self, lines: Sequence[Line]) -> tuple[list[Row], list[bytes]]:
         """Nothing, unless the measures lie side by side and no quote follows their start."""
         sheet, first, separator = self.sheet, self.columns[0], self.sheet.separator.encode()
         after = len(sheet.header) - first - len(self.columns)
@@ -95,26 +100,38 @@ class _Parser:
                     return [], []
             *more, text = text.split(separator, first - len(head))
             text, *tail = text.rsplit(separator, after + padding)
-            head += [cell.decode() for cell in more + tail]
+            head += map(bytes.decode, more + tail)
             if len(head) != first + after + padding or "".join(head[first + after :]).strip():
                 return [], []
             others.append(head[: first + after])
             texts.append(text.translate(to_tabs))
         return others, texts
 
-    def _cleaned(self, row: int, cells: Row) -> bytes:
-        for at, cell in enumerate(cells):
-            if _GAP.fullmatch(cell):
-                cells[at] = ""
-                self.gaps.add(cell)
-                self.low.extend([(row, at)] if _LOW.fullmatch(cell) else [])
-        return ungrouped(_tabbed(cells).decode(), self.thousands).replace("\u2212", "-").encode()
+    def _cut_cells(self, lines: Sequence[Line]) -> tuple[list[Row], list[bytes]]:
+        rows = list(map(self.sheet.row, lines))
+        texts = (
+            "\t".join([row[at].strip().replace("\t", " ") for at in self.columns]) for row in rows
+        )
+        cleaned = [
+            ungrouped(text.replace("\u2212", "-"), self.thousands).encode() for text in texts
+        ]
+        return [[row[at] for at in self.rest] for row in rows], cleaned
 
-    def _fault(self, lines: Sequence[Line], texts: Sequence[bytes]) -> InputError:
-        rows = zip(lines, texts, strict=True)
-        line, text = next(row for row in rows if _parse(row[1:], len(self.columns)) is None)
-        cells = zip(self.columns, text.split(b"\t"), strict=True)
-        column = next(at for at, cell in cells if _parse([cell], 1) is None)
+    def _with_gaps(self, cells: bytes) -> Floats | None:
+        """By the words that earlier blocks had for a gap, or else by all of this block's."""
+        if self.gaps and (numbers := _parse(cells, [*self.gaps])) is not None:
+            return numbers
+        words = (word.decode() for word in set(_WORD.findall(cells)))
+        self.gaps.update([word for word in words if is_gap(word) and word not in MISSING])
+        return _parse(cells, [*self.gaps])
+
+    def _fault(self, lines: Sequence[Line], rows: Sequence[bytes]) -> InputError:
+        def is_faulty(cells: bytes) -> bool:
+            return self._with_gaps(b"\t%s\t" % cells) is None
+
+        line, row = next(pair for pair in zip(lines, rows, strict=True) if is_faulty(pair[1]))
+        cells = zip(self.columns, row.split(b"\t"), strict=True)
+        column = next(at for at, cell in cells if is_faulty(cell))
         return InputError(
             f"{self.sheet.describe(line, column)}, which is not a usable number.",
             "Write a finite number without units, or NA for a missing value. If this is no "
@@ -122,26 +139,24 @@ class _Parser:
         )
 
 
-def _tabbed(cells: Sequence[str]) -> bytes:
-    return "\t".join(cell.replace("\t", " ") for cell in cells).encode()
-
-
-def _parse(rows: Sequence[bytes], columns: int) -> Floats | None:
-    """The cells are read as one long column, which costs the same for any shape of table."""
-    if not rows or any(row.count(b"\t") != columns - 1 for row in rows):
-        return None
+def _parse(cells: bytes, gaps: Sequence[str] = ()) -> Floats | None:
+    """Cells between tabs are read as one long column, which costs the same for any shape."""
+    for word in sorted(filter(is_low, gaps), key=len, reverse=True):
+        cells = cells.replace(b"\t" + word.encode(), b"\t%g" % _LOW_VALUE)
     try:  # The leading 0 keeps a block of empty cells from being taken for an empty file.
         column = pd.read_csv(
-            io.BytesIO(b"\t".join([b"0", *rows, b""]).replace(b",", b".")),
+            io.BytesIO(b"0" + cells.replace(b",", b".")),
             sep="\x01",
             lineterminator="\t",
             header=None,
             dtype=np.float64,
+            na_values=gaps or None,
             skip_blank_lines=False,
             quoting=csv.QUOTE_NONE,
             low_memory=False,
         )
-        numbers = column.to_numpy()[1:].reshape(len(rows), columns)
     except ValueError:
         return None
-    return None if (np.abs(numbers) > LARGEST_VALUE).any() else numbers
+    numbers = column.to_numpy().ravel()[1:]
+    beyond = numbers[np.abs(numbers) > LARGEST_VALUE]
+    return None if (beyond != _LOW_VALUE).any() or (beyond.size and not gaps) else numbers

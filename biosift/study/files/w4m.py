@@ -27,7 +27,7 @@ def for_features(facts: Facts, rt_unit: str) -> tuple[Facts, list[str]]:
             cells = [c if c in MISSING else f"{(Decimal(c) * 60).normalize():f}" for c in cells]
             remark = NOW_SECONDS
         elif w4m == "rt" and not unit and max(map(float, set(cells) - {*MISSING})) < 60:
-            remark = f". Its unit is not stated; if it is minutes, say so with {named('rt_unit')}"
+            remark = f", in seconds. If it holds minutes, say so with {named('rt_unit')}"
         if name != w4m or remark:
             notes.append(f"{quote(name)} is W4M's '{w4m}'{remark}.")
         facts[at] = (w4m, cells)

@@ -31,6 +31,7 @@ _RT = "(row|average|avg)?(rt|ret(ention)?time)(med)?(in)?(min(ute)?|sec(ond)?)?s
 _BATCH = "(analytical|correction)?batch(id|no|number)?"
 _ORDER = "(injection|inj|run|acquisition|analytical)order"
 _CLASS = "(sample)?(class|group|label|condition|treatment|phenotype|diagnosis|disease|status)(e?s)?"
+_CLINICAL = "age(y|yr|year)?s?|sex|gender|bmi|(body)?weight(kg|g)?|height(cm)?|smok(er|ing)"
 _REMARK = "(remark|comment|note|observation)s?"
 _SUMMARY = (
     "(grand|row|column)?(total|sum|mean|average|avg|median|sd|stdev|std|stddev|sem|cv|rsd)"
@@ -45,13 +46,14 @@ NAME = Words(f"({_SAMPLE}|{_FEATURE}|chemical|biochemical)s?(name|symbol)?|acces
 NUMBERING = Words(r"|x\d?|\d|unnamed\d+|no|nr|n|number|idx|index|row(no|number)?")
 MZ, RT, BATCH, ORDER, CLASS = map(Words, (_MZ, _RT, _BATCH, _ORDER, _CLASS))
 REMARK, SUMMARY = Words(_REMARK), Words(_SUMMARY)
+CLINICAL = Words(_CLINICAL)
 SAMPLE_TYPE = Words("(sample|file|injection)?type|qc")
 FACT = Words(
-    *(_MZ, _RT, _BATCH, _ORDER, _CLASS, _REMARK, _SUMMARY),
+    *(_MZ, _RT, _BATCH, _ORDER, _CLASS, _CLINICAL, _REMARK, _SUMMARY),
     f"({_SAMPLE}|{_FEATURE}|row|pubchem|kegg|hmdb|chebi)s?(c?id|idx|no|number|type|code)|id|idx",
     f"({_SAMPLE})s|subject|patient|index|unnamed\\d+",
-    "age(y|yr|year)?s?|sex|gender|bmi|(body)?weight(kg|g)?|height(cm)?|dose|time(point)?|day|week",
-    "visit|plate|order|injection|replicate|pair|outcome|response|event|smok(er|ing)|dilution",
+    "dose|time(point)?|day|week|visit|plate|order|injection|replicate|pair|outcome|response|event",
+    "dilution|(npeaks|average|stdev)of.+",
     "(mz|rt)(min|max)|(neutral|exact|monoisotopic|calc|quant|pep)?(mass|mw)(da)?|molecularweight",
     "charge|ri|retentionindex|ccs|score|npeaks|peakidx|mslevel|pcgroup|isotopes?|adduct|formula",
     r"(adj)?[pq]val(ue)?|padj|fdr|anovap?|tstat|(max|log2?)?(fold(change)?|fc)|vip|(mean|sd)\d",
