@@ -78,7 +78,7 @@ forms: .venv/installed .venv-galaxy/installed
 	$(GALAXY)/python -m scripts.make_labels
 	$(GALAXY)/python -m scripts.make_workflows
 
-test-data: .venv/installed
+test-data: .venv/developing
 	$(BIN)/python -m scripts.make_test_data
 
 pictures: .venv/installed $(SERVER)

@@ -31,6 +31,7 @@
             <requirement type="package" version="3.0.6">pandas</requirement>
             <requirement type="package" version="12.3.0">pillow</requirement>
             <requirement type="package" version="0.20220715.0">pypng</requirement>
+            <requirement type="package" version="0.6.1">python-calamine</requirement>
             <requirement type="package" version="5.0.1">reportlab</requirement>
             <requirement type="package" version="1.18.1">scipy</requirement>
             <requirement type="package" version="3.7.0">threadpoolctl</requirement>
@@ -64,11 +65,11 @@ PYTHONPATH='$__tool_directory__' python '$__tool_directory__/wrappers/@WRAPPER@.
     <!-- Parts of forms. Each field is generated, in options.xml. -->
 
     <xml name="data_matrix">
-        <param name="dataMatrix_in" type="data" format="tabular,tsv,csv" label="Data matrix" help="dataMatrix: a row for each feature and a column for each sample."/>
+        <param name="dataMatrix_in" type="data" format="tabular,tsv,csv" label="Data matrix" help="dataMatrix: a row for each feature and a column for each sample. For an export or a workbook, or if your file is not in this list, run biosift Import first."/>
     </xml>
     <xml name="study">
         <expand macro="data_matrix"/>
-        <param name="sampleMetadata_in" type="data" format="tabular,tsv,csv" label="Sample metadata" help="sampleMetadata: a row for each sample, with a column of classes."/>
+        <param name="sampleMetadata_in" type="data" format="tabular,tsv,csv" label="Sample metadata" help="sampleMetadata: a row for each sample, with a column of classes. If yours is not in this list, run biosift Import first."/>
         <param name="variableMetadata_in" type="data" format="tabular,tsv,csv" optional="true" label="Variable metadata" help="variableMetadata: a row for each feature. Give it to keep your annotations beside the results."/>
         <conditional name="columns">
             <param name="choose_by" type="select" label="Choose the columns" help="Of the sample metadata. Workflows and collections need names, because a list remembers only the position of a column. Choose names if you may extract a workflow from this history.">
@@ -264,7 +265,8 @@ Place in a W4M workflow
 xcms and CAMERA → Batch correction → Quality Metrics → Generic Filter → **this tool** → Generic
 Filter, annotation, biosift Predict
 
-Give W4M's three tables. Galaxy fills each field with the newest dataset, so check them all. Pools,
+Give W4M's three tables; biosift Import makes them from an export or a spreadsheet.
+Galaxy fills each field with the newest dataset, so check them all. Pools,
 blanks and samples without a class are left out of the analysis and kept in the outputs. Raw
 intensities are logged, and zeros and gaps dealt with, unasked; the report says how. For urine, choose
 a normalisation. Do not filter the features by class beforehand, such as by a t test: the validation could not see that step, and its accuracy would be too high.

@@ -9,6 +9,7 @@ from biosift.pipeline.model import Model as Model
 from biosift.pipeline.model import load_model as load_model
 from biosift.results.comparison import ComparisonResult
 from biosift.results.example import ExampleResult
+from biosift.results.imported import ImportResult
 from biosift.results.prediction import PredictionResult
 from biosift.results.selection import SelectionResult
 from biosift.results.simulation import SimulationResult
@@ -39,6 +40,13 @@ def compare(
     repeats: str | None = "auto",
     permutations: int | None = 0,
     seed: int | None = 123,
+    sheet: str | None = "",
+    block: str | None = "",
+    first_measure: str | None = "",
+    last_measure: str | None = "",
+    id_column: str | None = "",
+    samples_in: Literal["auto", "rows", "columns"] | None = "auto",
+    rt_unit: Literal["auto", "minutes", "seconds"] | None = "auto",
     threads: int | None = 0,
     scheduler: str | None = "",
 ) -> ComparisonResult:
@@ -93,6 +101,22 @@ def compare(
         verdict needs them.
     seed
         Seed. The same seed gives the same tables.
+    sheet
+        Sheet. The one with the measures, if a workbook has several.
+    block
+        Intensity block. Such as Raw abundance or LFQ intensity, if the file has several.
+    first_measure
+        First measure. The name of the column, or row, at which the metadata has ended.
+    last_measure
+        Last measure. The name of the column, or row, after which more metadata follows.
+    id_column
+        Id column. The column that names the file's rows. Its repeats get a number.
+    samples_in
+        Samples are in. Automatic goes by the layout, the metadata's ids and the columns'
+        names.
+    rt_unit
+        Unit of retention time. In the file. Minutes become W4M's seconds. Automatic
+        converts where the file names them.
     threads
         Threads. 0 uses every usable core.
     scheduler
@@ -141,6 +165,47 @@ def example(
         Cohort. Another number gives new samples with the same markers.
     """
 
+def import_study(
+    study: Study | str | Path,
+    sample_metadata: str | Path | None = None,
+    variable_metadata: str | Path | None = None,
+    *,
+    sheet: str | None = "",
+    block: str | None = "",
+    first_measure: str | None = "",
+    last_measure: str | None = "",
+    id_column: str | None = "",
+    samples_in: Literal["auto", "rows", "columns"] | None = "auto",
+    rt_unit: Literal["auto", "minutes", "seconds"] | None = "auto",
+    threads: int | None = 0,
+    scheduler: str | None = "",
+) -> ImportResult:
+    """Turn an export, or a matrix with its metadata, into W4M's three tables.
+
+    Parameters
+    ----------
+    sheet
+        Sheet. The one with the measures, if a workbook has several.
+    block
+        Intensity block. Such as Raw abundance or LFQ intensity, if the file has several.
+    first_measure
+        First measure. The name of the column, or row, at which the metadata has ended.
+    last_measure
+        Last measure. The name of the column, or row, after which more metadata follows.
+    id_column
+        Id column. The column that names the file's rows. Its repeats get a number.
+    samples_in
+        Samples are in. Automatic goes by the layout, the metadata's ids and the columns'
+        names.
+    rt_unit
+        Unit of retention time. In the file. Minutes become W4M's seconds. Automatic
+        converts where the file names them.
+    threads
+        Threads. 0 uses every usable core.
+    scheduler
+        Dask scheduler. Its address. Folds, permutations and replicates are sent there.
+    """
+
 def predict(
     study: Study | str | Path,
     model: Model | str | Path,
@@ -152,6 +217,13 @@ def predict(
     subject: str | None = "",
     subset: str | None = "",
     models: str | Iterable[str] | None = (),
+    sheet: str | None = "",
+    block: str | None = "",
+    first_measure: str | None = "",
+    last_measure: str | None = "",
+    id_column: str | None = "",
+    samples_in: Literal["auto", "rows", "columns"] | None = "auto",
+    rt_unit: Literal["auto", "minutes", "seconds"] | None = "auto",
     threads: int | None = 0,
     scheduler: str | None = "",
 ) -> PredictionResult:
@@ -171,6 +243,22 @@ def predict(
         Subset of the samples. As column=value, such as set=train. The others are left out.
     models
         Models to apply. Comma-separated names. The default is those that were selected.
+    sheet
+        Sheet. The one with the measures, if a workbook has several.
+    block
+        Intensity block. Such as Raw abundance or LFQ intensity, if the file has several.
+    first_measure
+        First measure. The name of the column, or row, at which the metadata has ended.
+    last_measure
+        Last measure. The name of the column, or row, after which more metadata follows.
+    id_column
+        Id column. The column that names the file's rows. Its repeats get a number.
+    samples_in
+        Samples are in. Automatic goes by the layout, the metadata's ids and the columns'
+        names.
+    rt_unit
+        Unit of retention time. In the file. Minutes become W4M's seconds. Automatic
+        converts where the file names them.
     threads
         Threads. 0 uses every usable core.
     scheduler
@@ -202,6 +290,13 @@ def select(
     permutations: int | None = 0,
     max_boxplots: int | None = 200,
     seed: int | None = 123,
+    sheet: str | None = "",
+    block: str | None = "",
+    first_measure: str | None = "",
+    last_measure: str | None = "",
+    id_column: str | None = "",
+    samples_in: Literal["auto", "rows", "columns"] | None = "auto",
+    rt_unit: Literal["auto", "minutes", "seconds"] | None = "auto",
     threads: int | None = 0,
     scheduler: str | None = "",
     classifiers: Literal["plsda", "randomforest", "svm"]
@@ -303,6 +398,22 @@ def select(
         Most single boxplots. The best-ranked selected features get a picture of their own.
     seed
         Seed. The same seed gives the same tables.
+    sheet
+        Sheet. The one with the measures, if a workbook has several.
+    block
+        Intensity block. Such as Raw abundance or LFQ intensity, if the file has several.
+    first_measure
+        First measure. The name of the column, or row, at which the metadata has ended.
+    last_measure
+        Last measure. The name of the column, or row, after which more metadata follows.
+    id_column
+        Id column. The column that names the file's rows. Its repeats get a number.
+    samples_in
+        Samples are in. Automatic goes by the layout, the metadata's ids and the columns'
+        names.
+    rt_unit
+        Unit of retention time. In the file. Minutes become W4M's seconds. Automatic
+        converts where the file names them.
     threads
         Threads. 0 uses every usable core.
     scheduler
@@ -394,6 +505,13 @@ def simulate(
     max_pool_cv: float | None = 0.0,
     failed_samples: Literal["leave-out", "keep"] | None = "leave-out",
     seed: int | None = 123,
+    sheet: str | None = "",
+    block: str | None = "",
+    first_measure: str | None = "",
+    last_measure: str | None = "",
+    id_column: str | None = "",
+    samples_in: Literal["auto", "rows", "columns"] | None = "auto",
+    rt_unit: Literal["auto", "minutes", "seconds"] | None = "auto",
     threads: int | None = 0,
     scheduler: str | None = "",
 ) -> SimulationResult:
@@ -472,6 +590,22 @@ def simulate(
         detected features.
     seed
         Seed. The same seed gives the same tables.
+    sheet
+        Sheet. The one with the measures, if a workbook has several.
+    block
+        Intensity block. Such as Raw abundance or LFQ intensity, if the file has several.
+    first_measure
+        First measure. The name of the column, or row, at which the metadata has ended.
+    last_measure
+        Last measure. The name of the column, or row, after which more metadata follows.
+    id_column
+        Id column. The column that names the file's rows. Its repeats get a number.
+    samples_in
+        Samples are in. Automatic goes by the layout, the metadata's ids and the columns'
+        names.
+    rt_unit
+        Unit of retention time. In the file. Minutes become W4M's seconds. Automatic
+        converts where the file names them.
     threads
         Threads. 0 uses every usable core.
     scheduler
@@ -485,6 +619,7 @@ __all__ = [
     "Study",
     "compare",
     "example",
+    "import_study",
     "load_model",
     "predict",
     "read_study",

@@ -1,8 +1,12 @@
 """Write the picture of each tool's help: one of its figures, on the example study."""
 
+import io
 import tempfile
 from pathlib import Path
 
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+from matplotlib.transforms import Bbox
 from PIL import Image
 
 import biosift
@@ -33,6 +37,33 @@ def main() -> None:
             result.write(out)
             with Image.open(Path(out, name)) as image:
                 save_small(image, ROOT / "tools" / "static" / "images" / f"biosift_{tool}.png")
+    draw_import()
+
+
+def draw_import() -> None:
+    """A sheet, coloured by the table that each cell goes to."""
+    rows = [
+        ["", "", "Class", "control", "control", "case"],
+        ["", "", "Batch", "1", "2", "1"],
+        ["ID", "m/z", "RT (min)", "S01", "S02", "S03"],
+        ["F1", "118.086", "1.2", "9631", "12219", "21623"],
+        ["F2", "132.077", "1.5", "5607", "<LOD", "6367"],
+        ["F3", "166.086", "4.8", "2089", "3151", "7425"],
+    ]
+    colours = {"sampleMetadata": "#fbd9a8", "variableMetadata": "#bfe5d5", "dataMatrix": "#c4def2"}
+    samples, features, values = colours.values()
+    fills = [["white"] * 2 + [samples] * 4] * 2 + [[features] * 3 + [samples] * 3]
+    fills += [[features] * 3 + [values] * 3] * 3
+    figure = Figure(figsize=(6, 2.5), dpi=150)
+    axes = figure.add_axes((0.01, 0.16, 0.98, 0.82))
+    axes.set_axis_off()
+    cells = axes.table(rows, fills, cellLoc="center", bbox=Bbox.unit())
+    for cell in cells.get_celld().values():
+        cell.set_edgecolor("white")
+    patches = [Patch(color=colour, label=name) for name, colour in colours.items()]
+    figure.legend(handles=patches, loc="lower center", ncols=3, frameon=False)
+    figure.savefig(picture := io.BytesIO())
+    save_small(Image.open(picture), ROOT / "tools" / "static" / "images" / "biosift_import.png")
 
 
 if __name__ == "__main__":

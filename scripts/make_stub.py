@@ -18,6 +18,7 @@ from typing import Literal, Optional, Union
 
 from biosift.results.comparison import ComparisonResult
 from biosift.results.example import ExampleResult
+from biosift.results.imported import ImportResult
 from biosift.results.prediction import PredictionResult
 from biosift.results.selection import SelectionResult
 from biosift.results.simulation import SimulationResult

@@ -1,5 +1,7 @@
 """Write test-data/ from `biosift example`: one small study, and variants of it."""
 
+import io
+from datetime import datetime
 from typing import Any
 
 import pandas as pd
@@ -40,6 +42,26 @@ def files() -> dict[str, bytes]:
     return {name: tsv(table, 12) for name, table in tables.items()} | {
         "sampleMetadata.csv": samples.to_csv(na_rep="NA", float_format="%g").encode(),
         "model.json": panel.model.to_json(),
+        **exports(study),
+    }
+
+
+def exports(study: Tables) -> dict[str, bytes]:
+    """The study as one csv, and five of its features as MZmine's list and as a workbook."""
+    samples, few = study.sample_metadata, study.data_matrix[:5].rename_axis("row ID")
+    whole = samples.join(study.data_matrix.T).rename_axis("Sample")
+    ions = study.variable_metadata[:5]
+    listed = pd.DataFrame({"row m/z": ions["mz"], "row retention time": ions["rt"] / 60}).round(4)
+    blocks = [few.add_suffix(".mzML Peak area"), (few // 9).add_suffix(".mzML Peak height")]
+    mzmine = listed.join(blocks).to_csv(sep="\t", index_label="row ID", float_format="%.12g")
+    with pd.ExcelWriter(book := io.BytesIO(), engine="xlsxwriter") as writer:
+        writer.book.set_properties({"created": datetime(2020, 1, 1)})  # The same bytes each time.
+        few.rename_axis("id").to_excel(writer, sheet_name="areas")
+        samples.rename_axis("id").to_excel(writer, sheet_name="design")
+    return {
+        "export_semicolons.csv": whole.to_csv(sep=";", decimal=",").encode(),
+        "export_utf16.txt": mzmine.encode("utf-16"),
+        "export.xlsx": book.getvalue(),
     }
 
 

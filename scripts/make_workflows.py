@@ -15,7 +15,7 @@ from scripts import ROOT, forms
 
 SOURCES = sorted(ROOT.glob("workflows/*/source.yml"))
 # The fields that become inputs of a workflow: those that describe the study and its validation.
-_ASKED = ("columns|*", "log", "samples|*", "validation|*")
+_ASKED = ("columns|*", "log", "samples|*", "validation|*", "reading|*")
 _BY_NAME = {"columns|choose_by": "name"}
 _TABLE_FORMATS = ["tabular", "tsv", "csv"]
 _INPUT_TYPES = {"integer": "int", "float": "float", "boolean": "boolean"}
@@ -39,7 +39,8 @@ def as_yaml(content: Any) -> str:
 def workflow(path: Path) -> Json:
     source = yaml.safe_load(path.read_bytes())
     inputs = {
-        label: given | {"format": list(_TABLE_FORMATS)} for label, given in source["inputs"].items()
+        label: given | {"format": given.get("format", list(_TABLE_FORMATS))}
+        for label, given in source["inputs"].items()
     }
     outputs, steps = {}, {}
     for label, given in source["steps"].items():

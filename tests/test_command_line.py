@@ -81,7 +81,15 @@ def test_a_fault_is_one_line_and_status_two(words, message, example_folder, tmp_
 
 
 @pytest.mark.parametrize(
-    "words", [*(f"select {name}" for name in METHODS), "compare", "simulate", "predict", "example"]
+    "words",
+    [
+        *(f"select {name}" for name in METHODS),
+        "compare",
+        "simulate",
+        "predict",
+        "example",
+        "import",
+    ],
 )
 def test_every_job_has_help(words, capsys):
     with pytest.raises(SystemExit, match="0"):

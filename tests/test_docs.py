@@ -8,7 +8,7 @@ import pytest
 
 from biosift import __version__
 from biosift.api import option_groups
-from biosift.frontends.cli import main
+from biosift.frontends.cli import JOBS, main
 from biosift.selectors import METHODS
 
 ROOT = Path(__file__).parents[1]
@@ -45,7 +45,7 @@ def test_links_lead_to_files(page):
 
 def test_every_option_is_documented():
     text = (ROOT / "docs" / "commands.md").read_text()
-    jobs = [("select", m) for m in METHODS] + [(j,) for j in ("simulate", "predict", "example")]
+    jobs = [("select", m) for m in METHODS] + [(job,) for job in JOBS if job != "select"]
     flags = {o.flag for job in jobs for group in option_groups(*job) for o in group.options()}
     assert {flag for flag in flags if not re.search(rf"{flag}\b", text)} == set()
 

@@ -48,13 +48,13 @@ def decimal_commas(text):
     return re.sub(r"(?<=\d)\.(?=\d)", ",", text)
 
 
-def assert_clean(study):
+def assert_clean(study, more=()):
     assert study.sample_ids == ["001", "17", "s-2"]
     assert study.feature_ids == ["1,6-x", "5'-AMP", "café"]
     np.testing.assert_array_equal(
         study.values, [[7, 9.5, 8], [0.125, 4000, -3], [1.5, np.nan, 2.25]]
     )
-    assert study.samples.columns == ["group", "note"]
+    assert study.samples.columns == ["group", "note", *more]
     assert study.sample_column(1) == ["None", "1", "F"]
     assert study.feature_column(1) == ["NA", "002", "1.50"]
 
@@ -115,12 +115,31 @@ def test_numbers_written_another_way_read_the_same(tmp_path, matrix):
         (joined(zip(*cells(MATRIX), strict=True)), "transposed"),
         (MATRIX.replace("\t17", "\tX17").replace("s-2", "s.2"), "s.2 = s-2.*X17 = 17"),
         (MATRIX.replace("5'-AMP", "X5..AMP"), "X5..AMP = 5'-AMP"),
+        (MATRIX.replace("s-2", "S-2"), "S-2 = s-2"),
+        (MATRIX.replace("s-2", "D:\\runs\\s-2.mzML"), "s-2.mzML = s-2"),
+        (MATRIX + "Total\t8.625\t7.25\t4009.5\n", "to sampleMetadata: 'Total'"),
+        (MATRIX + "\nSource: the core facility\n", "skipped the line 'Source: the core"),
     ],
 )
 def test_what_was_assumed_is_noted(tmp_path, matrix, note):
     study = read(tmp_path, dataMatrix=matrix)
-    assert_clean(study)
+    assert_clean(study, ["Total"] * ("Total" in note))
     assert re.search(note, " ".join(study.notes))
+
+
+@pytest.mark.parametrize("table", list(CLEAN))
+@pytest.mark.parametrize(
+    "moved",
+    [
+        numbered,
+        lambda t: quoted(numbered(t)[1:], ";"),
+        lambda t: joined([*row[1:], row[0]] for row in cells(t)),
+        lambda t: joined(["", "", *row] for row in cells(t)),
+    ],
+    ids=["row numbers", "R's row numbers", "ids last", "a margin"],
+)
+def test_ids_need_not_be_in_the_first_column(tmp_path, table, moved):
+    assert_clean(read(tmp_path, **{table: moved(CLEAN[table])}))
 
 
 def test_rows_that_only_one_table_has_are_kept(tmp_path):
@@ -170,7 +189,7 @@ def test_quotes_never_merge_rows(tmp_path, written, meant):
         ({"dataMatrix": MATRIX.replace("café", " ")}, "dataMatrix, line 2 has no id"),
         ({"sampleMetadata": SAMPLES.replace("\tT", "")}, "sampleMetadata, line 2 .* has 2 cells"),
         ({"sampleMetadata": SAMPLES + "\tF\t1\n"}, "line 5 has no id"),
-        ({"dataMatrix": MATRIX.replace("-3", "<LOD")}, "row '5'-AMP'.*column 's-2' holds '<LOD'"),
+        ({"dataMatrix": MATRIX.replace("-3", "3 mg")}, "row '5'-AMP'.*column 's-2' holds '3 mg'"),
         ({"dataMatrix": MATRIX.replace("-3", "-Inf")}, "column 's-2' holds '-Inf'"),
         ({"dataMatrix": MATRIX.replace("-3", "TRUE")}, "column 's-2' holds 'TRUE'"),
         ({"dataMatrix": MATRIX.replace("-3", "1e200")}, "column 's-2' holds '1e200'"),
@@ -183,9 +202,6 @@ def test_quotes_never_merge_rows(tmp_path, written, meant):
         ({"variableMetadata": SAMPLES}, "same table was given as sampleMetadata and as variableM"),
         ({"variableMetadata": "id\tmz\na\t1\n"}, "none of the features of dataMatrix"),
         ({"sampleMetadata": SAMPLES.replace("note", "")}, "one name fewer than its rows"),
-        ({"sampleMetadata": SAMPLES.replace("s-2", "S-2")}, "differ from these in letter case"),
-        ({"sampleMetadata": "n\tid\na\t001\nb\ts-2\nc\t17\n"}, "in its column 'id'"),
-        ({"sampleMetadata": "n\tid\n1\t001\n2\ts-2\n3\t17\n"}, r"put 'id' in its place\.$"),
         ({"sampleMetadata": "sex\tnote\n001\tF\t\ns-2\tM\t\n17\tF\t\n"}, "one name fewer"),
         ({"dataMatrix": "id;001;17\ncafé;1.013;987\n"}, "points mark decimals or thousands"),
         ({"dataMatrix": "id\t001\t17\ncafé\t1.010\t987\n"}, "points mark decimals or thousands"),
@@ -194,10 +210,6 @@ def test_quotes_never_merge_rows(tmp_path, written, meant):
         ({"dataMatrix": MATRIX.splitlines()[0]}, "only a header"),
         ({"dataMatrix": b"\xd0\xcf\x11\xe0\xa1\xb1"}, "workbook or another binary"),
         ({"dataMatrix": gzip.compress(MATRIX.encode())[:-9]}, "compression is damaged"),
-        ({"dataMatrix": numbered(MATRIX)}, "first column of dataMatrix seems to count its rows"),
-        ({"dataMatrix": numbered(MATRIX.replace("dataMatrix", "Compound"))}, "count its rows"),
-        ({"variableMetadata": numbered(FEATURES)}, "first column of variableMetadata seems"),
-        ({"dataMatrix": MATRIX.replace("17", "mz")}, "'mz'.* belong in variableMetadata"),
         (
             {"dataMatrix": joined(zip(*cells(MATRIX.replace("s-2", "s3")), strict=True))},
             "lacks 1 sample of dataMatrix: 's3'",
@@ -218,8 +230,15 @@ def test_row_numbers_are_not_matched_to_numbered_ids(tmp_path, table, start):
         "sampleMetadata": "patient\tgroup\n3\ta\n1\tb\n2\tb\n",
         "variableMetadata": "peak\tmz\n2\t90.5\n3\t120.5\n1\t140.5\n",
     }
-    with pytest.raises(InputError, match=f"first column of {table} seems to count its rows"):
-        read(tmp_path, **tables | {table: numbered(tables[table], start)})
+    clean = read(tmp_path, **tables)
+    tables[table] = numbered(tables[table], start)
+    if start and table != "dataMatrix":  # Both columns hold 1, 2 and 3.
+        with pytest.raises(InputError, match=f"first column of {table} seems to count its rows"):
+            read(tmp_path, **tables)
+        return
+    study = read(tmp_path, **tables)
+    assert study.values.tolist() == clean.values.tolist()
+    assert (study.samples.rows, study.features.rows) == (clean.samples.rows, clean.features.rows)
 
 
 @pytest.mark.parametrize(
@@ -284,6 +303,12 @@ def test_a_workbook_is_named_as_one(tmp_path):
         book.writestr("xl/workbook.xml", "<workbook/>")
     with pytest.raises(InputError, match="dataMatrix is a workbook"):
         biosift.read_study(data_matrix=tmp_path / "book.xlsx")
+
+
+@pytest.mark.parametrize("rows", ["s+2\tF\t0\n", "S-2\tF\t0\nS-2.raw\tT\t0\n"])
+def test_ids_that_differ_otherwise_or_fit_twice_are_not_matched(tmp_path, rows):
+    with pytest.raises(InputError, match="lacks 1 sample of dataMatrix: 's-2'"):
+        read(tmp_path, sampleMetadata=SAMPLES.replace("s-2\tF\t0\n", rows))
 
 
 def test_an_r_name_that_fits_two_ids_is_not_guessed(tmp_path):

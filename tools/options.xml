@@ -315,6 +315,54 @@
     <xml name="Splsda.max_components">
         <param argument="--max-components" type="integer" value="5" min="1" max="10" label="Most components" />
     </xml>
+    <xml name="Reading">
+        <expand macro="Reading.sheet" />
+        <expand macro="Reading.block" />
+        <expand macro="Reading.first_measure" />
+        <expand macro="Reading.last_measure" />
+        <expand macro="Reading.id_column" />
+        <expand macro="Reading.samples_in" />
+        <expand macro="Reading.rt_unit" />
+    </xml>
+    <xml name="Reading.sheet">
+        <param argument="--sheet" type="text" value="" optional="true" label="Sheet" help="The one with the measures, if a workbook has several.">
+            <sanitizer sanitize="false" />
+        </param>
+    </xml>
+    <xml name="Reading.block">
+        <param argument="--block" type="text" value="" optional="true" label="Intensity block" help="Such as Raw abundance or LFQ intensity, if the file has several.">
+            <sanitizer sanitize="false" />
+        </param>
+    </xml>
+    <xml name="Reading.first_measure">
+        <param argument="--first-measure" type="text" value="" optional="true" label="First measure" help="The name of the column, or row, at which the metadata has ended.">
+            <sanitizer sanitize="false" />
+        </param>
+    </xml>
+    <xml name="Reading.last_measure">
+        <param argument="--last-measure" type="text" value="" optional="true" label="Last measure" help="The name of the column, or row, after which more metadata follows.">
+            <sanitizer sanitize="false" />
+        </param>
+    </xml>
+    <xml name="Reading.id_column">
+        <param argument="--id-column" type="text" value="" optional="true" label="Id column" help="The column that names the file's rows. Its repeats get a number.">
+            <sanitizer sanitize="false" />
+        </param>
+    </xml>
+    <xml name="Reading.samples_in">
+        <param argument="--samples-in" type="select" label="Samples are in" help="Automatic goes by the layout, the metadata's ids and the columns' names.">
+            <option value="auto" selected="true">Automatic</option>
+            <option value="rows">Rows</option>
+            <option value="columns">Columns</option>
+        </param>
+    </xml>
+    <xml name="Reading.rt_unit">
+        <param argument="--rt-unit" type="select" label="Unit of retention time" help="In the file. Minutes become W4M's seconds. Automatic converts where the file names them.">
+            <option value="auto" selected="true">Automatic</option>
+            <option value="minutes">Minutes</option>
+            <option value="seconds">Seconds</option>
+        </param>
+    </xml>
     <xml name="ComparedMethods">
         <expand macro="ComparedMethods.methods" />
     </xml>

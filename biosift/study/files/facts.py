@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from biosift.core.text import tidy
+from biosift.core.text import MISSING, tidy
 from biosift.study.files.matching import ABSENT, match_ids
 from biosift.study.tables import Metadata
 
@@ -41,12 +41,12 @@ def extended(table: Metadata, ids: Sequence[str], facts: Facts) -> Metadata:
     def is_new(name: str, cells: list[str]) -> bool:
         at = own.get(name.casefold())
         pairs = zip(table.column(at or 0), cells, strict=True)
-        return not at or any(new != "NA" and tidy(new) != old for old, new in pairs)
+        return not at or any(new not in MISSING and tidy(new) != old for old, new in pairs)
 
     new = [fact for fact in looked_up(table.ids, ids, facts) if is_new(*fact)]
     if not new:
         return table
     names = distinct([*table.header, *(name for name, _ in new)])[len(table.header) :]
-    added = zip(*(cells for _, cells in new), strict=True)
+    added = zip(*([cell or "NA" for cell in cells] for _, cells in new), strict=True)
     rows = [[*row, *more] for row, more in zip(table.rows, added, strict=True)]
     return replace(table, header=[*table.header, *names], rows=rows)

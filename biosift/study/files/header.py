@@ -8,6 +8,7 @@ from statistics import mode
 
 from biosift.core.errors import InputError, quote
 from biosift.core.text import MISSING, as_numbers, tidy
+from biosift.study.files.cells import holds_text, is_number
 from biosift.study.files.sheet import Row, Sheet, empty
 from biosift.study.files.text import TOP_LINES, Line
 from biosift.study.files.words import ID
@@ -36,19 +37,24 @@ def with_header(
         width, at = _width(rows), 0
         while at < len(rows) - 2 and _is_title(rows[at], rows[at + 1], width, known_ids):
             at += 1
-        at += _rows_above(rows[at:], width) if is_matrix else 0
+        at += _rows_above(rows[at:], width) if is_matrix else _is_heading(rows[at:], known_ids)
     if at >= last - 1:
         raise empty(sheet.name)
     quotes_last_cell = top[-1].text(sheet.data).endswith('""')
     header = _complete(rows[at:], sheet, is_matrix=is_matrix, quotes_last_cell=quotes_last_cell)
     above = [row for row in rows[:at] if is_matrix and _describes_columns(row, len(header))]
     skipped = [row for row in rows[:at] if row not in above] + list(map(sheet.cells, body[last:]))
+    start = at + 1
+    may_be_units = not is_matrix and start < last - 1 and not rows[start][0].strip()
+    if may_be_units and not _has_ids(rows[start], known_ids):
+        skipped.append(rows[start])  # Units, under their columns' names.
+        start += 1
     texts = (" ".join(cell for cell in row if tidy(cell) not in MISSING) for row in skipped)
     return replace(
         sheet.noting(*(f"{sheet.name}: skipped the line {quote(t)}." for t in texts if t)),
         header=header,
         above=[(row + [""] * len(header))[: len(header)] for row in above],
-        body=body[at + 1 : last],
+        body=body[start:last],
         names_first_column=header[0] == rows[at][0] and bool(tidy(header[0])),
     )
 
@@ -74,7 +80,11 @@ def _complete(rows: Sequence[Row], sheet: Sheet, *, is_matrix: bool, quotes_last
         is_clear = quotes_last_cell
     else:
         return names
-    if not is_clear or tidy(names[0]) in ("", sheet.name) or len(names) < width - 1:
+    is_numbered = all(row[0].isdecimal() for row in rows[1:]) and any(
+        holds_text(row[1:2]) for row in rows[1:]
+    )
+    is_whole = tidy(names[0]) in ("", sheet.name) and not is_numbered
+    if not is_clear or is_whole or len(names) < width - 1:
         raise InputError(
             f"The header of {sheet.name} has one name fewer than its rows have cells.",
             "Name the last column, or the id column if the names are shifted to the left.",
@@ -116,6 +126,16 @@ def _rows_above(rows: Sequence[Row], width: int) -> int:
         if is_distinct(row) and (2 * texts >= width or names_ids(row[0])):
             return at
     return 0
+
+
+def _is_heading(rows: Sequence[Row], known_ids: Container[str]) -> bool:
+    """A few words over a metadata table's header, such as 'Clinical' over several columns."""
+    names = [sum(bool(cell.strip()) for cell in row) for row in rows[:2]]
+    return len(rows) > 2 and 2 * names[0] <= names[1] and not _has_ids(rows[1], known_ids)
+
+
+def _has_ids(row: Row, known_ids: Container[str]) -> bool:
+    return any(tidy(cell) in known_ids or is_number(cell) for cell in row)
 
 
 def _describes_columns(row: Row, width: int) -> bool:

@@ -16,7 +16,7 @@ from biosift.study.files.matching import ABSENT, match_ids
 from biosift.study.files.sheet import Sheet
 from biosift.study.files.text import TOP_LINES
 from biosift.study.files.w4m import for_features
-from biosift.study.files.words import FACT, ID, NAME, NUMBERING, Words
+from biosift.study.files.words import FACT, ID, NAME, NUMBERING, Words, names_rows
 
 _NAMES_AN_ORDER = re.compile(r"order|rank|position|^(run|injection|inj)$", re.IGNORECASE)
 
@@ -63,7 +63,7 @@ def _ranked(facts: Facts) -> list[int]:
             for at in others + texts[:1]
             if names[at] in ID or len(set(facts[at][1])) == len(facts[at][1])
         ] or [0]
-    if names[0] in FACT and not _names_rows(names[0]):
+    if names[0] in FACT and not names_rows(names[0]):
         return others + texts
     return [0, *others]
 
@@ -98,7 +98,7 @@ def metadata_ids(sheet: Sheet, *axes: Sequence[str]) -> int:
     best = [at for at in share if share[at] == max(share.values())]
     best = [at for at in best if len(set(columns[at])) == len(first)] or best
     # Any column of small numbers would fit numbered samples.
-    is_by_chance = all(map(str.isdecimal, ids)) and not _names_rows(sheet.names[best[0]])
+    is_by_chance = all(map(str.isdecimal, ids)) and not names_rows(sheet.names[best[0]])
     if share[best[0]] <= 0.5 or (best[0] and is_by_chance and not is_numbered):
         return 0 if len(set(first)) == len(first) else min(ID.find(sheet.names), default=0)
     pairing = match_ids(ids, columns[best[0]])
@@ -116,10 +116,6 @@ def metadata_ids(sheet: Sheet, *axes: Sequence[str]) -> int:
             f"If so, put {quote(rivals[0])} in its place. If not, name the first column 'id'.",
         )
     return best[-1] if is_numbered and not sheet.names_first_column else best[0]
-
-
-def _names_rows(name: str) -> bool:
-    return name in ID or name in NAME
 
 
 def _shared(ids: Sequence[str], column: Sequence[str]) -> int:

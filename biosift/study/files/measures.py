@@ -15,7 +15,7 @@ from biosift.study.files.layouts import TABLE, Layout
 from biosift.study.files.matching import loosely
 from biosift.study.files.sheet import Row, Sheet
 from biosift.study.files.text import TOP_LINES
-from biosift.study.files.words import FACT, ID, NUMBERING, REMARK, SUMMARY, Words
+from biosift.study.files.words import FACT, ID, NUMBERING, REMARK, SUMMARY, Words, names_rows
 
 _GLANCED_CELLS, _COMPARED = 100_000, 20
 
@@ -32,6 +32,13 @@ def listed_by(
     best = max((wanted.intersection(map(spell, cells)) for cells in columns), key=len, default=())
     is_most = 2 * len(best) >= min(len(wanted), len(table.body))
     return {at for at, key in enumerate(keys) if is_most and key in best}
+
+
+def label(row: Row, measures: Sequence[int]) -> str:
+    """What a row is called: its first word outside the measures, or else its first cell there."""
+    cells = [cell.strip() for cell in (*row[: measures[0]], *row[measures[-1] + 1 :])]
+    words = [cell for cell in cells if not is_number(cell) and not is_gap(cell)]
+    return next(filter(None, words + cells), "")
 
 
 @dataclass(frozen=True)
@@ -78,13 +85,14 @@ class Survey:
         metadata = [own for own in (self.samples, self.features) if own]
 
         def strip(at: int) -> edges.Strip:
-            row = [cell.strip() for cell in sheet.row(sheet.body[at])]
-            return next(filter(None, row[: columns[0]]), ""), [row[at] for at in columns]
+            row = sheet.row(sheet.body[at])
+            return label(row, columns), [row[at].strip() for at in columns]
 
         def first_measure(places: range) -> int:
             for at in places[:TOP_LINES]:
                 name, cells = strip(at)
                 is_fact = holds_text(cells) or name in (FACT if is_table else SUMMARY)
+                is_fact = is_fact or not (name or any(map(is_number, cells)))
                 if not is_fact or any(name in own.row_ids for own in metadata):
                     return at
             return places[0]
@@ -177,11 +185,10 @@ class Survey:
     def _starts_with_a_measure(self) -> bool:
         """The first column holds the ids, unless they plainly follow the measures."""
         names = self.sheet.names
-        if 0 in self.texts or names[0] in NUMBERING or names[0] in ID:
+        has_ids = 0 in self.texts or names[0] in NUMBERING or names_rows(names[0])
+        if has_ids or not self.sheet.names_first_column:
             return False
-        if 0 in self._listed:
-            return bool(self.texts)
-        return any(at > 1 and names[at] in ID for at in sorted(self.texts)[:1])
+        return any(0 in self._listed or names_rows(names[at]) for at in self.texts)
 
     def _without_sparse_text(self, run: list[int]) -> list[int]:
         """A column of remarks may be empty in every row of the glance."""

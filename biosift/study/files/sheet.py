@@ -140,7 +140,20 @@ def _sheet(name: str, tab: str, data: Content) -> Sheet:
         widths = [len(split(text, separator)) for text in top]
         joined = _join_quoted_lines(data, lines, separator, max(*widths[:2], mode(widths)))
         filled = [line for line in joined if not _is_blank(data, line)]
-    return Sheet(name, data, separator, filled, tab)
+    return Sheet(name, data, separator, _without_margin(data, filled, separator), tab)
+
+
+def _without_margin(data: Content, lines: list[Line], separator: str) -> list[Line]:
+    """A table need not start in a spreadsheet's first column, though its title may."""
+
+    def indent(line: Line) -> int:
+        text = data[line.start : line.stop]
+        return len(text) - len(text.lstrip(separator.encode()))
+
+    top = [line for line in lines[:TOP_LINES] if separator in line.text(data).strip(separator)]
+    if not (margin := min(map(indent, top), default=0)):
+        return lines
+    return [line._replace(start=line.start + min(margin, indent(line))) for line in lines]
 
 
 def split(text: str, separator: str) -> list[str]:

@@ -9,18 +9,20 @@ from biosift.core.arrays import Bools
 from biosift.core.errors import InputError, listing, quote
 from biosift.core.naming import named
 from biosift.core.text import MISSING, tidy
+from biosift.study.files.cells import is_gap
 from biosift.study.files.decimals import thousands_mark
 from biosift.study.files.facts import Facts, distinct, facts_of, looked_up
 from biosift.study.files.ids import counts_rows, row_ids
 from biosift.study.files.layouts import TABLE, spread_right
 from biosift.study.files.matching import Matrix
-from biosift.study.files.measures import Survey
+from biosift.study.files.measures import Survey, label
 from biosift.study.files.sections import pairs
 from biosift.study.files.sheet import Row, Sheet, refuse_repeats
 from biosift.study.files.values import Numbers, read_numbers
 from biosift.study.tables import SAMPLES
 
 UNLISTED = "Not taken for samples, as sampleMetadata does not list them:"
+_UNIT = re.compile(r"[(\[]?(\w+/\w+|[pnµμumk]?(M|g|mol)|%|ppm|a\.?u\.?|AU|min|s|years?)[)\]]?")
 _FILE_NUMBER = re.compile(r" \(?F\d+\)?$")  # Compound Discoverer's.
 
 
@@ -107,18 +109,20 @@ def _without_details(facts: Facts, ids: Sequence[str]) -> tuple[Facts, list[str]
 
 
 def _column_facts(rows: Sequence[Row], places: Sequence[int]) -> Facts:
-    """A row's name stands before the measures. Without one, it holds the classes' headings."""
+    """A row without a name holds units or classes, which may be written once for each run."""
     facts: Facts = []
     for row in rows:
-        name = next((cell for cell in map(tidy, row[: places[0]]) if cell not in MISSING), "")
-        written = row if name else spread_right(row)
-        cells = [written[at] for at in places]
+        name, cells = label(row, places), [row[at] for at in places]
+        if name in MISSING:
+            words = [cell for cell in map(tidy, cells) if not is_gap(cell)]
+            name = "unit" if all(map(_UNIT.fullmatch, words)) else "class"
+            cells = spread_right(cells) if len(set(words)) == len(words) else cells
         if name.casefold() == "factors" and ":" in "".join(cells):  # As in mwTab.
             factors = list(map(pairs, cells))
             for factor in dict.fromkeys(chain(*factors)):
                 facts.append((factor, [own.get(factor, "NA") for own in factors]))
-        elif any(map(str.strip, cells)):
-            facts.append((name or "class", cells))
+        elif not all(is_gap(cell.strip()) for cell in cells):
+            facts.append((name, cells))
     return facts
 
 

@@ -8,6 +8,7 @@ from biosift.core.errors import InputError, listing
 from biosift.core.naming import named
 from biosift.study.files.choices import Reading, chosen
 from biosift.study.files.layouts import TABLE, recognise
+from biosift.study.files.matching import loosely
 from biosift.study.files.measures import Survey, listed_by
 from biosift.study.files.metadata import readable
 from biosift.study.files.orientation import unclear_orientation
@@ -32,7 +33,9 @@ def sheet_of_measures(sheets: Sequence[Sheet], wanted: str) -> Sheet:
                 numeric[sheet.tab] = table
 
     def describes_another(own: Sheet) -> bool:
-        return any(listed_by(own, it.names[1:]) for it in numeric.values() if it is not own)
+        return any(
+            listed_by(own, it.names[1:], loosely) for it in numeric.values() if it is not own
+        )
 
     fits = [tab for tab, own in numeric.items() if not describes_another(own)]
     if len(fits) != 1:
@@ -51,9 +54,9 @@ def describing(survey: Survey, others: Sequence[Sheet]) -> list[Sheet]:
         if 2 * len(other.column_ids.intersection(columns)) > len(columns):
             continue  # The same measures again, such as before their normalisation.
         labels = (sheet.column(at) for at in sorted({0} | survey.texts)[:3])
-        if listed_by(other, columns):
+        if listed_by(other, columns, loosely):
             found.append((other, -1))
-        elif any(len(listed_by(other, ids)) * 2 > len(ids) for ids in labels):
+        elif any(len(listed_by(other, ids, loosely)) * 2 > len(ids) for ids in labels):
             found.append((other, 1))
     side = survey.choices.samples_in
     side = survey.layout.samples_in if side == "auto" else side

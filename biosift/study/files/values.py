@@ -22,6 +22,7 @@ from biosift.study.files.text import Line
 from biosift.study.tables import LARGEST_VALUE, check_size
 
 _BLOCK_CELLS = 1 << 17
+_LONG_ROW = 2000
 _LOW_VALUE = -1e101  # Marks a cell that was below a limit, until its block is read.
 _WORD = re.compile(rb"\t(?![+-]?[.,]?\d)([^\t]+)")
 
@@ -69,7 +70,7 @@ class _Parser:
         for cut in (self._cut_ends, self._cut_cells):
             others, rows = cut(lines)
             cells = b"\t".join([b"", *rows, b""])
-            if rows and all(row.count(b"\t") == width - 1 for row in rows):
+            if rows and all(_count_tabs(row) == width - 1 for row in rows):
                 numbers = None if self.gaps else _parse(cells)
                 if (numbers := self._with_gaps(cells) if numbers is None else numbers) is not None:
                     break
@@ -104,7 +105,7 @@ class _Parser:
             if len(head) != first + after + padding or "".join(head[first + after :]).strip():
                 return [], []
             others.append(head[: first + after])
-            texts.append(text.translate(to_tabs))
+            texts.append(text.translate(to_tabs) if to_tabs else text)
         return others, texts
 
     def _cut_cells(self, lines: Sequence[Line]) -> tuple[list[Row], list[bytes]]:
@@ -137,6 +138,13 @@ class _Parser:
             "Write a finite number without units, or NA for a missing value. If this is no "
             f"measure, set {named('first_measure')} or {named('last_measure')}.",
         )
+
+
+def _count_tabs(row: bytes) -> int:
+    """Along a long row, NumPy counts several times faster."""
+    if len(row) < _LONG_ROW:
+        return row.count(b"\t")
+    return int(np.count_nonzero(np.frombuffer(row, np.uint8) == ord("\t")))
 
 
 def _parse(cells: bytes, gaps: Sequence[str] = ()) -> Floats | None:

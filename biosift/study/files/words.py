@@ -71,6 +71,10 @@ _OF_FEATURES = re.compile(
 )
 
 
+def names_rows(name: str) -> bool:
+    return name in ID or name in NAME
+
+
 def leaning(names: Iterable[str]) -> int:
     """Positive if these are named like a sample's facts, negative if like a feature's."""
     folded = map(str.casefold, names)

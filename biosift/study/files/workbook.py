@@ -5,6 +5,7 @@ runs in a process of its own, with time and memory in proportion to the file.
 """
 
 import json
+import re
 import subprocess
 import sys
 import zipfile
@@ -28,9 +29,12 @@ def sheet_texts(path: Path, name: str) -> dict[str, str]:
     )
     try:
         unpacked = _unpacked_size(path)
-        if unpacked > budget:
-            raise too_large
-        script = Path(__file__).with_name("workbook_process.py")
+    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+        raise unreadable from None
+    if unpacked > budget:
+        raise too_large
+    script = Path(__file__).with_name("workbook_process.py")
+    try:
         done = subprocess.run(
             [sys.executable, "-P", script, path.absolute(), str(budget)],
             capture_output=True,
@@ -38,10 +42,9 @@ def sheet_texts(path: Path, name: str) -> dict[str, str]:
         )
     except subprocess.TimeoutExpired:
         raise too_large from None
-    except (zipfile.BadZipFile, NotImplementedError, ValueError):
-        raise unreadable from None
     if done.returncode:
-        raise too_large if done.returncode < 0 or b"MemoryError" in done.stderr else unreadable
+        is_full = done.returncode < 0 or re.search(b"MemoryError|limit exceeded", done.stderr)
+        raise too_large if is_full else unreadable
     texts, uncomputed = json.loads(done.stdout)
     if uncomputed:
         raise InputError(

@@ -14,6 +14,7 @@ pytestmark = pytest.mark.skipif(not browser.CHROMIUM, reason="Chromium is not on
 expect.set_options(timeout=60_000)
 
 DATA = ROOT / "test-data"
+EXPORT = "export_semicolons.csv"
 NEW_COHORT = ("cohort2_dataMatrix.tsv", "cohort2_sampleMetadata.tsv")
 
 
@@ -183,3 +184,39 @@ def test_an_extracted_workflow_never_takes_another_column(galaxy, new_study, tmp
         "A workflow needs columns by name. Set 'Choose the columns' to 'By name'"
     )
     assert "to tell case from control" in by_its_name["tool_stdout"]
+
+
+def test_a_semicolon_csv_reaches_the_signature_of_the_clean_tables(galaxy, new_study):
+    history, tables = new_study
+    clean = galaxy.run(history, "biosift_panel", tables | by_name("class"))
+    export = galaxy.api.datasets.show_dataset(galaxy.upload(history, DATA / EXPORT, "auto")["id"])
+    imported = f"Imported {EXPORT} (data {export['hid']})"
+    with browser.galaxy_page(galaxy, history) as page:
+        browser.open_form(page, "biosift_panel")
+        expect(browser.field(page, "dataMatrix_in")).to_contain_text("run biosift Import first")
+        browser.open_form(page, "biosift_import")
+        browser.choose(browser.field(page, "dataMatrix_in"), EXPORT)
+        page.locator("#execute").first.click()
+        page.locator(
+            '.content-item[data-state="ok"]', has_text=f"{imported}: dataMatrix"
+        ).wait_for()
+        assert "44 samples, 60 features" in browser.info_in_sight(page, f"{imported}: dataMatrix")
+        browser.open_form(page, "biosift_panel")
+        browser.fill_study(page, imported + ": {}")
+        page.locator("#execute").first.click()
+        browser.view(page, f"on {imported}: dataMatrix")
+    jobs = galaxy.api.jobs.get_jobs(history_id=history, tool_id="biosift_panel")
+    (job,) = (galaxy.finished(own["id"]) for own in jobs if own["id"] != clean["id"])
+    ours, theirs = (galaxy.text(own["outputs"]["signature"]) for own in (job, clean))
+    assert ours == theirs
+    assert len(ours.splitlines()) == 4
+
+
+def test_from_export_runs_from_its_page(galaxy):
+    history = galaxy.new_history("One export")
+    galaxy.upload(history, DATA / EXPORT, "auto")
+    results = run_with_defaults(galaxy, history, "from-export", {"Export": EXPORT})
+    assert sorted(name.rpartition(": ")[2] for name in results) == [
+        *("dataMatrix", "information", "model", "report"),
+        *("sampleMetadata", "signature", "variableMetadata"),
+    ]
