@@ -343,3 +343,13 @@ def test_real_exports_have_their_size_and_values(shared, files, options, size, f
     own = own.rename(columns=str.strip)
     wanted = matrix if matrix.columns[0] in own else matrix.T
     np.testing.assert_allclose(wanted, own[wanted.columns].astype(float), rtol=1e-14)
+
+
+@pytest.mark.parametrize(("word", "is_low"), [("<LOD", True), ("NA", False)])
+def test_a_value_below_the_limit_is_imputed_as_low(tmp_path, word, is_low):
+    rows = [list(row) for row in exports.CLASS_ROW]
+    rows[2][1] = word
+    imported(tmp_path, rows).write(tmp_path / "tables")
+    model = biosift.select(tmp_path / "tables", "anova", response="Label", folds=0).model
+    (fill,) = (feature.fill for feature in model.features if feature.id == "alanine")
+    assert (fill < VALUES[0, 1:].min()) == is_low

@@ -12,7 +12,7 @@ from biosift.core.settings import Preprocessing
 from biosift.stats.ranks import quantiles
 from biosift.study.cohort import Cohort
 from biosift.study.scale import Scale, recognise_scale
-from biosift.study.tables import LARGEST_VALUE
+from biosift.study.tables import BELOW_LIMIT, LARGEST_VALUE
 
 LOG_BASES = {"none": 0, "log10": 10, "log2": 2}
 EXCLUSIONS = ("", "all missing", "mostly missing", "all zero", "constant")
@@ -98,6 +98,8 @@ def prepare(raw: Cohort, settings: Preprocessing) -> Prepared:
     in_threads(survey, parts)
     gaps = raw.size - measured.sum(axis=1)
     is_low = _too_low(gaps, raw.size, middle) if settings.impute == "auto" else gaps < 0
+    if settings.impute == "auto" and BELOW_LIMIT in raw.annotations:  # The file said so.
+        is_low |= (raw.annotations[BELOW_LIMIT] >= 0) & (gaps > 0)
     fills[:] = np.where(is_low, _below(least, middle, gaps / raw.size, scale), middle)
     if settings.impute == "half-minimum":
         is_low, fills[:] = gaps > 0, least / 2

@@ -20,7 +20,7 @@ from biosift.study.quality import SampleQuality, judge_features, judge_samples
 from biosift.study.restated import restated_rows
 from biosift.study.samples import BLANK, POOL, sample_kinds, sample_levels
 from biosift.study.subjects import Subjects, find_subjects
-from biosift.study.tables import Study
+from biosift.study.tables import BELOW_LIMIT, Study
 
 FAILED = "failed"
 _PER_CENT = 2  # No one filters at a CV of 200% or more.
@@ -112,6 +112,8 @@ def make_design(
         values = values.take(members, axis=1)
         values[[*restated, *unsteady]] = np.nan
     annotated = {name: study.features.require(name, "group_column") for name in annotations}
+    if BELOW_LIMIT in study.features.columns:
+        annotated[BELOW_LIMIT] = study.features.require(BELOW_LIMIT, "variable_metadata")
     cohort = Cohort(
         values,
         outcome,
