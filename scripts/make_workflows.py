@@ -42,12 +42,14 @@ def workflow(path: Path) -> Json:
         label: given | {"format": given.get("format", list(_TABLE_FORMATS))}
         for label, given in source["inputs"].items()
     }
-    outputs, steps = {}, {}
+    outputs, steps, rare = {}, {}, Json()
     for label, given in source["steps"].items():
         steps[label], asked = _step(given)
-        inputs |= asked
+        # What only a message asks for must not hide the class column.
+        (rare if given["tool_id"] == "biosift_import" else inputs).update(asked)
         for output, result in given.get("results", {}).items():
             outputs[result] = {"outputSource": f"{label}/{output}"}
+    inputs |= rare
     _lay_out(inputs, steps)
     return {
         "class": "GalaxyWorkflow",

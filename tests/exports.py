@@ -111,6 +111,10 @@ BIOCRATES = [
         for (name, own), row in zip(METADATA[1:], VALUES.T.tolist(), strict=True)
     ),
 ]
+WITH_STATUS = [
+    [*row[:5], *(c for cell in row[5:] for c in (cell, f"{cell} Status" if at == 0 else "Valid"))]
+    for at, row in enumerate(BIOCRATES[1:])
+]
 LONG = [
     ["SampleID", "Group", "OlinkID", "UniProt", "LOD", "QC_Warning", "NPX"],
     *(

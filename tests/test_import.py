@@ -56,6 +56,7 @@ LAYOUTS = {
     "Compound Discoverer": (exports.DISCOVERER, {}, "Discoverer", NAMES, None, [MZ, SECONDS]),
     "DIA-NN": (exports.DIANN, {}, "DIA-NN", NAMES, None, []),
     "Biocrates": (exports.BIOCRATES, {}, "Biocrates", NAMES, "Group", []),
+    "Biocrates with a status": (exports.WITH_STATUS, {}, "Biocrates", NAMES, "Group", []),
     "long": (exports.LONG, {}, "long", NAMES, "Group", []),
     "mwTab": (exports.MWTAB, {}, "mwTab", NAMES, "Diet", [MZ]),
     "mzTab-M": (exports.MZTAB, {}, "mzTab-M", NUMBERS, "class", [MZ, SECONDS]),
@@ -87,6 +88,13 @@ def test_w4ms_names_and_where_the_other_columns_went(tmp_path):
     assert result.headline == (
         "Read an MS-DIAL alignment: 12 samples, 6 features, 2 classes in 'Class'."
     )
+    assert list(result.sample_metadata) == [
+        "Class",
+        "File type",
+        "injectionOrder",
+        "batch",
+        "sampleType",
+    ]
     facts = result.sample_metadata[["sampleType", "batch", "injectionOrder"]]
     assert facts[-3:].to_numpy().tolist() == [
         ["sample", "2", "3"],
@@ -140,6 +148,10 @@ ORDINARY = {
     ],
     "annotations": table({"id": NAMES, "RI": MZ, "odd number": MZ, "formula": "C6H12O6"}),
     "summaries": [*table({"id": NAMES}, after=MEANS), ["Total", *VALUES.sum(axis=0), "", ""]],
+    "group means": table({"id": NAMES, "p-value (t)": MZ}, after={"case_mean": MZ, "case_sd": MZ}),
+    "named like a long table": turned(
+        [*table({"Sample ID": NAMES}), ["Compound", *CLASSES], ["Height", *WAIST]]
+    ),
     "row numbers": table({"No.": NUMBERS, "Compound": NAMES}),
     "ids last": table({}, after={"Metabolite": NAMES}),
     "classes over the header": [["", "control", *[""] * 5, "case", *[""] * 5], *exports.PLAIN],
@@ -244,8 +256,11 @@ def test_a_choice_that_the_file_lacks_is_refused(tmp_path, option):
 
 def test_an_exports_columns_without_metadata_are_named_and_a_plain_matrix_is_refused(tmp_path):
     result = imported(tmp_path, exports.DISCOVERER, exports.METADATA[:-1])
+    assert list(result.sample_metadata["class"]) == [*CLASSES[:-1], "NA"]
+    assert "no class there: 'S12'." in result.finding
+    result = imported(tmp_path, ORDINARY["annotations"], exports.METADATA[:-1])
     assert list(result.data_matrix.columns) == SAMPLES[:-1]
-    assert "does not list them: 'S12'." in result.finding
+    assert "count as annotations: 'S12'." in result.finding
     with pytest.raises(InputError, match="lacks 1 sample of dataMatrix: 'S12'"):
         imported(tmp_path, exports.PLAIN, exports.METADATA[:-1])
 

@@ -16,8 +16,7 @@ from biosift.results.tsv import tsv
 from biosift.study.columns import is_technical
 from biosift.study.files import w4m
 from biosift.study.files.facts import Facts, distinct, facts_of
-from biosift.study.files.matching import KEPT
-from biosift.study.files.splitting import UNLISTED
+from biosift.study.files.matching import KEPT, UNLISTED
 from biosift.study.files.words import CLASS, REMARK, SAMPLE_TYPE
 from biosift.study.tables import FEATURES, MATRIX, SAMPLES, Metadata, Study
 

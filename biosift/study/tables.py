@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress
 from pathlib import Path
@@ -43,6 +43,11 @@ class Metadata:
 
     def column(self, position: int) -> list[str]:
         return [tidy(row[position]) for row in self.rows]
+
+    def with_ids(self, ids: Sequence[str]) -> "Metadata":
+        """With a row for each, of which nothing is known."""
+        padding = ["NA"] * len(self.columns)
+        return replace(self, rows=[*self.rows, *([name, *padding] for name in ids)])
 
     def locate(self, wanted: str) -> int | None:
         """A column's position, forgiving letter case, R's rewriting and a wrapper if one fits."""

@@ -24,66 +24,13 @@ inputs:
     position:
       left: 0
       top: 100
-  Sheet:
-    type: text
-    doc: The one with the measures, if a workbook has several.
-    optional: true
-    position:
-      left: 0
-      top: 200
-  Intensity block:
-    type: text
-    doc: Such as Raw abundance or LFQ intensity, if the file has several.
-    optional: true
-    position:
-      left: 0
-      top: 300
-  First measure:
-    type: text
-    doc: The name of the column, or row, at which the metadata has ended.
-    optional: true
-    position:
-      left: 0
-      top: 400
-  Last measure:
-    type: text
-    doc: The name of the column, or row, after which more metadata follows.
-    optional: true
-    position:
-      left: 0
-      top: 500
-  Id column:
-    type: text
-    doc: The column that names the file's rows. Its repeats get a number.
-    optional: true
-    position:
-      left: 0
-      top: 600
-  Samples are in:
-    type: text
-    doc: Automatic goes by the layout, the metadata's ids and the columns' names.
-    default: auto
-    restrictOnConnections: true
-    optional: false
-    position:
-      left: 0
-      top: 700
-  Unit of retention time:
-    type: text
-    doc: In the file. Minutes become W4M's seconds. Automatic converts where the file names them.
-    default: auto
-    restrictOnConnections: true
-    optional: false
-    position:
-      left: 0
-      top: 800
   Class column:
     type: text
     doc: The column of sampleMetadata to explain.
     optional: false
     position:
       left: 0
-      top: 900
+      top: 200
   Subject column:
     type: text
     doc: 'For replicates or pairs: samples that share this value stay on one side of every split. Without
@@ -91,14 +38,14 @@ inputs:
     optional: true
     position:
       left: 0
-      top: 1000
+      top: 300
   Covariate columns:
     type: text
     doc: Comma-separated, such as age,bmi. Each signature is compared with a model of these alone.
     optional: true
     position:
       left: 0
-      top: 1100
+      top: 400
   Logarithm:
     type: text
     doc: Automatic takes log10 of raw intensities, and leaves logged or scaled values alone.
@@ -107,28 +54,28 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1200
+      top: 500
   Case class:
     type: text
     doc: Needed when there are more than two classes. Given alone, all others are the control.
     optional: true
     position:
       left: 0
-      top: 1300
+      top: 600
   Control class:
     type: text
     doc: Of two classes, the default is the one named like a control, else the first in order.
     optional: true
     position:
       left: 0
-      top: 1400
+      top: 700
   Subset of the samples:
     type: text
     doc: As column=value, such as set=train. The others are left out.
     optional: true
     position:
       left: 0
-      top: 1500
+      top: 800
   Zeros:
     type: text
     doc: xcms and MZmine write 0 for a peak that they did not find.
@@ -137,7 +84,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1600
+      top: 900
   Missing values:
     type: text
     doc: Automatic tells, for each feature, values too low to detect from values lost at random.
@@ -146,7 +93,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1700
+      top: 1000
   Normalisation:
     type: text
     doc: Corrects each sample for its dilution, as urine needs.
@@ -155,7 +102,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1800
+      top: 1100
   Largest CV in the pools:
     type: float
     doc: Features that vary more are excluded. 30 and 0.3 both mean 30%; 0 keeps all.
@@ -163,7 +110,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1900
+      top: 1200
   Failed samples:
     type: text
     doc: Those with a small fraction of the usual signal, or of the usual detected features.
@@ -172,7 +119,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 2000
+      top: 1300
   Validation folds:
     type: int
     doc: The whole selection is repeated in each fold and scored on the samples left out. 0 turns validation
@@ -181,7 +128,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 2100
+      top: 1400
   Repeats of the folds:
     type: text
     doc: From 1 to 100. 'auto' deals them anew only while the result is in doubt.
@@ -189,7 +136,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 2200
+      top: 1500
   Label permutations:
     type: int
     doc: For an exact p-value, such as 999. At 0, they run only when the verdict needs them.
@@ -197,11 +144,64 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 2300
+      top: 1600
   Seed:
     type: int
     doc: The same seed gives the same tables.
     default: 123
+    optional: false
+    position:
+      left: 0
+      top: 1700
+  Sheet:
+    type: text
+    doc: The one with the measures, if a workbook has several.
+    optional: true
+    position:
+      left: 0
+      top: 1800
+  Intensity block:
+    type: text
+    doc: Such as Raw abundance or LFQ intensity, if the file has several.
+    optional: true
+    position:
+      left: 0
+      top: 1900
+  First measure:
+    type: text
+    doc: The name of the column, or row, at which the metadata has ended.
+    optional: true
+    position:
+      left: 0
+      top: 2000
+  Last measure:
+    type: text
+    doc: The name of the column, or row, after which more metadata follows.
+    optional: true
+    position:
+      left: 0
+      top: 2100
+  Id column:
+    type: text
+    doc: The column that names the file's rows. Its repeats get a number.
+    optional: true
+    position:
+      left: 0
+      top: 2200
+  Samples are in:
+    type: text
+    doc: Automatic goes by the layout, the metadata's ids and the columns' names.
+    default: auto
+    restrictOnConnections: true
+    optional: false
+    position:
+      left: 0
+      top: 2300
+  Unit of retention time:
+    type: text
+    doc: In the file. Minutes become W4M's seconds. Automatic converts where the file names them.
+    default: auto
+    restrictOnConnections: true
     optional: false
     position:
       left: 0

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 _LOW = r"< ?(L?LO[DQ]|[\d.,]*\d(e-?\d+)?)|BLO?[DQ]|BDL|below L?LO[DQ]|n\.?d\.?|N/?F"
-_UNKNOWN = r"n[./]?a\.?|nan|null|none|filtered|[-.\u2013\u2014]|#(N/A|DIV/0!|NUM!|VALUE!)"
+_UNKNOWN = r"n[./]?a\.?|nan|null|none|filtered|\\N|[-.\u2013\u2014]|#(N/A|DIV/0!|NUM!|VALUE!)"
 _GAP = re.compile(f"|{_LOW}|{_UNKNOWN}", re.IGNORECASE)
 _NUMBER = re.compile(r"\s*[+\-\u2212]?[.,]?\d[\d.,'\u2019\s]*([eE][+-]?\d+)?\s*")
 

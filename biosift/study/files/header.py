@@ -55,7 +55,7 @@ def with_header(
         header=header,
         above=[(row + [""] * len(header))[: len(header)] for row in above],
         body=body[start:last],
-        names_first_column=header[0] == rows[at][0] and bool(tidy(header[0])),
+        names_first_column=header == rows[at][: len(header)] and bool(tidy(header[0])),
     )
 
 

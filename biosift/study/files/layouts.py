@@ -10,6 +10,7 @@ from biosift.study.files.cells import is_number
 from biosift.study.files.header import with_header
 from biosift.study.files.sheet import Sheet
 from biosift.study.files.words import SUMMARY, Words
+from biosift.study.tables import MOST_SAMPLES
 
 _TOP_LINES, _FIRST_COLUMNS = 60, 100
 
@@ -38,7 +39,10 @@ class Layout:
     def fits(self, names: list[str]) -> bool:
         if self.marks:
             return all(Words(mark).find(names) for mark in self.marks)
-        return sum(bool(re.fullmatch(self.blocks, name, re.IGNORECASE)) for name in names) > 1
+        return sum(bool(self.block_of(name)) for name in names) > 1
+
+    def block_of(self, name: str) -> re.Match[str] | None:
+        return re.fullmatch(self.blocks, name, re.IGNORECASE) if self.blocks else None
 
 
 def spread_right(cells: list[str]) -> list[str]:
@@ -117,7 +121,7 @@ LONG = Layout(
 MWTAB = Layout("an mwTab file", ids=(".*",))
 MZTAB = Layout(
     "an mzTab-M file",
-    ids=("chemicalname", "smlid"),
+    ids=("chemicalname", "smlid", "identifier"),
     blocks=r"(?P<block>abundance_assay): (?P<id>.+)",
 )
 _BY_HEADER = (
@@ -140,7 +144,7 @@ _BY_HEADER = (
         "an MZmine feature list",
         marks=("rowid|rowmz", "rowmz|rowretentiontime"),
         ids=("rowid",),
-        after="row(id|mz|retentiontime)",
+        after="row(id|mz|retentiontime|ionmobility|ccs)|neutralmmass",
         blocks=_MZMINE_BLOCKS,
         rt_unit="minutes",
     ),
@@ -156,7 +160,7 @@ _BY_HEADER = (
         "a MetaboLights MAF",
         marks=("databaseidentifier", "metaboliteidentification"),
         ids=("metaboliteidentification", "databaseidentifier"),
-        after="metaboliteidentification|searchengine(score)?|smallmoleculeabundance.*",
+        after="metaboliteidentification|taxid|reliability|searchengine.*|smallmoleculeabundance.*",
         pads=True,
     ),
     Layout(
@@ -199,7 +203,17 @@ def recognise(sheet: Sheet) -> tuple[Layout, Sheet, list[Sheet]]:
         return MZTAB, *sections.read_mztab(sheet)
     layout, at = _find_header(sheet)
     sheet = with_header(replace(sheet, pads=layout.pads), at=at, is_matrix=True)
-    return layout, layout.arrange(sheet), []
+    sheet = layout.arrange(sheet)
+    return layout if _holds(layout, sheet) else TABLE, sheet, []
+
+
+def _holds(layout: Layout, sheet: Sheet) -> bool:
+    """Another table may have the same columns, or someone may have renamed the measures."""
+    if layout is LONG:
+        at = Words(layout.marks[0]).find(sheet.names)[0]
+        samples = [sheet.row(line)[at] for line in sheet.body[: MOST_SAMPLES + 1]]
+        return len(set(samples)) < len(samples)
+    return bool(layout.after) or any(map(layout.block_of, sheet.names))
 
 
 def _find_header(sheet: Sheet) -> tuple[Layout, int | None]:
@@ -207,7 +221,8 @@ def _find_header(sheet: Sheet) -> tuple[Layout, int | None]:
         cells = map(tidy, sheet.cells(line)[:_FIRST_COLUMNS])
         names = [cell for cell in cells if not is_number(cell) and cell not in MISSING]
         if _PROGENESIS.fits(names) and not sheet.cells(line)[0].strip():
-            return _PROGENESIS, at + 2
+            below = map(sheet.cells, sheet.body[at + 1 : at + 2])
+            return _PROGENESIS, at + 1 + sum(not row[0].strip() for row in below)
         if layout := next((own for own in _BY_HEADER if own.fits(names)), None):
             return layout, at
     return TABLE, None

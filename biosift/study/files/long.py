@@ -18,7 +18,7 @@ from biosift.study.files.splitting import Parts, gap_notes, read_cells
 from biosift.study.files.words import Words, leaning, plain
 from biosift.study.tables import check_size
 
-_OCCASION = Words("plate(id)?|batch|time(point)?|visit|day|replicate")
+_OCCASION = Words("plate(id)?|batch|time(point)?|visit|day|replicate|index")
 
 
 def split_long(survey: Survey) -> Parts:

@@ -15,10 +15,13 @@ from biosift.study.files.sheet import refuse_repeats
 from biosift.study.tables import Metadata, Study, check_size
 
 ABSENT = -1
+UNLISTED = "sampleMetadata does not list these"
 KEPT = "kept in the output"
 TURNED = "dataMatrix has samples in rows, so it was transposed."
 _LEAST_NUMBERED_ROWS = 8
-_FILE_NAME = re.compile(r"(.*[\\/])?(.+?)\.(mzx?ml|mzdata|raw|d|cdf|wiff2?|abf|dia)", re.IGNORECASE)
+_FILE_NAME = re.compile(
+    r"(.*[\\/])?(.+?)\.(mzx?ml|mzdata|raw|d|cdf|wiff2?|abf|dia)( \(F\d+\))?", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -107,10 +110,7 @@ def assemble(
         notes.append(
             f"Added to variableMetadata, from dataMatrix: {listing(sorted(absent), most=20)}."
         )
-        padding = ["NA"] * len(features.columns)
-        features = replace(
-            features, rows=[*features.rows, *([n, *padding] for n in sorted(absent))]
-        )
+        features = features.with_ids(sorted(absent))
         feature_rows = match_ids(matrix.row_ids, features.ids)
 
     feature_ids, feature_order = _sorted(feature_rows, features)

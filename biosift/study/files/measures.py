@@ -1,6 +1,5 @@
 """Which columns and rows of a sheet hold measures. The others hold facts."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,7 +14,16 @@ from biosift.study.files.layouts import TABLE, Layout
 from biosift.study.files.matching import loosely
 from biosift.study.files.sheet import Row, Sheet
 from biosift.study.files.text import TOP_LINES
-from biosift.study.files.words import FACT, ID, NUMBERING, REMARK, SUMMARY, Words, names_rows
+from biosift.study.files.words import (
+    FACT,
+    ID,
+    NUMBERING,
+    REMARK,
+    SUMMARY,
+    Words,
+    names_a_fact,
+    names_rows,
+)
 
 _GLANCED_CELLS, _COMPARED = 100_000, 20
 
@@ -72,10 +80,13 @@ class Survey:
 
         Those may be samples or annotations. Without a class, no analysis would use them.
         """
-        ids = self._block() or {at: self.sheet.names[at] for at in self._numbers()}
+        if ids := self._block():
+            return ids, []
+        ids = {at: self.sheet.names[at] for at in self._numbers()}
         places, facts = list(ids), self._annotations(min(ids))
         listed = {places[at] for at in listed_by(self.samples, [*ids.values()], loosely)}
-        if (self.layout is TABLE and not facts) or 2 * len(listed) <= len(ids):
+        are_samples = not facts if self.layout is TABLE else self.sheet.above
+        if are_samples or 2 * len(listed) <= len(ids):
             return ids, []
         return {at: ids[at] for at in sorted(listed)}, [ids[at] for at in ids if at not in listed]
 
@@ -116,8 +127,8 @@ class Survey:
 
     def _block(self) -> dict[int, str]:
         names, blocks = self.sheet.names, dict[str, dict[int, str]]()
-        for at, name in enumerate(names if self.layout.blocks else ()):
-            if found := re.fullmatch(self.layout.blocks, name, re.IGNORECASE):
+        for at, name in enumerate(names):
+            if found := self.layout.block_of(name):
                 blocks.setdefault(found["block"], {})[at] = found["id"]
         # Metadata that lists the columns by their whole names has chosen already.
         if whole := [at for own in blocks.values() if self._listed & {*own} for at in own]:
@@ -136,11 +147,15 @@ class Survey:
         names, listed = self.sheet.names, self._listed
         first, last = map(self._place, ("first_measure", "last_measure"))
         anchors = Words(self.layout.after).find(names) if self.layout.after else []
+        # Rows above the header have their names in the last column before the measures.
+        for row in self.sheet.above:
+            anchors += [at for at in FACT.find(row)[:1] if not "".join(row[:at]).strip()]
         start = max(anchors) + 1 if anchors else int(not self._starts_with_a_measure())
         span = range(start if first is None else first, len(names) if last is None else last + 1)
         numeric = [at for at in span if at in listed or at not in self.texts]
         numeric = [at for at in numeric if names[at] or not self._seems_empty(at)]
-        places = [at for at in numeric if at in listed or names[at] not in FACT]
+        numeric = [at for at in numeric if names[at] != (self.choices.id_column or None)]
+        places = [at for at in numeric if at in listed or not names_a_fact(names[at])]
         if first is not None:
             places = [at for at in numeric if at <= (last or max([first, *places[-1:]]))]
         elif places:
@@ -160,10 +175,15 @@ class Survey:
                 run = [at for at in run if min(listed) <= at <= max(listed)]
             return self._without_sparse_text(run)
         run = self._without_sparse_text(max(reversed(runs), key=len))
-        if self.layout is not TABLE or len(run) < 3:
+        is_split = 3 * len(run) <= 2 * len(places)
+        if self.layout is not TABLE:  # Each measure may have its status beside it.
+            return places if is_split else run
+        if len(run) < 3 and not is_split:
             return run
         while run[0] > 1 and run[3:] and not any(self._column(run[0])[1]):
             run = run[1:]  # An annotation that nobody filled in.
+        if is_split:
+            raise edges.unclear("first_measure", [names[at] for at in places])
         strips = list(map(self._column, run[:: len(run) // _COMPARED + 1]))
         facts = self._annotations(run[0])
         if not facts and self.samples:
@@ -171,7 +191,7 @@ class Survey:
         if not facts and edges.is_class(strips):
             return run[1:]
         runs_on = facts and edges.may_run_on(self._column(facts[-1]), strips)
-        if 3 * len(run) <= 2 * len(places) or runs_on or edges.is_odd(strips):
+        if runs_on or edges.is_odd(strips):
             raise edges.unclear("first_measure", [names[at] for at in places])
         if not has_end and edges.is_odd([self._column(run[-1]), *strips[-2::-1]]):
             raise edges.unclear("last_measure", [names[at] for at in run[::-1]])

@@ -4,11 +4,12 @@ from collections.abc import Container, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from biosift.core.errors import InputError, quote
+from biosift.core.errors import InputError, listing, quote
 from biosift.study.files import sections
 from biosift.study.files.facts import distinct
 from biosift.study.files.header import names_ids, with_header
 from biosift.study.files.ids import counts_rows, metadata_ids
+from biosift.study.files.matching import ABSENT, UNLISTED, match_ids
 from biosift.study.files.sheet import Sheet, refuse_repeats
 from biosift.study.tables import Metadata
 
@@ -52,6 +53,17 @@ def read_metadata(sheet: Sheet, *axes: Sequence[str]) -> tuple[Metadata, list[st
     header, *rows = ([row[own] for own in order] for row in (header, *sheet.rows))
     note = f"The ids of {sheet.name} are in its column {quote(header[0])}."
     return checked(replace(table, header=header, rows=rows)), [*sheet.notes, note]
+
+
+def with_unlisted(table: Metadata, samples: Sequence[str]) -> tuple[Metadata, list[str]]:
+    """A program exports every injection, and a study's metadata often omits pools and blanks."""
+    rows = zip(samples, match_ids(samples, table.ids), strict=True)
+    absent = [name for name, row in rows if row == ABSENT]
+    if not 0 < 2 * len(absent) < len(samples):
+        return table, []
+    return table.with_ids(absent), [
+        f"{UNLISTED}, so they have no class there: {listing(absent, 100)}."
+    ]
 
 
 def checked(table: Metadata) -> Metadata:

@@ -1,13 +1,13 @@
 """Whether a matrix has its samples in rows."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from biosift.core.arrays import Floats
 from biosift.core.errors import InputError
 from biosift.core.naming import named
 from biosift.stats.ranks import average_ranks
+from biosift.study.files.cells import is_gap
+from biosift.study.files.facts import Facts
 from biosift.study.files.splitting import Parts
 from biosift.study.files.words import REMARK, SUMMARY, leaning, plain
 
@@ -43,11 +43,12 @@ def has_samples_in_rows(parts: Parts) -> bool:
         return bool((by_names or by_levels) > 0)
     if by_names + by_levels:
         return bool(by_names + by_levels > 0)
-    cells = dict(parts.row_facts)[beside[0]] if len(beside) == 1 else []
-    if by_names or not 1 < len(set(cells)) <= len(cells) / 2:
+    if by_names or len(beside) + len(above) > 1 or (columns > rows) != bool(beside):
         raise unclear_orientation()
-    return True  # MetaboAnalyst's id and class.
+    return bool(beside)  # MetaboAnalyst's id and class.
 
 
-def _telling(facts: Sequence[tuple[str, object]]) -> list[str]:
-    return [name for name, _ in facts if name not in REMARK and name not in SUMMARY]
+def _telling(facts: Facts) -> list[str]:
+    """Remarks and totals may be of samples or of features."""
+    filled = (name for name, cells in facts if 2 * sum(map(is_gap, cells)) <= len(cells))
+    return [name for name in filled if name not in REMARK and name not in SUMMARY]

@@ -19,7 +19,7 @@ from biosift.study.files.layouts import LONG, TABLE, recognise
 from biosift.study.files.long import split_long
 from biosift.study.files.matching import TURNED, assemble
 from biosift.study.files.measures import Survey
-from biosift.study.files.metadata import metadata_sheet, read_metadata
+from biosift.study.files.metadata import metadata_sheet, read_metadata, with_unlisted
 from biosift.study.files.misplaced import (
     refuse_metadata_as_matrix,
     refuse_misplaced,
@@ -104,6 +104,9 @@ def _read(
         tables[sheet.name] = extended(
             tables[sheet.name], more.ids, facts_of(more.header, more.rows)
         )
+    if survey.layout is not TABLE and SAMPLES in tables:
+        tables[SAMPLES], said = with_unlisted(tables[SAMPLES], axes[0])
+        notes += said
     study = assemble(parts.matrix, tables.get(SAMPLES), tables.get(FEATURES), turn)
     if may_be_swapped:
         refuse_swapped_metadata(study, is_turned=TURNED in study.notes)

@@ -13,6 +13,7 @@ from biosift.study.tables import FEATURES, SAMPLES
 
 Records = Mapping[str, Mapping[str, str]]
 
+_ABUNDANCE = re.compile(r"(?:smallmolecule_)?abundance_(assay\[\d+\])")
 _DATA = re.compile(r"(MS|NMR)_(METABOLITE|BINNED)_DATA_START")
 
 
@@ -74,7 +75,8 @@ def read_mztab(sheet: Sheet) -> tuple[Sheet, list[Sheet]]:
         kinds[sheet.cells(line)[0].strip()].append(line._replace(start=rest or line.stop))
     about = {row[0].strip(): row[1].strip() for row in map(sheet.cells, kinds["MTD"]) if row[1:]}
     molecules = _table(sheet, kinds["SMH"][:1] + kinds["SML"]) if kinds["SMH"] else None
-    assays = re.findall(r"abundance_(assay\[\d+\])", " ".join(molecules.names if molecules else ()))
+    found = filter(None, map(_ABUNDANCE.fullmatch, molecules.names if molecules else ()))
+    assays = {own[1]: own[0] for own in found}
     if not molecules or not molecules.body or not assays:
         raise InputError(
             "This mzTab file has no abundances of small molecules by assay.",
@@ -82,7 +84,7 @@ def read_mztab(sheet: Sheet) -> tuple[Sheet, list[Sheet]]:
         )
     ids = {assay: about.get(assay, assay) for assay in assays}
     samples = {ids[assay]: _assay(about, assay) for assay in assays}
-    titles = {f"abundance_{assay}": f"abundance_assay: {name}" for assay, name in ids.items()}
+    titles = {assays[assay]: f"abundance_assay: {name}" for assay, name in ids.items()}
     molecules = replace(molecules, header=[titles.get(name, name) for name in molecules.names])
     facts = [_records(SAMPLES, samples)]
     if kinds["SFH"] and "SMF_ID_REFS" in molecules.names:

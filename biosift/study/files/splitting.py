@@ -14,14 +14,13 @@ from biosift.study.files.decimals import thousands_mark
 from biosift.study.files.facts import Facts, distinct, facts_of, looked_up
 from biosift.study.files.ids import counts_rows, row_ids
 from biosift.study.files.layouts import TABLE, spread_right
-from biosift.study.files.matching import Matrix
+from biosift.study.files.matching import UNLISTED, Matrix
 from biosift.study.files.measures import Survey, label
 from biosift.study.files.sections import pairs
 from biosift.study.files.sheet import Row, Sheet, refuse_repeats
 from biosift.study.files.values import Numbers, read_numbers
 from biosift.study.tables import SAMPLES
 
-UNLISTED = "Not taken for samples, as sampleMetadata does not list them:"
 _UNIT = re.compile(r"[(\[]?(\w+/\w+|[pnµμumk]?(M|g|mol)|%|ppm|a\.?u\.?|AU|min|s|years?)[)\]]?")
 _FILE_NUMBER = re.compile(r" \(?F\d+\)?$")  # Compound Discoverer's.
 
@@ -69,7 +68,7 @@ def split_sheet(survey: Survey, described: Sequence[Sheet]) -> Parts:
     notes = {
         f"No column names every row once. Ids were made: {listing(ids[:3])}...": at is None,
         f"The ids are from the column {quote(corner)}.": at,
-        f"{UNLISTED} {listing(unlisted, most=100)}.": unlisted,
+        f"{UNLISTED}, so they count as annotations: {listing(unlisted, most=100)}.": unlisted,
         f"Left out the other columns per sample: {listing(details, most=100)}.": details,
     }
     said = [*whole.notes, *filter(notes.get, notes), *gap_notes(numbers)]

@@ -42,10 +42,11 @@ def for_samples(facts: Facts) -> tuple[Facts, list[str]]:
             notes.append(f"{quote(facts[at][0])} is W4M's '{w4m}'.")
             facts[at] = (w4m, facts[at][1])
     names = [tidy(name) for name, _ in facts]
-    for at in SAMPLE_TYPE.find(names) + CLASS.find(names):
+    typed = sorted(SAMPLE_TYPE.find(names), key=lambda at: names[at] != "sampleType")
+    for at in typed + CLASS.find(names):
         types = list(map(_type, facts[at][1]))
         if {POOL, BLANK} & {*types} or {*map(plain, facts[at][1])} == {SAMPLE}:
-            if names[at] == "sampleType" and facts[at][1] == types:
+            if names[at] == "sampleType" and [*map(tidy, facts[at][1])] == types:
                 break
             facts = [("sampleType_old" if n == "sampleType" else n, cells) for n, cells in facts]
             notes.append(f"W4M's 'sampleType' follows from {quote(facts[at][0])}.")

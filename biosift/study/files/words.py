@@ -26,7 +26,7 @@ class Words:
 
 _SAMPLE = "sample|subject|patient|participant|individual|animal|mouse|donor"
 _FEATURE = "variable|feature|peak|ion|compound|metabolite|analyte|protein|gene|probe|lipid"
-_MZ = "(row|average|avg|precursor|reference)?(mz|moverz)(med|quant|value)?|(exp)?masstocharge"
+_MZ = "(row|average|avg|precursor|reference)?m(over)?z(med|quant)?|(exp)?masstocharge|quantmass"
 _RT = "(row|average|avg)?(rt|ret(ention)?time)(med)?(in)?(min(ute)?|sec(ond)?)?s?"
 _BATCH = "(analytical|correction)?batch(id|no|number)?"
 _ORDER = "(injection|inj|run|acquisition|analytical)order"
@@ -53,13 +53,17 @@ FACT = Words(
     f"({_SAMPLE}|{_FEATURE}|row|pubchem|kegg|hmdb|chebi)s?(c?id|idx|no|number|type|code)|id|idx",
     f"({_SAMPLE})s|subject|patient|index|unnamed\\d+",
     "dose|time(point)?|day|week|visit|plate|order|injection|replicate|pair|outcome|response|event",
-    "dilution|(npeaks|average|stdev)of.+",
+    "dilution|npeaksof.+",
     "(mz|rt)(min|max)|(neutral|exact|monoisotopic|calc|quant|pep)?(mass|mw)(da)?|molecularweight",
     "charge|ri|retentionindex|ccs|score|npeaks|peakidx|mslevel|pcgroup|isotopes?|adduct|formula",
     r"(adj)?[pq]val(ue)?|padj|fdr|anovap?|tstat|(max|log2?)?(fold(change)?|fc)|vip|(mean|sd)\d",
     "maxint|l?lo[dq]|uloq|qc(rsd|cv)|percmissing|missing(data)?freq|pubchem|cas|description",
 )
 
+_STATISTIC = re.compile(
+    r"(?<![a-z])(mean|average|avg|median|stdev|[pq].?value|fold.?change)(?![a-z])|[ _.](r?sd|cv)$",
+    re.IGNORECASE,
+)
 _OF_SAMPLES = re.compile(
     rf"{_SAMPLE}|class|group|batch|injection|treat|diagnos|status|condition|[gh]enotype|disease"
     r"|^(sex|gender|age|bmi|label)$"
@@ -69,6 +73,10 @@ _OF_FEATURES = re.compile(
     r"|hmdb|kegg|chebi|inchi|pathway|compound|metabolite|chemical|^gene|probe|pubchem|protein"
     r"|lipid|analyte|^peaks?$|^units?$|^datamatrix$"
 )
+
+
+def names_a_fact(name: str) -> bool:
+    return name in FACT or bool(_STATISTIC.search(name))
 
 
 def names_rows(name: str) -> bool:
