@@ -265,6 +265,11 @@ def test_an_exports_columns_without_metadata_are_named_and_a_plain_matrix_is_ref
         imported(tmp_path, exports.PLAIN, exports.METADATA[:-1])
 
 
+def test_a_matrix_without_ids_does_not_lose_its_first_sample(tmp_path):
+    with pytest.raises(InputError, match="no column of ids"):
+        imported(tmp_path, table({}))
+
+
 def test_an_exports_empty_and_repeated_names_are_made_distinct(tmp_path):
     rows = [list(row) for row in exports.MAF]
     rows[2][1], rows[3][1], rows[5][1] = "", "", "alanine"

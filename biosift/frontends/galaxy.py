@@ -105,7 +105,7 @@ def _column(samples: "Metadata", position: int, option: str) -> str:
         return NO_SUBJECTS
     if name not in samples.header[1:] or not name or not name.strip():
         fault = "does not exist" if name is None else "has no name"
-        fault = "holds the samples' ids" if position == 1 or name == samples.header[0] else fault
+        fault = "holds the samples' ids" if name == samples.header[0] else fault
         raise InputError(
             f"Column {position} {fault}.",
             f"As {named(option)}, choose one of: "

@@ -151,3 +151,19 @@ def test_resources_come_from_the_administrator(run, monkeypatch, environment, th
     monkeypatch.setattr(galaxy, "told", str)
     assert run({"study_name": "x"}, "out", "example") == 0
     assert given == {"threads": threads, "scheduler": scheduler}
+
+
+def test_a_listed_column_is_the_files_own_wherever_the_ids_are(tmp_path, run, capsys):
+    rows = [line.split("\t") for line in (DATA / "sampleMetadata.tsv").read_text().splitlines()]
+    moved = tmp_path / "moved.tsv"
+    moved.write_text("".join("\t".join(["", *row[1:], row[0]]) + "\n" for row in rows))
+    assert run(form(3, moved, method="anova"), tmp_path / "out") == 0
+    assert "to tell case from control" in capsys.readouterr().out
+    assert run(form(len(rows[0]) + 1, moved, method="anova"), tmp_path / "ids") == 2
+    assert "holds the samples' ids" in capsys.readouterr().err
+
+
+def test_another_tool_sends_the_user_to_import_for_a_choice(tmp_path, run, capsys):
+    filled = form(method="anova") | {"dataMatrix_in": str(DATA / "export_utf16.txt")}
+    assert run(filled, tmp_path / "out") == 2
+    assert "'Intensity block' in biosift Import" in capsys.readouterr().err

@@ -27,7 +27,7 @@ def is_class(strips: Sequence[Strip]) -> bool:
     """Whether the first holds codes: a few whole numbers that repeat, where the others vary."""
     first, *others = (cells for _, cells in strips)
     counts = Counter(cell for cell in first if not is_gap(cell))
-    has_codes = len(counts) > 1 and min(counts.values()) > 1 and _is_whole(first)
+    has_codes = len(counts) > 1 and min(counts.values()) > 1 and is_whole(first)
     return has_codes and mean(2 * len(set(cells)) > len(cells) for cells in others) > 0.5
 
 
@@ -36,8 +36,8 @@ def is_odd(strips: Sequence[Strip]) -> bool:
     (name, cells), *others = strips
     if _NO_SPECIMEN.search(name):
         return False
-    is_alone_whole = _is_whole(cells) and mean(_is_whole(own) for _, own in others) < 0.2
-    is_alone_in_words = not _has_digit(name) and _are_numbered(others[len(others) // 2 :])
+    is_alone_whole = is_whole(cells) and mean(is_whole(own) for _, own in others) < 0.2
+    is_alone_in_words = not has_digit(name) and _are_numbered(others[len(others) // 2 :])
     return (is_alone_whole and len(set(cells)) > 2) or is_alone_in_words or _is_astray(strips)
 
 
@@ -66,14 +66,14 @@ def _is_astray(strips: Sequence[Strip]) -> bool:
     return bool(agreement[0] < 0.3 and agreement.median() > 0.7)
 
 
-def _is_whole(cells: Sequence[str]) -> bool:
+def is_whole(cells: Sequence[str]) -> bool:
     return all(re.fullmatch(r"-?\d+([.,]0+)?", cell) or is_gap(cell) for cell in cells)
 
 
-def _has_digit(name: str) -> bool:
+def has_digit(name: str) -> bool:
     return any(map(str.isdecimal, name))
 
 
 def _are_numbered(strips: Sequence[Strip]) -> bool:
     names = [name for name, _ in strips if not _NO_SPECIMEN.search(name)]
-    return len(names) > 1 and mean(map(_has_digit, names)) >= 0.9
+    return len(names) > 1 and mean(map(has_digit, names)) >= 0.9

@@ -208,7 +208,9 @@ class Survey:
         has_ids = 0 in self.texts or names[0] in NUMBERING or names_rows(names[0])
         if has_ids or not self.sheet.names_first_column:
             return False
-        return any(0 in self._listed or names_rows(names[at]) for at in self.texts)
+        is_like_a_sample = edges.has_digit(names[0]) and not edges.is_whole(self._column(0)[1])
+        has_others = (0 in self._listed or names_rows(names[at]) for at in self.texts)
+        return is_like_a_sample or any(has_others)
 
     def _without_sparse_text(self, run: list[int]) -> list[int]:
         """A column of remarks may be empty in every row of the glance."""

@@ -45,7 +45,7 @@ def read_metadata(sheet: Sheet, *axes: Sequence[str]) -> tuple[Metadata, list[st
     ):
         raise InputError(f"{sheet.name}, line {line.number} has no id.", "Add one.")
     names_them = bool(at) or (sheet.names_first_column and names_ids(header[0]))
-    table = Metadata(sheet.name, header, sheet.rows, names_them, header)
+    table = Metadata(sheet.name, header, sheet.rows, names_them, [""] * sheet.margin + header)
     if not at:
         return checked(table), [*sheet.notes]
     has_numbers = counts_rows(header[0] * sheet.names_first_column, sheet.column(0))

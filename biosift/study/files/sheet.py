@@ -32,6 +32,7 @@ class Sheet:
 
     above: the rows over the header that say something of each column.
     pads: whether rows may lack their last, empty cells.
+    margin: the empty columns at the left, which the lines start after.
     """
 
     name: str
@@ -44,6 +45,7 @@ class Sheet:
     notes: Sequence[str] = ()
     names_first_column: bool = True
     pads: bool = False
+    margin: int = 0
 
     @classmethod
     def of_rows(cls, name: str, header: Row, rows: Iterable[Row]) -> "Sheet":
@@ -140,11 +142,12 @@ def _sheet(name: str, tab: str, data: Content) -> Sheet:
         widths = [len(split(text, separator)) for text in top]
         joined = _join_quoted_lines(data, lines, separator, max(*widths[:2], mode(widths)))
         filled = [line for line in joined if not _is_blank(data, line)]
-    return Sheet(name, data, separator, _without_margin(data, filled, separator), tab)
+    return _without_margin(Sheet(name, data, separator, filled, tab))
 
 
-def _without_margin(data: Content, lines: list[Line], separator: str) -> list[Line]:
+def _without_margin(sheet: Sheet) -> Sheet:
     """A table need not start in a spreadsheet's first column, though its title may."""
+    data, lines, separator = sheet.data, sheet.body, sheet.separator
 
     def indent(line: Line) -> int:
         text = data[line.start : line.stop]
@@ -152,8 +155,9 @@ def _without_margin(data: Content, lines: list[Line], separator: str) -> list[Li
 
     top = [line for line in lines[:TOP_LINES] if separator in line.text(data).strip(separator)]
     if not (margin := min(map(indent, top), default=0)):
-        return lines
-    return [line._replace(start=line.start + min(margin, indent(line))) for line in lines]
+        return sheet
+    body = [line._replace(start=line.start + min(margin, indent(line))) for line in lines]
+    return replace(sheet, body=body, margin=margin)
 
 
 def split(text: str, separator: str) -> list[str]:
