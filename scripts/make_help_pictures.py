@@ -4,9 +4,9 @@ import io
 import tempfile
 from pathlib import Path
 
-from matplotlib.figure import Figure
-from matplotlib.patches import Patch
-from matplotlib.transforms import Bbox
+from matplotlib.figure import Figure  # type: ignore[import-not-found]
+from matplotlib.patches import Patch  # type: ignore[import-not-found]
+from matplotlib.transforms import Bbox  # type: ignore[import-not-found]
 from PIL import Image
 
 import biosift

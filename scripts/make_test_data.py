@@ -53,7 +53,9 @@ def exports(study: Tables) -> dict[str, bytes]:
     ions = study.variable_metadata[:5]
     listed = pd.DataFrame({"row m/z": ions["mz"], "row retention time": ions["rt"] / 60}).round(4)
     blocks = [few.add_suffix(".mzML Peak area"), (few // 9).add_suffix(".mzML Peak height")]
-    mzmine = listed.join(blocks).to_csv(sep="\t", index_label="row ID", float_format="%.12g")
+    mzmine = pd.concat([listed, *blocks], axis=1).to_csv(
+        sep="\t", index_label="row ID", float_format="%.12g"
+    )
     with pd.ExcelWriter(book := io.BytesIO(), engine="xlsxwriter") as writer:
         writer.book.set_properties({"created": datetime(2020, 1, 1)})  # The same bytes each time.
         few.rename_axis("id").to_excel(writer, sheet_name="areas")
