@@ -37,7 +37,7 @@ def test_the_workflows_pass_the_linter_of_iwc(out):
     lint = [PLANEMO, "workflow_lint", "--iwc", "--fail_level", "warn", "--skip", "tool_ids"]
     done = subprocess.run([*lint, *folders], capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stdout
-    assert done.stdout.count("Tests appear structurally correct") == 3
+    assert done.stdout.count("Tests appear structurally correct") == 4
 
 
 def test_a_workflow_names_its_authors_and_where_to_install_its_tools_from(out):
