@@ -210,6 +210,7 @@ def test_words_for_a_gap_are_missing_values_and_the_low_ones_are_counted(tmp_pat
 CLINICAL = exports.with_rows(
     exports.CLASS_ROW[:1] + exports.CLASS_ROW[2:], ["diet", *CLASSES], AGES, ["waist", *WAIST]
 )
+AMONG_FACTS = exports.with_rows(exports.CLASS_ROW[:1] + exports.PLAIN[1:], ["waist", *WAIST], AGES)
 
 
 @pytest.mark.parametrize(
@@ -221,6 +222,7 @@ CLINICAL = exports.with_rows(
             {"first_measure": "alanine"},
         ),
         (CLINICAL, "--first-measure to one of: 'waist', 'alanine'", {"first_measure": "alanine"}),
+        (turned(AMONG_FACTS), "one of: 'waist', 'alanine'", {"first_measure": "alanine"}),
         (table({"id": NAMES, "drift time": MZ}), "measures begin", {"first_measure": "S01"}),
         (table({"id": NAMES}, after={"purity": MZ}), "measures end", {"last_measure": "S12"}),
         (exports.MZMINE, "--block: 'Peak area', 'Peak height'", {"block": "Peak area"}),
@@ -263,6 +265,17 @@ def test_an_exports_columns_without_metadata_are_named_and_a_plain_matrix_is_ref
     assert "count as annotations: 'S12'." in result.finding
     with pytest.raises(InputError, match="lacks 1 sample of dataMatrix: 'S12'"):
         imported(tmp_path, exports.PLAIN, exports.METADATA[:-1])
+
+
+def test_a_column_of_names_is_not_taken_for_classes(tmp_path):
+    centred = VALUES - VALUES.mean(axis=1, keepdims=True)
+    with pytest.raises(InputError, match="--samples-in"):
+        imported(tmp_path, table({"id": NUMBERS, "name": NAMES}, values=centred))
+
+
+def test_remarks_beyond_the_header_do_not_shift_the_samples(tmp_path):
+    with pytest.raises(InputError, match="one name fewer than its rows"):
+        imported(tmp_path, [exports.PLAIN[0], *([*row, "fine"] for row in exports.PLAIN[1:])])
 
 
 def test_a_matrix_without_ids_does_not_lose_its_first_sample(tmp_path):

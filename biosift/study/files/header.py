@@ -80,10 +80,11 @@ def _complete(rows: Sequence[Row], sheet: Sheet, *, is_matrix: bool, quotes_last
         is_clear = quotes_last_cell
     else:
         return names
-    is_numbered = all(row[0].isdecimal() for row in rows[1:]) and any(
-        holds_text(row[1:2]) for row in rows[1:]
-    )
-    is_whole = tidy(names[0]) in ("", sheet.name) and not is_numbered
+    # A header that starts with the ids' name is whole, unless row numbers stand before those.
+    is_numbered = all(row[0].isdecimal() for row in rows[1:])
+    has_names = any(holds_text(row[1:2]) for row in rows[1:])
+    is_whole = tidy(names[0]) in ("", sheet.name) and not (is_numbered and has_names)
+    is_whole = is_whole or (is_matrix and starts_with_ids and not is_numbered)
     if not is_clear or is_whole or len(names) < width - 1:
         raise InputError(
             f"The header of {sheet.name} has one name fewer than its rows have cells.",

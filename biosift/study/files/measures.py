@@ -15,6 +15,7 @@ from biosift.study.files.matching import loosely
 from biosift.study.files.sheet import Row, Sheet
 from biosift.study.files.text import TOP_LINES
 from biosift.study.files.words import (
+    ASIDE,
     FACT,
     ID,
     NUMBERING,
@@ -191,6 +192,8 @@ class Survey:
         if not facts and edges.is_class(strips):
             return run[1:]
         runs_on = facts and edges.may_run_on(self._column(facts[-1]), strips)
+        inside = (names[at] for at in set(range(run[0], run[-1])).difference(run, self.texts))
+        runs_on = runs_on or any(name in FACT and name not in ASIDE for name in inside)
         if runs_on or edges.is_odd(strips):
             raise edges.unclear("first_measure", [names[at] for at in places])
         if not has_end and edges.is_odd([self._column(run[-1]), *strips[-2::-1]]):

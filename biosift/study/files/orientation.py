@@ -9,7 +9,7 @@ from biosift.stats.ranks import average_ranks
 from biosift.study.files.cells import is_gap
 from biosift.study.files.facts import Facts
 from biosift.study.files.splitting import Parts
-from biosift.study.files.words import REMARK, SUMMARY, leaning, plain
+from biosift.study.files.words import ASIDE, leaning, plain
 
 _FEW_CELLS = 200  # Along each side: enough to see which way the levels differ.
 
@@ -43,12 +43,14 @@ def has_samples_in_rows(parts: Parts) -> bool:
         return bool((by_names or by_levels) > 0)
     if by_names + by_levels:
         return bool(by_names + by_levels > 0)
-    if by_names or len(beside) + len(above) > 1 or (columns > rows) != bool(beside):
+    # What is left can only be MetaboAnalyst's: ids, one fact with a few values, and measures.
+    facts = dict(parts.row_facts + parts.column_facts)
+    has_class = [1 < len(set(facts[name])) <= len(facts[name]) / 2 for name in beside + above]
+    if by_names or has_class != [True] or (corner and (columns > rows) != bool(beside)):
         raise unclear_orientation()
-    return bool(beside)  # MetaboAnalyst's id and class.
+    return bool(beside)
 
 
 def _telling(facts: Facts) -> list[str]:
-    """Remarks and totals may be of samples or of features."""
     filled = (name for name, cells in facts if 2 * sum(map(is_gap, cells)) <= len(cells))
-    return [name for name in filled if name not in REMARK and name not in SUMMARY]
+    return [name for name in filled if name not in ASIDE]

@@ -46,6 +46,7 @@ NAME = Words(f"({_SAMPLE}|{_FEATURE}|chemical|biochemical)s?(name|symbol)?|acces
 NUMBERING = Words(r"|x\d?|\d|unnamed\d+|no|nr|n|number|idx|index|row(no|number)?")
 MZ, RT, BATCH, ORDER, CLASS = map(Words, (_MZ, _RT, _BATCH, _ORDER, _CLASS))
 REMARK, SUMMARY = Words(_REMARK), Words(_SUMMARY)
+ASIDE = Words(_REMARK, _SUMMARY)  # May be of samples or of features, and stand anywhere.
 CLINICAL = Words(_CLINICAL)
 SAMPLE_TYPE = Words("(sample|file|injection)?type|qc")
 FACT = Words(
