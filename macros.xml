@@ -253,7 +253,7 @@ Which selector?
 You want                                                            Use
 =================================================================== ===========================
 A small signature that comes back in the next cohort (recommended)  biosift Panel
-Every differing feature; covariates; many classes; a tiny study     biosift ANOVA
+Every differing feature; a tiny study                               biosift ANOVA
 The published W4M method, with its tiers                            biosift Biosigner
 The best accuracy, when the signature's size does not matter        biosift Select: lasso or
                                                                     elastic net
@@ -267,6 +267,9 @@ Place in a W4M workflow
 
 xcms and CAMERA → Batch correction → Quality Metrics → Generic Filter → **this tool** → Generic
 Filter, annotation, biosift Predict
+
+The outcome may be two or more classes, or a number. For survival, choose the times and an event column.
+Biosigner, PPEA and RFE take two classes only.
 
 Give W4M's three tables; biosift Import makes them from an export or a spreadsheet.
 Galaxy fills each field with the newest dataset, so check them all. Pools,

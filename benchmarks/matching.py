@@ -31,6 +31,7 @@ def simulated_runs(seed: int, size: int = 2000) -> tuple[Ions, Ions, np.ndarray]
     level, knots = rng.normal(11, 1.8, size), np.cumsum(np.r_[0, rng.gamma(4, 1, 6)])
     warped = np.interp(place, np.linspace(0, 1, 7), knots / knots[-1])
     warped += rng.uniform(0.001, 0.004) * rng.standard_t(3, size)
+    warped += rng.normal(0, 0.015, size) * (rng.random(size) < rng.uniform(0, 0.2))
     old = Ions(mz * (1 + rng.normal(0, 2e-6, size)), 900 * place, level)
     new_mz = mz * (1 + rng.normal(rng.uniform(-8e-6, 8e-6), 2e-6, size))
     kept, new = (

@@ -147,6 +147,7 @@ def example(
     no_signal: bool | None = False,
     shuffle_labels: bool | None = False,
     cohort: int | None = 1,
+    new_run: bool | None = False,
 ) -> ExampleResult:
     """Simulate an LC-MS study with known truth.
 
@@ -178,6 +179,9 @@ def example(
         Shuffle the labels. The same study with its classes dealt out at random.
     cohort
         Cohort. Another number gives new samples with the same markers.
+    new_run
+        Measured in another run. Other feature ids, a shorter gradient, a mass offset and a
+        batch effect.
     """
 
 def import_study(
@@ -232,6 +236,9 @@ def predict(
     control: str | Iterable[str] | None = (),
     subject: str | None = "",
     subset: str | None = "",
+    align: Literal["auto", "none", "level", "features"] | None = "auto",
+    ppm: float | None = 30.0,
+    rt_tolerance: float | None = 0.0,
     models: str | Iterable[str] | None = (),
     sheet: str | None = "",
     block: str | None = "",
@@ -259,6 +266,14 @@ def predict(
         Subject column. Only if its name differs from the training one, or there was none.
     subset
         Subset of the samples. As column=value, such as set=train. The others are left out.
+    align
+        Align the intensities. Automatic corrects a clear shift of the overall level.
+        Aligning each feature assumes about the same share of cases as in training.
+    ppm
+        Largest mass difference, in ppm. For matching features by m/z and retention time.
+    rt_tolerance
+        Largest retention time difference. After the gradients are aligned, in the new
+        table's unit. At 0, it is learned.
     models
         Models to apply. Comma-separated names. The default is those that were selected.
     sheet
@@ -353,6 +368,7 @@ def select(
         0.9,
     ),
     max_components: int | None = 5,
+    features: str | Iterable[str] | None = (),
 ) -> SelectionResult:
     """Select features with one method, and validate the selection.
 
@@ -500,6 +516,9 @@ def select(
         fewer features.
     max_components
         For splsda. Most components.
+    features
+        For fixed. Features. Comma-separated ids or names, as from a paper or another
+        cohort.
     """
 
 def simulate(

@@ -36,7 +36,13 @@ def files() -> dict[str, bytes]:
         "cohort2_sampleMetadata.tsv": cohort2.sample_metadata,
         "cohort2_renamed_dataMatrix.tsv": cohort2.data_matrix.rename(renamed.to_dict()),
         "mapping.tsv": renamed.to_frame(),
+        "run2_dataMatrix.tsv": (run2 := _tables(cohort=2, new_run=True)).data_matrix,
+        "run2_variableMetadata.tsv": run2.variable_metadata,
     }
+    for kind in ("classes", "continuous", "survival"):
+        own = _tables(outcome=kind, classes=3, samples=60, effect=3.5)
+        tables[f"{kind}_dataMatrix.tsv"] = own.data_matrix
+        tables[f"{kind}_sampleMetadata.tsv"] = own.sample_metadata
     frames = biosift.study_from_frames(*vars(study).values())
     panel = biosift.select(frames, "panel", response="class", log="log10")
     return {name: tsv(table, 12) for name, table in tables.items()} | {
@@ -68,7 +74,7 @@ def exports(study: Tables) -> dict[str, bytes]:
 
 
 def _tables(**options: Any) -> Tables:
-    return biosift.example(samples=40, features=60, effect=2.5, **options).tables
+    return biosift.example(**{"samples": 40, "features": 60, "effect": 2.5} | options).tables
 
 
 if __name__ == "__main__":

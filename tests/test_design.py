@@ -1,5 +1,6 @@
 """Which samples are compared, and the options' refusals."""
 
+import msgspec
 import numpy as np
 import pandas as pd
 import pytest
@@ -53,7 +54,8 @@ def test_pools_blanks_and_unclassed_samples_are_left_out_and_kept():
     result = select(matrix, samples, folds=2)
     assert list(result.sample_metadata["group_fold"].isna()) == [True] * 4 + [False] * 36
     assert list(result.quality["left_out"][:5]) == ["no class", "pool", "blank", "pool", ""]
-    assert result.model == select(matrix.iloc[:, 4:], samples.iloc[4:], folds=2).model
+    plain = select(matrix.iloc[:, 4:], samples.iloc[4:], folds=2).model
+    assert msgspec.structs.replace(result.model, cautions=[]) == plain
 
 
 def test_a_sample_without_any_value_is_left_out():

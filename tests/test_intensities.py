@@ -311,7 +311,7 @@ def test_the_model_knows_each_features_name_mass_and_time():
     )
     model = select(matrix, samples, "panel", variables, folds=0).model
     assert [(f.name, f.mz, f.rt) for f in model.features] == [("x", 1.5, 2.5), ("x", 1.5, None)]
-    assert_allclose([own.level for own in model.reference], matrix.median(axis=1))
+    assert_allclose([own.level for own in model.reference], matrix.iloc[2:].median(axis=1))
 
 
 def test_logarithms_with_a_long_tail_of_intense_features_are_not_logged_again():

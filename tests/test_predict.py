@@ -59,12 +59,12 @@ def test_training_samples_processed_anew_are_pointed_out(model):
     assert codes(predict(model, matrix.round(2), samples, "")) == ["training_ids"]
 
 
-def test_one_feature_in_other_units_is_pointed_out_and_not_validated(model):
+def test_one_feature_in_other_units_is_pointed_out_and_withholds_the_calls(model):
     matrix, samples = frames(seed=1)
     matrix.loc["f00"] *= 1000
     assert codes(predict(model, matrix, samples)) == ["other_scale"]
     lasso = select(*frames(), "lasso", folds=0).model
-    assert predict(lasso, matrix, samples).performance.at["lasso", "verdict"] == "not_validated"
+    assert predict(lasso, matrix, samples).sample_metadata["group_lasso_prediction"].isna().all()
 
 
 def test_a_marker_that_is_zero_throughout_is_pointed_out():
@@ -73,7 +73,9 @@ def test_a_marker_that_is_zero_throughout_is_pointed_out():
     model = select(matrix, samples, folds=0).model
     new = np.exp(frames(seed=1, shifts=(3, -3, 3))[0])
     new.loc["f00"] = 0
-    assert codes(predict(model, new)) == ["undetected"]
+    assert codes(predict(model, new)) == ["absent"]
+    matrix.iloc[0, :18] = 0  # Where training lacked it in most controls, the zeros may be true.
+    assert "undetected" in codes(predict(select(matrix, samples, folds=0).model, new))
 
 
 def test_labels_saved_as_decimals_are_the_same_classes():
@@ -165,9 +167,13 @@ def test_other_tiers_are_applied_on_request():
     ]
 
 
-def test_an_empty_model_is_refused():
-    with pytest.raises(InputError, match="its selection was empty"):
-        predict(select(*frames(shifts=()), folds=0).model, frames()[0])
+def test_an_empty_model_has_nothing_to_apply(tmp_path):
+    result = predict(select(*frames(shifts=()), folds=0).model, *frames())
+    assert result.finding.startswith("Nothing to apply")
+    assert "sampleMetadata.tsv" in [
+        result.write(tmp_path),
+        *(path.name for path in tmp_path.iterdir()),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -236,17 +242,21 @@ def test_blanks_filed_under_a_class_are_not_its_samples(model, named):
 def test_a_model_of_blanks_is_judged_on_blanks():
     tables = [with_blanks(*frames(seed), group="blank") for seed in (0, 1)]
     model = select(*tables[0], folds=0, case="blank").model
-    assert predict(model, *tables[1]).performance.at["panel", "heldout_cases"] == 20
+    assert (
+        predict(model, tables[1][0] + 0.01, tables[1][1]).performance.at["panel", "heldout_cases"]
+        == 20
+    )
 
 
 def test_a_feature_that_only_uncounted_samples_have_is_absent(model):
     matrix, samples = frames(seed=1)
     matrix.loc["f00", samples["group"] == "ill"] = np.nan
-    with pytest.raises(InputError, match="no values for 1 feature of the model: 'f00'"):
-        predict(model, matrix, samples, subset="group=ill")
+    assert (
+        predict(model, matrix, samples, subset="group=ill").matches.at["f00", "matched_by"]
+        == "absent"
+    )
     matrix.loc["f00"] = np.nan
-    with pytest.raises(InputError, match="no values for 1 feature of the model: 'f00'"):
-        predict(model, *with_blanks(matrix, samples))
+    assert predict(model, *with_blanks(matrix, samples)).matches.at["f00", "matched_by"] == "absent"
 
 
 def test_blanks_do_not_hide_reprocessed_training_samples(model):

@@ -1,6 +1,7 @@
 """Any valid study survives writing and reading; a mangled file never crashes."""
 
 import json
+import re
 from contextlib import suppress
 
 import numpy as np
@@ -114,7 +115,7 @@ def assert_predicts_or_refuses(path, content, study):
     with suppress(InputError):
         result = biosift.predict(study, path, threads=1)
         assert len(result.sample_metadata) == 40
-        assert "predicts" in result.finding
+        assert re.search("predicts|ranks|Nothing to apply", result.finding)
 
 
 @settings(max_examples=100)

@@ -94,7 +94,7 @@ def test_a_solver_that_gives_up_says_so(method, monkeypatch):
     assert codes(select(*frames(), method, folds=2)) == []
     compiled = path._path
     monkeypatch.setattr(svm, "_MOST_STEPS", 2)
-    monkeypatch.setattr(path, "_path", lambda *given: compiled(*given[:5], 0.0, *given[6:]))
+    monkeypatch.setattr(path, "_path", lambda *given: compiled(*given[:6], 0.0, *given[7:]))
     assert codes(select(*frames(), method, folds=2)) == ["no_convergence"]
 
 

@@ -201,7 +201,8 @@ def test_the_effect_counts_a_subject_once():
 def test_substitutes_are_the_closest_features_with_their_correlations():
     matrix, samples = frames(shifts=(3,))
     matrix.loc["f09"] = matrix.loc["f00"] + matrix.loc["f09"]
-    row = select(matrix, samples, "anova", folds=0).signature.loc["f00"]
+    assert select(matrix, samples, "anova", folds=0).signature.at["f00", "substitutes"] == ""
+    row = select(matrix, samples, "fixed", features="f00", folds=0).signature.loc["f00"]
     expected = matrix.loc["f00"].corr(matrix.loc["f09"], method="spearman")
     assert (row["substitutes"], row["substitute_correlations"]) == ("f09", f"{expected:.2f}")
     assert row["direction"] == "up"

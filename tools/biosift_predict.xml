@@ -11,8 +11,9 @@
         <param argument="--model" type="data" format="json" label="Model" help="The model output of a biosift selector."/>
         <expand macro="data_matrix"/>
         <param name="sampleMetadata_in" type="data" format="tabular,tsv,csv" optional="true" label="Sample metadata" help="If it has the class column, the predictions are scored against it."/>
-        <param argument="--mapping" type="data" format="tabular,tsv,csv" optional="true" label="Mapping table" help="Only if the new cohort names its features differently. Two columns: the model's ids, and the new ones."/>
-        <section name="samples" title="Classes, samples and models">
+        <param name="variableMetadata_in" type="data" format="tabular,tsv,csv" optional="true" label="Variable metadata" help="Give it if this cohort was processed on its own: its names, or m/z and retention times, find the model's features under their new ids."/>
+        <param argument="--mapping" type="data" format="tabular,tsv,csv" optional="true" label="Mapping table" help="Overrides the automatic matching. Two columns: the model's ids, and the new ones."/>
+        <section name="samples" title="Classes, samples, matching and models">
             <expand macro="Predicting"/>
         </section>
     </inputs>
@@ -37,9 +38,21 @@
                 <has_text text="class_panel_prediction"/>
                 <has_line_matching expression="\w+\tsample\t(case|control)\t.*\t\1" min="36"/>
             </expand>
-            <output_collection name="figures" type="list" count="2">
+            <output_collection name="figures" type="list" count="4">
                 <expand macro="test_picture" name="roc"/>
             </output_collection>
+        </test>
+        <!-- Another run: other ids, gradient and level. -->
+        <test expect_num_outputs="6">
+            <param name="model" value="model.json" ftype="json"/>
+            <expand macro="test_tables" matrix="run2_dataMatrix.tsv" samples="cohort2_sampleMetadata.tsv"/>
+            <param name="variableMetadata_in" value="run2_variableMetadata.tsv" ftype="tabular"/>
+            <expand macro="test_contents" of="performance">
+                <has_line_matching expression="panel\t3\tvalidated\t(0\.9|1).*"/>
+            </expand>
+            <expand macro="test_contents" of="information">
+                <has_text text="3 matched by m/z and retention time"/>
+            </expand>
         </test>
         <!-- Other feature ids, and no labels. -->
         <test expect_num_outputs="5">
@@ -73,12 +86,10 @@ Place in a W4M workflow
 
 biosift Panel, or another selector, on the first cohort → **this tool** on the second
 
-Process both cohorts alike, and give the new intensities on the scale that the selector was given:
-the model takes the logarithm and fills in missing values by itself. The report warns if the scales
-seem to differ.
-
-Features are matched by id. When xcms has run separately on the two cohorts, the same ion may have
-two names, such as M141T605 and M141T607. Give a mapping table with one such pair on each line.
+Give the whole matrix, with its variable metadata. Features are found by id, then by name, then by m/z
+and retention time, even on another gradient. A substitute stands in for an absent one, and the report
+says what that costs. A shift of the overall level is corrected. If the features are still on another
+scale, the samples are only ranked, until you align each feature.
 
 Reading the outputs
 -------------------
@@ -92,6 +103,9 @@ sampleMetadata
 performance
     Balanced accuracy, AUC, sensitivity, specificity and predictive values, with 95% intervals. It
     needs sample metadata, and is empty if no sample has a known class.
+
+matches, effects
+    Among the detailed tables: what stood for each feature, and its effect in both cohorts.
 
 @HELP_SHARED_OUTPUTS@
     ]]></help>

@@ -98,6 +98,7 @@ lasso       Regression with an L1 penalty. Of correlated features, it tends to k
 elastic-net With L1 and L2 penalties. It keeps correlated features together.
 ridge       Ranks and predicts, but keeps every feature.
 pam         Nearest shrunken centroids.
+fixed       Fits and validates a list of features that you bring, as from a paper.
 vip         The features whose importance in a PLS-DA passes a threshold. This selects some
             features even from noise, so read the verdict.
 rfe         Recursive feature elimination with PLS-DA, random forest or SVM.

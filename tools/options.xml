@@ -330,6 +330,14 @@
     <xml name="Splsda.max_components">
         <param argument="--max-components" type="integer" value="5" min="1" max="10" label="Most components" />
     </xml>
+    <xml name="Fixed">
+        <expand macro="Fixed.features" />
+    </xml>
+    <xml name="Fixed.features">
+        <param argument="--features" type="text" value="" optional="true" label="Features" help="Comma-separated ids or names, as from a paper or another cohort.">
+            <sanitizer sanitize="false" />
+        </param>
+    </xml>
     <xml name="Reading">
         <expand macro="Reading.sheet" />
         <expand macro="Reading.block" />
@@ -394,6 +402,7 @@
             <option value="vip">vip: a threshold on PLS-DA's variable importance</option>
             <option value="rfe">rfe: recursive feature elimination</option>
             <option value="splsda">splsda: sparse PLS-DA</option>
+            <option value="fixed">fixed: a list of features that you bring</option>
         </param>
     </xml>
     <xml name="Simulating">
@@ -506,6 +515,7 @@
             <option value="vip">vip: a threshold on PLS-DA's variable importance</option>
             <option value="rfe">rfe: recursive feature elimination</option>
             <option value="splsda">splsda: sparse PLS-DA</option>
+            <option value="fixed">fixed: a list of features that you bring</option>
             <option value="anova:adjustment=none">anova with no correction for multiple tests</option>
             <option value="anova:fdr=0.2">anova that allows 20% of false discoveries</option>
         </param>
@@ -517,6 +527,9 @@
         <expand macro="Predicting.control" />
         <expand macro="Predicting.subject" />
         <expand macro="Predicting.subset" />
+        <expand macro="Predicting.align" />
+        <expand macro="Predicting.ppm" />
+        <expand macro="Predicting.rt_tolerance" />
         <expand macro="Predicting.models" />
     </xml>
     <xml name="Predicting.response">
@@ -553,6 +566,20 @@
             <sanitizer sanitize="false" />
         </param>
     </xml>
+    <xml name="Predicting.align">
+        <param argument="--align" type="select" label="Align the intensities" help="Automatic corrects a clear shift of the overall level. Aligning each feature assumes about the same share of cases as in training.">
+            <option value="auto" selected="true">Automatic</option>
+            <option value="none">Not at all</option>
+            <option value="level">The overall level</option>
+            <option value="features">Each feature</option>
+        </param>
+    </xml>
+    <xml name="Predicting.ppm">
+        <param argument="--ppm" type="float" value="30.0" min="0.1" max="10000" label="Largest mass difference, in ppm" help="For matching features by m/z and retention time." />
+    </xml>
+    <xml name="Predicting.rt_tolerance">
+        <param argument="--rt-tolerance" type="float" value="0.0" min="0" max="100000" label="Largest retention time difference" help="After the gradients are aligned, in the new table's unit. At 0, it is learned." />
+    </xml>
     <xml name="Predicting.models">
         <param argument="--models" type="text" value="" optional="true" label="Models to apply" help="Comma-separated names. The default is those that were selected.">
             <sanitizer sanitize="false" />
@@ -572,6 +599,7 @@
         <expand macro="Example.no_signal" />
         <expand macro="Example.shuffle_labels" />
         <expand macro="Example.cohort" />
+        <expand macro="Example.new_run" />
     </xml>
     <xml name="Example.seed">
         <param argument="--seed" type="integer" value="123" min="0" max="2147483647" label="Seed" help="The same seed gives the same tables." />
@@ -621,6 +649,9 @@
     <xml name="Example.cohort">
         <param argument="--cohort" type="integer" value="1" min="1" max="1000" label="Cohort" help="Another number gives new samples with the same markers." />
     </xml>
+    <xml name="Example.new_run">
+        <param argument="--new-run" type="boolean" checked="false" label="Measured in another run" help="Other feature ids, a shorter gradient, a mass offset and a batch effect." />
+    </xml>
     <xml name="any_method">
         <conditional name="selector">
             <param name="method" label="Method" type="select">
@@ -635,6 +666,7 @@
                 <option value="vip">vip: a threshold on PLS-DA's variable importance</option>
                 <option value="rfe">rfe: recursive feature elimination</option>
                 <option value="splsda">splsda: sparse PLS-DA</option>
+                <option value="fixed">fixed: a list of features that you bring</option>
             </param>
             <when value="panel">
                 <expand macro="Panel" />
@@ -669,6 +701,9 @@
             <when value="splsda">
                 <expand macro="Splsda" />
             </when>
+            <when value="fixed">
+                <expand macro="Fixed" />
+            </when>
         </conditional>
     </xml>
     <xml name="method_without_a_tool">
@@ -681,6 +716,7 @@
                 <option value="vip">vip: a threshold on PLS-DA's variable importance</option>
                 <option value="rfe">rfe: recursive feature elimination</option>
                 <option value="splsda">splsda: sparse PLS-DA</option>
+                <option value="fixed">fixed: a list of features that you bring</option>
             </param>
             <when value="lasso">
                 <expand macro="Lasso" />
@@ -702,6 +738,9 @@
             </when>
             <when value="splsda">
                 <expand macro="Splsda" />
+            </when>
+            <when value="fixed">
+                <expand macro="Fixed" />
             </when>
         </conditional>
     </xml>

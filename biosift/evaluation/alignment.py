@@ -15,7 +15,7 @@ MANY_SAMPLES = 8  # Fewer say little about a feature's spread, or whether it was
 LEAST_LANDMARKS = 10
 _DECILES = 2.563  # Standard deviations from the lowest decile to the highest.
 _CLEAR, _NOTABLE = 4.5, 0.05  # A shift of the level, in standard errors and in logarithms.
-_SCATTER = (0.15, 2.2)  # Of the landmarks, against that in training.
+_SCATTER = (0.35, 2.2)  # Of the landmarks, against that in training.
 _SPREAD_FACTOR = 4
 _OFF, _MOST_MIX = 0.55, 2  # In standard deviations: of the features, and of the outcome.
 
@@ -42,7 +42,8 @@ def overall_level(
     error = model.levels.sd * np.sqrt(1 / len(levels) + 1 / max(sum(model.strata), 1))
     is_due = align == "level" or (align == "auto" and abs(shift) > max(_CLEAR * error, _NOTABLE))
     relative = ratio(scatter, model.levels.scatter, 1)
-    return Level(shift * is_due, len(reference), not _SCATTER[0] < relative < _SCATTER[1])
+    scatters = bool(relative > _SCATTER[1] or (is_due and relative < _SCATTER[0]))
+    return Level(shift * (is_due and (align == "level" or not scatters)), len(reference), scatters)
 
 
 def moments(preparation: Preparation, spreads: Floats) -> tuple[Floats, Floats]:

@@ -157,10 +157,9 @@ def _measure(
     )
     raw = preparation.normalised(whole[:count], preparation.levels(whole))
     raw = raw / np.exp(level.shift) if scale.is_raw else raw - level.shift
-    # In a few samples a feature may be missing by chance; in many, it was not measured.
-    is_present = (rows[:count] >= 0) & ~(
-        np.isnan(raw[:, kept]).all(axis=1) & (kept.sum() >= MANY_SAMPLES)
-    )
+    # A feature that none of many samples has was not measured, unless it was often too low to be.
+    is_lost = np.isnan(raw[:, kept]).all(axis=1) & [own.fill >= own.spread[0] for own in features]
+    is_present = (rows[:count] >= 0) & ~(is_lost & (kept.sum() >= MANY_SAMPLES))
     moments = alignment.moments(preparation, np.array([own.spread for own in features]))
     stand_ins, off = StandIns.choose(features, is_present, *moments), np.zeros(count)
     if settings.align == "features":

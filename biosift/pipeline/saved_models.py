@@ -17,7 +17,7 @@ from biosift.outcomes.base import Outcome
 from biosift.study.tables import LARGEST_VALUE
 
 _LONGEST_FORMULA = 30
-_DISTINCT = 0.95
+_TELLING_FEATURES, _DISTINCT = 3, 0.9
 
 Value = Annotated[float, Meta(ge=-LARGEST_VALUE, le=LARGEST_VALUE)]
 Weight = Annotated[float, Meta(ge=-1e200, le=1e200)]
@@ -57,11 +57,12 @@ class _Saved(Struct, frozen=True, kw_only=True, tag_field="kind"):
         return len(self.trained_on.split())
 
     def was_trained_on(self, samples: Sequence[str], raw: Floats) -> Bools:
-        """Under another id too, if the values are so fine that samples hardly share them."""
+        """Under another id too, unless the values are so few and coarse as to agree by chance."""
         marks = fingerprints(samples, raw), self.trained_on.split()
         new, old = ([mark.partition(":")[2] for mark in own] for own in marks)
-        are_fine = len(set(old)) >= _DISTINCT * len(old)
-        return np.isin(*marks) | (np.isin(new, old) & are_fine & ~np.isnan(raw).all(axis=0))
+        agree = np.isin(new, old) & ~np.isnan(raw).all(axis=0)
+        is_telling = len(raw) >= _TELLING_FEATURES or 2 * agree.sum() > min(len(new), len(old))
+        return np.isin(*marks) | (agree & is_telling & (len(set(old)) >= _DISTINCT * len(old)))
 
     def knows_ids(self, samples: Sequence[str]) -> Bools:
         known = [mark.partition(":")[0] for mark in self.trained_on.split()]

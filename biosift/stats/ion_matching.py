@@ -13,11 +13,11 @@ from biosift.core.arrays import Floats, Ints, ratio
 LEAST_PAIRS = 10
 _ROUNDS, _KNOTS = 12, 120
 _SURE = 0.7
-_NEIGHBOURS = 6  # The smoother's width, in pairs.
+_NEIGHBOURS = (1.2, 6)  # The smoother's width, in pairs.
 _LEAST_WINDOW = 0.003  # In daltons, since small masses are often rounded.
-# In lengths of the run: isomers lie about this far apart, no peak is surer than this, and a warp
-# that leaves this much is none.
-_ISOMERS, _SHARPEST, _UNRELATED = 0.06, 0.0007, 0.03
+# In lengths of the run: isomers lie about this far apart, and strays this far from the warp. No
+# peak is surer than this, and a warp that leaves this much is none.
+_ISOMERS, _STRAYS, _SHARPEST, _UNRELATED = 0.06, 0.015, 0.0007, 0.03
 
 
 class Ions(NamedTuple):
@@ -62,6 +62,8 @@ def match_ions(old: Ions, new: Ions, ppm: float) -> Pairs:
     error, x, y = (new.mz[j] / old.mz[i] - 1) * 1e6, old.rt[i], new.rt[j] / length
     gap = new.level[j] - old.level[i]
     weights, present = 1 / (np.bincount(i)[i] * np.bincount(j)[j]), 0.5
+    levels = np.nan_to_num(new.level, nan=np.nan_to_num(new.level).mean())
+    by_chance, count = _student(*_centred(levels, np.ones(len(levels)), 0.5))[j], len(np.unique(i))
     smoother = _Smoother(x, weights)
     delay = y - smoother.running_median(y, weights)
     for _ in range(_ROUNDS):
@@ -69,25 +71,26 @@ def match_ions(old: Ions, new: Ions, ppm: float) -> Pairs:
         height, height_width = _centred(np.nan_to_num(gap), weights, 0.1)
         usual = max(_median(np.abs(delay), weights), _SHARPEST)
         width = np.hypot(smoother.mean(np.abs(delay).clip(max=4 * usual), weights), usual / 2)
-        by_mass = _student(mass, mass_width)
+        by_mass = _strays(mass, mass_width, ppm / 5)
         odds = by_mass / (by_mass / 2 + 0.25 / ppm)
-        odds *= _student(delay, width) / (_student(delay, _ISOMERS) / 2 + 0.5)
-        by_height = _student(height, height_width) / _student(height, 2 * height_width + 0.3)
-        odds *= np.where(np.isnan(gap), 1, by_height) * present / (1 - present)
-        weights = _shared(odds, i, j) + 1e-9
-        present = float(np.clip(weights.sum() / len(np.unique(i)), 0.05, 0.9))
+        odds *= _strays(delay, width, _STRAYS) / (_student(delay, _ISOMERS) / 2 + 0.5)
+        odds *= np.where(np.isnan(gap), 1, _student(height, height_width) / by_chance)
+        coincidences = max((1 - weights).sum() / count, 0.05)
+        weights = _shared(odds * present / (1 - present) / coincidences, i, j) + 1e-9
+        present = float(np.clip(weights.sum() / count, 0.05, 0.95))
         delay = y - smoother.line(y, weights / (1 + (delay / width) ** 2 / 3))
     pairs = Pairs(i, j, weights.clip(max=1), mass, delay * length).take(weights > _SURE)
-    return (
-        pairs
-        if usual < _UNRELATED and len(pairs.old) >= max(LEAST_PAIRS, len(np.unique(i)) / 4)
-        else none
-    )
+    return pairs if usual < _UNRELATED and len(pairs.old) >= max(LEAST_PAIRS, count / 4) else none
 
 
 def _student(distance: Floats, width: Floats | float) -> Floats:
-    """With three degrees of freedom: a few ions move far more than their neighbours."""
+    """The density with three degrees of freedom."""
     return 0.3676 / width / (1 + (distance / width) ** 2 / 3) ** 2
+
+
+def _strays(distance: Floats, width: Floats | float, far: float) -> Floats:
+    """A tenth of the ions stray far, as compounds of another chemistry or distorted peaks do."""
+    return 0.9 * _student(distance, width) + 0.1 * _student(distance, np.maximum(width, far))
 
 
 def _median(values: Floats, weights: Floats) -> float:
@@ -115,7 +118,7 @@ class _Smoother:
     def __init__(self, x: Floats, weights: Floats) -> None:
         order, place = np.argsort(x), np.empty(len(x))
         place[order] = np.cumsum(weights[order])
-        width = max(_NEIGHBOURS, place.max() / _KNOTS)
+        width = max(np.clip(place.max() / 25, *_NEIGHBOURS), place.max() / _KNOTS)
         centres = np.linspace(0, place.max(), _KNOTS)
         self.x, self.knots = x, np.interp(centres, place[order], x[order])
         self.kernel = np.exp(-0.5 * ((place - centres[:, None]) / width) ** 2).astype(np.float32)

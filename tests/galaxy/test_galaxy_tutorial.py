@@ -85,7 +85,7 @@ def test_every_lesson(jobs):
     a_signature(*jobs[1:3])
     shuffled_labels(jobs[4])
     a_confounder(*jobs[6:8])
-    a_new_cohort(jobs[9])
+    a_new_cohort(jobs[2], jobs[9])
     sample_sizes(jobs[10:12])
     a_number(jobs[13])
 
@@ -133,8 +133,11 @@ def a_confounder(naive, adjusted):
     says(f"Age alone reaches an AUC of {performance(adjusted, 'covariates')['heldout_auc']:.1f},")
 
 
-def a_new_cohort(prediction):
+def a_new_cohort(training, prediction):
     accuracy = performance(prediction, "panel")["heldout_balanced_accuracy"]
+    low, high = performance(training, "panel").filter(like="balanced_accuracy_")
+    assert low < accuracy < high
+    assert list(table(prediction / "matches.tsv")["matched_by"]) == ["mz_rt"] * 3
     says(f"on the new cohort the balanced accuracy is {accuracy:.0%}.")
 
 

@@ -26,11 +26,18 @@ inputs:
       top: 100
   Class column:
     type: text
-    doc: The column of sampleMetadata to explain.
+    doc: 'The column of sampleMetadata to explain: classes, numbers, or the times of an event.'
     optional: false
     position:
       left: 0
       top: 200
+  Event column:
+    type: text
+    doc: 'For survival: whether the event happened, as 1/0, dead/alive or TRUE/FALSE.'
+    optional: true
+    position:
+      left: 0
+      top: 300
   Subject column:
     type: text
     doc: 'For replicates or pairs: samples that share this value stay on one side of every split. Without
@@ -38,14 +45,14 @@ inputs:
     optional: true
     position:
       left: 0
-      top: 300
+      top: 400
   Covariate columns:
     type: text
     doc: Comma-separated, such as age,bmi. Each signature is compared with a model of these alone.
     optional: true
     position:
       left: 0
-      top: 400
+      top: 500
   Logarithm:
     type: text
     doc: Automatic takes log10 of raw intensities, and leaves logged or scaled values alone.
@@ -54,28 +61,38 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 500
+      top: 600
+  Kind of outcome:
+    type: text
+    doc: Automatic takes a column of more than six different numbers as continuous.
+    default: auto
+    restrictOnConnections: true
+    optional: false
+    position:
+      left: 0
+      top: 700
   Case class:
     type: text
-    doc: Needed when there are more than two classes. Given alone, all others are the control.
+    doc: Makes two classes of several; given alone, all others are the control. For survival, the value
+      that is the event.
     optional: true
     position:
       left: 0
-      top: 600
+      top: 800
   Control class:
     type: text
     doc: Of two classes, the default is the one named like a control, else the first in order.
     optional: true
     position:
       left: 0
-      top: 700
+      top: 900
   Subset of the samples:
     type: text
     doc: As column=value, such as set=train. The others are left out.
     optional: true
     position:
       left: 0
-      top: 800
+      top: 1000
   Zeros:
     type: text
     doc: xcms and MZmine write 0 for a peak that they did not find.
@@ -84,7 +101,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 900
+      top: 1100
   Missing values:
     type: text
     doc: Automatic tells, for each feature, values too low to detect from values lost at random.
@@ -93,7 +110,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1000
+      top: 1200
   Normalisation:
     type: text
     doc: Corrects each sample for its dilution, as urine needs.
@@ -102,7 +119,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1100
+      top: 1300
   Largest CV in the pools:
     type: float
     doc: Features that vary more are excluded. 30 and 0.3 both mean 30%; 0 keeps all.
@@ -110,7 +127,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1200
+      top: 1400
   Failed samples:
     type: text
     doc: Those with a small fraction of the usual signal, or of the usual detected features.
@@ -119,7 +136,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1300
+      top: 1500
   Validation folds:
     type: int
     doc: The whole selection is repeated in each fold and scored on the samples left out. 0 turns validation
@@ -128,7 +145,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1400
+      top: 1600
   Repeats of the folds:
     type: text
     doc: From 1 to 100. 'auto' deals them anew only while the result is in doubt.
@@ -136,7 +153,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1500
+      top: 1700
   Label permutations:
     type: int
     doc: For an exact p-value, such as 999. At 0, they run only when the verdict needs them.
@@ -144,7 +161,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1600
+      top: 1800
   Seed:
     type: int
     doc: The same seed gives the same tables.
@@ -152,42 +169,42 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1700
+      top: 1900
   Sheet:
     type: text
     doc: The one with the measures, if a workbook has several.
     optional: true
     position:
       left: 0
-      top: 1800
+      top: 2000
   Intensity block:
     type: text
     doc: Such as Raw abundance or LFQ intensity, if the file has several.
     optional: true
     position:
       left: 0
-      top: 1900
+      top: 2100
   First measure:
     type: text
     doc: The name of the column, or row, at which the metadata has ended.
     optional: true
     position:
       left: 0
-      top: 2000
+      top: 2200
   Last measure:
     type: text
     doc: The name of the column, or row, after which more metadata follows.
     optional: true
     position:
       left: 0
-      top: 2100
+      top: 2300
   Id column:
     type: text
     doc: The column that names the file's rows. Its repeats get a number.
     optional: true
     position:
       left: 0
-      top: 2200
+      top: 2400
   Samples are in:
     type: text
     doc: Automatic goes by the layout, the metadata's ids and the columns' names.
@@ -196,7 +213,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 2300
+      top: 2500
   Unit of retention time:
     type: text
     doc: In the file. Minutes become W4M's seconds. Automatic converts where the file names them.
@@ -205,7 +222,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 2400
+      top: 2600
 outputs:
   What was read:
     outputSource: Import/information
@@ -274,9 +291,11 @@ steps:
       sampleMetadata_in: Import/sampleMetadata_out
       variableMetadata_in: Import/variableMetadata_out
       columns|response: Class column
+      columns|event: Event column
       columns|subject: Subject column
       columns|covariates: Covariate columns
       log: Logarithm
+      samples|outcome: Kind of outcome
       samples|case_0|level: Case class
       samples|control_0|level: Control class
       samples|subset: Subset of the samples
@@ -313,14 +332,18 @@ steps:
         choose_by: name
         response:
           __class__: ConnectedValue
+        event:
+          __class__: ConnectedValue
         subject:
           __class__: ConnectedValue
         covariates:
           __class__: ConnectedValue
       log:
         __class__: ConnectedValue
-      max_features: 5
+      max_features: 12
       samples:
+        outcome:
+          __class__: ConnectedValue
         case:
         - level:
             __class__: ConnectedValue
@@ -350,7 +373,7 @@ steps:
           __class__: ConnectedValue
       advanced:
         group_column: null
-        max_correlation: 0.7
+        max_correlation: 0.8
         alpha: 0.05
         max_boxplots: 200
     position:

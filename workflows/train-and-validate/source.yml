@@ -4,12 +4,16 @@ inputs:
   Training dataMatrix: {type: data, doc: The first cohort's intensities.}
   Training sampleMetadata: {type: data, doc: The first cohort's samples.}
   Training variableMetadata: {type: data, doc: The first cohort's features.}
-  Validation dataMatrix: {type: data, doc: "The second cohort's intensities, on the same scale."}
+  Validation dataMatrix: {type: data, doc: The second cohort's intensities.}
   Validation sampleMetadata: {type: data, doc: "The second cohort's samples, with their classes."}
+  Validation variableMetadata:
+    type: data
+    optional: true
+    doc: The second cohort's features, if they have other ids.
   Mapping table:
     type: data
     optional: true
-    doc: Pairs of ids, if the second cohort names its features differently.
+    doc: Pairs of ids, which override the automatic matching.
 steps:
   Find a panel:
     doc: Finds the panel in the first cohort, and saves its model.
@@ -27,6 +31,7 @@ steps:
       model: Find a panel/model
       dataMatrix_in: Validation dataMatrix
       sampleMetadata_in: Validation sampleMetadata
+      variableMetadata_in: Validation variableMetadata
       mapping: Mapping table
     results:
       report: Validation report

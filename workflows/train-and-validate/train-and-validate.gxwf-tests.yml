@@ -1,11 +1,11 @@
-- doc: A panel of the first cohort holds on a second, whose features have other names.
+- doc: A panel of the first cohort holds on a second, which was measured in another run.
   job:
     Training dataMatrix: {class: File, path: ../../test-data/dataMatrix.tsv, filetype: tabular}
     Training sampleMetadata: {class: File, path: ../../test-data/sampleMetadata.tsv, filetype: tabular}
     Training variableMetadata: {class: File, path: ../../test-data/variableMetadata.tsv, filetype: tabular}
-    Validation dataMatrix: {class: File, path: ../../test-data/cohort2_renamed_dataMatrix.tsv, filetype: tabular}
+    Validation dataMatrix: {class: File, path: ../../test-data/run2_dataMatrix.tsv, filetype: tabular}
     Validation sampleMetadata: {class: File, path: ../../test-data/cohort2_sampleMetadata.tsv, filetype: tabular}
-    Mapping table: {class: File, path: ../../test-data/mapping.tsv, filetype: tabular}
+    Validation variableMetadata: {class: File, path: ../../test-data/run2_variableMetadata.tsv, filetype: tabular}
     Class column: class
     Case class: control
   outputs:

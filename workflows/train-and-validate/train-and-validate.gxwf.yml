@@ -39,7 +39,7 @@ inputs:
       top: 200
   Validation dataMatrix:
     type: data
-    doc: The second cohort's intensities, on the same scale.
+    doc: The second cohort's intensities.
     format:
     - tabular
     - tsv
@@ -57,10 +57,10 @@ inputs:
     position:
       left: 0
       top: 400
-  Mapping table:
+  Validation variableMetadata:
     type: data
     optional: true
-    doc: Pairs of ids, if the second cohort names its features differently.
+    doc: The second cohort's features, if they have other ids.
     format:
     - tabular
     - tsv
@@ -68,20 +68,31 @@ inputs:
     position:
       left: 0
       top: 500
+  Mapping table:
+    type: data
+    optional: true
+    doc: Pairs of ids, which override the automatic matching.
+    format:
+    - tabular
+    - tsv
+    - csv
+    position:
+      left: 0
+      top: 600
   Class column:
     type: text
     doc: 'The column of sampleMetadata to explain: classes, numbers, or the times of an event.'
     optional: false
     position:
       left: 0
-      top: 600
+      top: 700
   Event column:
     type: text
     doc: 'For survival: whether the event happened, as 1/0, dead/alive or TRUE/FALSE.'
     optional: true
     position:
       left: 0
-      top: 700
+      top: 800
   Subject column:
     type: text
     doc: 'For replicates or pairs: samples that share this value stay on one side of every split. Without
@@ -89,14 +100,14 @@ inputs:
     optional: true
     position:
       left: 0
-      top: 800
+      top: 900
   Covariate columns:
     type: text
     doc: Comma-separated, such as age,bmi. Each signature is compared with a model of these alone.
     optional: true
     position:
       left: 0
-      top: 900
+      top: 1000
   Logarithm:
     type: text
     doc: Automatic takes log10 of raw intensities, and leaves logged or scaled values alone.
@@ -105,7 +116,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1000
+      top: 1100
   Kind of outcome:
     type: text
     doc: Automatic takes a column of more than six different numbers as continuous.
@@ -114,7 +125,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1100
+      top: 1200
   Case class:
     type: text
     doc: Makes two classes of several; given alone, all others are the control. For survival, the value
@@ -122,21 +133,21 @@ inputs:
     optional: true
     position:
       left: 0
-      top: 1200
+      top: 1300
   Control class:
     type: text
     doc: Of two classes, the default is the one named like a control, else the first in order.
     optional: true
     position:
       left: 0
-      top: 1300
+      top: 1400
   Subset of the samples:
     type: text
     doc: As column=value, such as set=train. The others are left out.
     optional: true
     position:
       left: 0
-      top: 1400
+      top: 1500
   Zeros:
     type: text
     doc: xcms and MZmine write 0 for a peak that they did not find.
@@ -145,7 +156,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1500
+      top: 1600
   Missing values:
     type: text
     doc: Automatic tells, for each feature, values too low to detect from values lost at random.
@@ -154,7 +165,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1600
+      top: 1700
   Normalisation:
     type: text
     doc: Corrects each sample for its dilution, as urine needs.
@@ -163,7 +174,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1700
+      top: 1800
   Largest CV in the pools:
     type: float
     doc: Features that vary more are excluded. 30 and 0.3 both mean 30%; 0 keeps all.
@@ -171,7 +182,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1800
+      top: 1900
   Failed samples:
     type: text
     doc: Those with a small fraction of the usual signal, or of the usual detected features.
@@ -180,7 +191,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1900
+      top: 2000
   Validation folds:
     type: int
     doc: The whole selection is repeated in each fold and scored on the samples left out. 0 turns validation
@@ -189,7 +200,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 2000
+      top: 2100
   Repeats of the folds:
     type: text
     doc: From 1 to 100. 'auto' deals them anew only while the result is in doubt.
@@ -197,7 +208,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 2100
+      top: 2200
   Label permutations:
     type: int
     doc: For an exact p-value, such as 999. At 0, they run only when the verdict needs them.
@@ -205,7 +216,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 2200
+      top: 2300
   Seed:
     type: int
     doc: The same seed gives the same tables.
@@ -213,56 +224,82 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 2300
+      top: 2400
   Validation class column:
     type: text
     doc: Only if its name differs from the training one.
     optional: true
     position:
       left: 0
-      top: 2400
+      top: 2500
   Validation event column:
     type: text
     doc: Only if its name differs from the training one.
     optional: true
     position:
       left: 0
-      top: 2500
+      top: 2600
   Validation case class:
     type: text
     doc: Only if the new cohort spells it differently.
     optional: true
     position:
       left: 0
-      top: 2600
+      top: 2700
   Validation control class:
     type: text
     doc: Only if the new cohort spells it differently.
     optional: true
     position:
       left: 0
-      top: 2700
+      top: 2800
   Validation subject column:
     type: text
     doc: Only if its name differs from the training one, or there was none.
     optional: true
     position:
       left: 0
-      top: 2800
+      top: 2900
   Validation subset of the samples:
     type: text
     doc: As column=value, such as set=train. The others are left out.
     optional: true
     position:
       left: 0
-      top: 2900
+      top: 3000
+  Validation align the intensities:
+    type: text
+    doc: Automatic corrects a clear shift of the overall level. Aligning each feature assumes about the
+      same share of cases as in training.
+    default: auto
+    restrictOnConnections: true
+    optional: false
+    position:
+      left: 0
+      top: 3100
+  Validation largest mass difference, in ppm:
+    type: float
+    doc: For matching features by m/z and retention time.
+    default: 30.0
+    optional: false
+    position:
+      left: 0
+      top: 3200
+  Validation largest retention time difference:
+    type: float
+    doc: After the gradients are aligned, in the new table's unit. At 0, it is learned.
+    default: 0.0
+    optional: false
+    position:
+      left: 0
+      top: 3300
   Validation models to apply:
     type: text
     doc: Comma-separated names. The default is those that were selected.
     optional: true
     position:
       left: 0
-      top: 3000
+      top: 3400
 outputs:
   Training report:
     outputSource: Find a panel/report
@@ -386,6 +423,7 @@ steps:
       model: Find a panel/model
       dataMatrix_in: Validation dataMatrix
       sampleMetadata_in: Validation sampleMetadata
+      variableMetadata_in: Validation variableMetadata
       mapping: Mapping table
       samples|response: Validation class column
       samples|event: Validation event column
@@ -393,6 +431,9 @@ steps:
       samples|control_0|level: Validation control class
       samples|subject: Validation subject column
       samples|subset: Validation subset of the samples
+      samples|align: Validation align the intensities
+      samples|ppm: Validation largest mass difference, in ppm
+      samples|rt_tolerance: Validation largest retention time difference
       samples|models: Validation models to apply
     out:
       figures:
@@ -407,6 +448,8 @@ steps:
       dataMatrix_in:
         __class__: ConnectedValue
       sampleMetadata_in:
+        __class__: ConnectedValue
+      variableMetadata_in:
         __class__: ConnectedValue
       mapping:
         __class__: ConnectedValue
@@ -424,6 +467,12 @@ steps:
         subject:
           __class__: ConnectedValue
         subset:
+          __class__: ConnectedValue
+        align:
+          __class__: ConnectedValue
+        ppm:
+          __class__: ConnectedValue
+        rt_tolerance:
           __class__: ConnectedValue
         models:
           __class__: ConnectedValue

@@ -8,6 +8,7 @@ import numpy as np
 from biosift.core.cautions import DOUBT, GRAVE, NOTE, Caution
 from biosift.core.errors import counted, listing, quote
 from biosift.core.naming import named, output
+from biosift.evaluation.alignment import MANY_SAMPLES
 from biosift.evaluation.prediction import Prediction
 from biosift.stats.ranks import medians
 
@@ -79,6 +80,10 @@ def gaps(prediction: Prediction) -> Iterator[Caution]:
     ):
         short = f"{counted(len(names), 'sample')} had few of the models' features."
         yield DOUBT.caution("mostly_imputed", short, f"Most were imputed for {listing(names)}.")
+    is_undetected = np.isnan(prediction.raw).all(axis=1) & (len(samples) >= MANY_SAMPLES)
+    if names := [feature.id for feature in compress(prediction.features, is_undetected)]:
+        short = f"No sample has a measured value of {listing(names)}."
+        yield GRAVE.caution("undetected", short, "If it was not looked for, the scores are wrong.")
     for scored in prediction.scored:
         if absence := scored.absence:
             names = [*absence.replaced, *absence.dropped]
