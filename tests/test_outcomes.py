@@ -129,7 +129,7 @@ def test_bad_outcomes_get_one_clear_error(kind, column, cells, message):
             "survival",
             "vip",
             {},
-            "does not take survival.*panel, anova, lasso, elastic-net, ridge\\.",
+            "does not take survival.*panel, anova, lasso, elastic-net, ridge, fixed\\.",
         ),
         ("survival", "anova", {"test": "welch"}, "compares classes"),
         ("survival", "panel", {"event": "time"}, "both as the time and as the event"),

@@ -60,7 +60,7 @@ class _Saved(Struct, frozen=True, kw_only=True, tag_field="kind"):
         """Under another id too, unless the values are so few and coarse as to agree by chance."""
         marks = fingerprints(samples, raw), self.trained_on.split()
         new, old = ([mark.partition(":")[2] for mark in own] for own in marks)
-        agree = np.isin(new, old) & ~np.isnan(raw).all(axis=0)
+        agree = np.isin(new, old) & ~np.isin(*marks) & ~np.isnan(raw).all(axis=0)
         is_telling = len(raw) >= _TELLING_FEATURES or 2 * agree.sum() > min(len(new), len(old))
         return np.isin(*marks) | (agree & is_telling & (len(set(old)) >= _DISTINCT * len(old)))
 
