@@ -201,7 +201,7 @@ def test_a_fixed_list_must_name_features_of_the_study(features, message):
         select(*frames(), "fixed", features=features)
 
 
-def test_the_assay_table_has_intervals_and_only_sound_substitutes():
+def test_the_assay_table_has_intervals_and_only_sound_substitutes(tmp_path):
     tables = biosift.example().tables
     result = biosift.select(biosift.example().study, "elastic-net", response="class", folds=0)
     selected, substitutes = (
@@ -218,4 +218,6 @@ def test_the_assay_table_has_intervals_and_only_sound_substitutes():
     ).confidence_interval()
     assert row[["fold_change_low", "fold_change_high"]].tolist() == pytest.approx(np.exp(interval))
     assert row[["mz", "rt"]].tolist() == tables.variable_metadata.loc[name, ["mz", "rt"]].tolist()
+    result.write(tmp_path)
+    assert read(tmp_path / "assay.tsv")["mz"].iloc[0] == row["mz"]
     assert row["pool_cv"] == result.signature.at[name, "pool_cv"]

@@ -42,6 +42,7 @@ _WAYS = {
     "name": "matched by name",
     BY_ION: "matched by m/z and retention time",
 }
+_CHANGES = ("level_corrected", "features_aligned", "absent", "other_scale")
 _SHOWN_MATCHES = 30
 
 
@@ -111,10 +112,13 @@ class PredictionResult(Result):
             known = [saved.name for saved in self.prediction.model.models]
             others = f" Name one of {listing(known)} with {named('models')}." if known else ""
             return f"Nothing to apply: the selection that made this model was empty.{others}"
+        return " ".join([*map(self._sentences, self.prediction.scored), *self._ways])
+
+    @property
+    def _ways(self) -> list[str]:
         counts = self.matches["matched_by"].value_counts()
         ways = [f"{counts[how]:,} {words}" for how, words in _WAYS.items() if how in counts]
-        found = [f"Of the features, {joined(ways)}."] if ways else []
-        return " ".join([*map(self._sentences, self.prediction.scored), *found])
+        return [f"Of the features, {joined(ways)}."] if ways else []
 
     def _sentences(self, scored: Scored) -> str:
         outcome, held = self.prediction.samples.outcome, scored.held_out
@@ -191,6 +195,8 @@ class PredictionResult(Result):
             "those of the training cohort. Intervals are Wilson's for shares, and score intervals "
             f"for the {self.prediction.samples.outcome.primary.label}."
         )
+        changes = [own.short for own in self.checks if own.code in _CHANGES]
+        methods = " ".join([methods, *self._ways, *changes])
         blocks += [*pictures.values(), *closing(self.notes, methods, ())]
         return files | {
             "matches.tsv": tsv(self.matches),

@@ -146,7 +146,7 @@ class SelectionResult(Result):
             "variableMetadata.tsv": tsv(self.variable_metadata),
             "sampleMetadata.tsv": tsv(self.sample_metadata),
             "signature.tsv": tsv(self.signature),
-            "assay.tsv": tsv(self.assay),
+            "assay.tsv": tsv(self.assay, 8),
             "performance.tsv": tsv(self.performance),
             "quality.tsv": tsv(self.quality),
             "confounders.tsv": tsv(self.confounders),
