@@ -65,8 +65,8 @@ class Listed(Selector):
     def choose(self, cohort: Cohort, stream: Stream) -> np.ndarray:
         """The first to enter the elastic net."""
         path = fit_path(blended(cohort), cohort.outcome.loss, 0.5)
-        entered = (path.weights != 0).argmax(axis=0)
-        sizes = np.abs(path.weights[entered, np.arange(len(entered))])
+        entered = (np.cumsum(path.sizes, axis=0) == 0).sum(axis=0)
+        sizes = path.sizes[entered.clip(max=len(path.sizes) - 1), np.arange(len(entered))]
         return path.features[np.lexsort((-sizes, entered))[:5]]
 
     def select(self, cohort: Cohort, stream: Stream) -> Selection:

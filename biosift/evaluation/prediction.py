@@ -158,7 +158,8 @@ def _measure(
     raw = preparation.normalised(whole[:count], preparation.levels(whole))
     raw = raw / np.exp(level.shift) if scale.is_raw else raw - level.shift
     # A feature that none of many samples has was not measured, unless it was often too low to be.
-    is_lost = np.isnan(raw[:, kept]).all(axis=1) & [own.fill >= own.spread[0] for own in features]
+    is_lost = np.array([own.fill >= own.spread[0] for own in features])
+    is_lost &= np.isnan(raw[:, kept]).all(axis=1)
     is_present = (rows[:count] >= 0) & ~(is_lost & (kept.sum() >= MANY_SAMPLES))
     moments = alignment.moments(preparation, np.array([own.spread for own in features]))
     stand_ins, off = StandIns.choose(features, is_present, *moments), np.zeros(count)

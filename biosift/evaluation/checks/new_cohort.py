@@ -80,7 +80,7 @@ def gaps(prediction: Prediction) -> Iterator[Caution]:
     ):
         short = f"{counted(len(names), 'sample')} had few of the models' features."
         yield DOUBT.caution("mostly_imputed", short, f"Most were imputed for {listing(names)}.")
-    is_undetected = np.isnan(prediction.raw).all(axis=1) & (len(samples) >= MANY_SAMPLES)
+    is_undetected = np.isnan(prediction.raw).sum(axis=1) >= max(len(samples), MANY_SAMPLES)
     if names := [feature.id for feature in compress(prediction.features, is_undetected)]:
         short = f"No sample has a measured value of {listing(names)}."
         yield GRAVE.caution("undetected", short, "If it was not looked for, the scores are wrong.")
