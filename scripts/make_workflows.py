@@ -16,6 +16,7 @@ from scripts import ROOT, forms
 SOURCES = sorted(ROOT.glob("workflows/*/source.yml"))
 # The fields that become inputs of a workflow: those that describe the study and its validation.
 _ASKED = ("columns|*", "log", "samples|*", "validation|*", "reading|*")
+_TITLE_WIDTH = 18  # Characters, after which a box's title wraps.
 _BY_NAME = {"columns|choose_by": "name"}
 _TABLE_FORMATS = ["tabular", "tsv", "csv"]
 _INPUT_TYPES = {"integer": "int", "float": "float", "boolean": "boolean"}
@@ -107,9 +108,8 @@ def _lay_out(inputs: Json, steps: Json) -> None:
     for label, box in (inputs | steps).items():
         column = columns[label]
         box["position"] = {"left": column * _COLUMN_WIDTH, "top": bottoms[column]}
-        bottoms[column] += _BOX_HEIGHT + _ROW_HEIGHT * len(
-            [*box.get("in", ()), *box.get("out", ())]
-        )
+        rows = len([*box.get("in", ()), *box.get("out", ())]) + len(label) // _TITLE_WIDTH
+        bottoms[column] += _BOX_HEIGHT + _ROW_HEIGHT * rows
 
 
 if __name__ == "__main__":

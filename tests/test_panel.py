@@ -173,3 +173,11 @@ def test_an_isotope_is_known_by_its_mass_and_retention_time(mz, rt, entries):
     variables = pd.DataFrame({"mzmed": np.arange(30) + 500.3, "rtmed": 900.0}, matrix.index)
     variables.iloc[:2] = [[300.1, 200], [mz, rt]]
     assert len(select(matrix, samples, "panel", variables, folds=0).selected) == entries
+
+
+@pytest.mark.parametrize(("other", "entries"), [("M142T605", 1), ("M142T420_2", 2)])
+def test_xcms_ids_give_the_retention_times_that_no_table_gives(other, entries):
+    matrix, samples = frames(shifts=(3,))
+    matrix.iloc[1] += matrix.iloc[0]  # A correlation of 0.7 within the classes, and 0.87 in all.
+    matrix = matrix.rename(index={"f00": "M141T605", "f01": other})
+    assert len(select(matrix, samples, folds=0).selected) == entries

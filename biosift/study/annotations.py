@@ -22,6 +22,7 @@ _COLUMNS = {
 
 # Keys of a cohort's annotations. No column's name starts with a space.
 MZ, RT, COMPOUND, LISTED = " mz", " rt", " pcgroup", " listed "
+_XCMS_ID = re.compile(r"M[\d.]+T(\d+(?:\.\d+)?)(?:_\d+)?")  # M141T605 elutes at 605.
 _MOST_COMMAS = 6  # In a name, such as 1,2,3-trimethylbenzene.
 # Between the common ions of one compound: isotopes, adducts, and the loss of water or ammonia.
 _MASS_GAPS: tuple[float, ...] = (
@@ -61,6 +62,8 @@ def ions(study: Study) -> dict[str, Floats | Ints]:
     groups = codes(compounds)
     # One value for most of the table stands for features without a group.
     groups[np.bincount(groups + 1)[groups + 1] > max(len(groups) / 2, _MOST_IONS)] = -1
+    if not any(rt):
+        rt = [found[1] if (found := _XCMS_ID.fullmatch(own)) else "" for own in study.feature_ids]
     return {MZ: _numbers(mz), RT: _numbers(rt), COMPOUND: groups}
 
 

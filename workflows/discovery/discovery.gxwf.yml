@@ -115,7 +115,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1200
+      top: 1230
   Missing values:
     type: text
     doc: Automatic tells, for each feature, values too low to detect from values lost at random.
@@ -124,7 +124,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1300
+      top: 1330
   Normalisation:
     type: text
     doc: Corrects each sample for its dilution, as urine needs.
@@ -133,7 +133,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1400
+      top: 1430
   Largest CV in the pools:
     type: float
     doc: Features that vary more are excluded. 30 and 0.3 both mean 30%; 0 keeps all.
@@ -141,7 +141,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1500
+      top: 1530
   Failed samples:
     type: text
     doc: Those with a small fraction of the usual signal, or of the usual detected features.
@@ -150,7 +150,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1600
+      top: 1660
   Validation folds:
     type: int
     doc: The whole selection is repeated in each fold and scored on the samples left out. 0 turns validation
@@ -159,7 +159,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1700
+      top: 1760
   Repeats of the folds:
     type: text
     doc: From 1 to 100. 'auto' deals them anew only while the result is in doubt.
@@ -167,7 +167,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1800
+      top: 1860
   Label permutations:
     type: int
     doc: For an exact p-value, such as 999. At 0, they run only when the verdict needs them.
@@ -175,7 +175,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1900
+      top: 1990
   Seed:
     type: int
     doc: The same seed gives the same tables.
@@ -183,7 +183,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 2000
+      top: 2120
 outputs:
   Screen report:
     outputSource: Screen every feature/report

@@ -101,7 +101,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1100
+      top: 1130
   Missing values:
     type: text
     doc: Automatic tells, for each feature, values too low to detect from values lost at random.
@@ -110,7 +110,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1200
+      top: 1230
   Normalisation:
     type: text
     doc: Corrects each sample for its dilution, as urine needs.
@@ -119,7 +119,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1300
+      top: 1330
   Largest CV in the pools:
     type: float
     doc: Features that vary more are excluded. 30 and 0.3 both mean 30%; 0 keeps all.
@@ -127,7 +127,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1400
+      top: 1430
   Failed samples:
     type: text
     doc: Those with a small fraction of the usual signal, or of the usual detected features.
@@ -136,7 +136,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1500
+      top: 1560
   Validation folds:
     type: int
     doc: The whole selection is repeated in each fold and scored on the samples left out. 0 turns validation
@@ -145,7 +145,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1600
+      top: 1660
   Repeats of the folds:
     type: text
     doc: From 1 to 100. 'auto' deals them anew only while the result is in doubt.
@@ -153,7 +153,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1700
+      top: 1760
   Label permutations:
     type: int
     doc: For an exact p-value, such as 999. At 0, they run only when the verdict needs them.
@@ -161,7 +161,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1800
+      top: 1890
   Seed:
     type: int
     doc: The same seed gives the same tables.
@@ -169,42 +169,42 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1900
+      top: 2020
   Sheet:
     type: text
     doc: The one with the measures, if a workbook has several.
     optional: true
     position:
       left: 0
-      top: 2000
+      top: 2120
   Intensity block:
     type: text
     doc: Such as Raw abundance or LFQ intensity, if the file has several.
     optional: true
     position:
       left: 0
-      top: 2100
+      top: 2220
   First measure:
     type: text
     doc: The name of the column, or row, at which the metadata has ended.
     optional: true
     position:
       left: 0
-      top: 2200
+      top: 2320
   Last measure:
     type: text
     doc: The name of the column, or row, after which more metadata follows.
     optional: true
     position:
       left: 0
-      top: 2300
+      top: 2420
   Id column:
     type: text
     doc: The column that names the file's rows. Its repeats get a number.
     optional: true
     position:
       left: 0
-      top: 2400
+      top: 2520
   Samples are in:
     type: text
     doc: Automatic goes by the layout, the metadata's ids and the columns' names.
@@ -213,7 +213,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 2500
+      top: 2620
   Unit of retention time:
     type: text
     doc: In the file. Minutes become W4M's seconds. Automatic converts where the file names them.
@@ -222,7 +222,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 2600
+      top: 2720
 outputs:
   What was read:
     outputSource: Import/information

@@ -40,21 +40,21 @@ inputs:
     - csv
     position:
       left: 0
-      top: 200
+      top: 230
   Class column:
     type: text
     doc: 'The column of sampleMetadata to explain: classes, numbers, or the times of an event.'
     optional: false
     position:
       left: 0
-      top: 300
+      top: 360
   Event column:
     type: text
     doc: 'For survival: whether the event happened, as 1/0, dead/alive or TRUE/FALSE.'
     optional: true
     position:
       left: 0
-      top: 400
+      top: 460
   Subject column:
     type: text
     doc: 'For replicates or pairs: samples that share this value stay on one side of every split. Without
@@ -62,14 +62,14 @@ inputs:
     optional: true
     position:
       left: 0
-      top: 500
+      top: 560
   Covariate columns:
     type: text
     doc: Comma-separated, such as age,bmi. Each signature is compared with a model of these alone.
     optional: true
     position:
       left: 0
-      top: 600
+      top: 660
   Logarithm:
     type: text
     doc: Automatic takes log10 of raw intensities, and leaves logged or scaled values alone.
@@ -78,7 +78,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 700
+      top: 760
   Kind of outcome:
     type: text
     doc: Automatic takes a column of more than six different numbers as continuous.
@@ -87,7 +87,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 800
+      top: 860
   Case class:
     type: text
     doc: Makes two classes of several; given alone, all others are the control. For survival, the value
@@ -95,21 +95,21 @@ inputs:
     optional: true
     position:
       left: 0
-      top: 900
+      top: 960
   Control class:
     type: text
     doc: Of two classes, the default is the one named like a control, else the first in order.
     optional: true
     position:
       left: 0
-      top: 1000
+      top: 1060
   Subset of the samples:
     type: text
     doc: As column=value, such as set=train. The others are left out.
     optional: true
     position:
       left: 0
-      top: 1100
+      top: 1160
   Zeros:
     type: text
     doc: xcms and MZmine write 0 for a peak that they did not find.
@@ -118,7 +118,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1200
+      top: 1290
   Missing values:
     type: text
     doc: Automatic tells, for each feature, values too low to detect from values lost at random.
@@ -127,7 +127,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1300
+      top: 1390
   Normalisation:
     type: text
     doc: Corrects each sample for its dilution, as urine needs.
@@ -136,7 +136,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1400
+      top: 1490
   Largest CV in the pools:
     type: float
     doc: Features that vary more are excluded. 30 and 0.3 both mean 30%; 0 keeps all.
@@ -144,7 +144,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1500
+      top: 1590
   Failed samples:
     type: text
     doc: Those with a small fraction of the usual signal, or of the usual detected features.
@@ -153,7 +153,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1600
+      top: 1720
   Validation folds:
     type: int
     doc: The whole selection is repeated in each fold and scored on the samples left out. 0 turns validation
@@ -162,7 +162,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1700
+      top: 1820
   Repeats of the folds:
     type: text
     doc: From 1 to 100. 'auto' deals them anew only while the result is in doubt.
@@ -170,7 +170,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1800
+      top: 1920
   Label permutations:
     type: int
     doc: For an exact p-value, such as 999. At 0, they run only when the verdict needs them.
@@ -178,7 +178,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1900
+      top: 2050
   Seed:
     type: int
     doc: The same seed gives the same tables.
@@ -186,7 +186,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 2000
+      top: 2180
 outputs:
   Reports:
     outputSource: Find a panel in each study/report
@@ -251,7 +251,7 @@ steps:
         sort_type: alpha
     position:
       left: 340
-      top: 320
+      top: 350
   Find a panel in each study:
     doc: The recommended small, stable panel. It refuses tables of different names.
     tool_id: biosift_panel

@@ -26,7 +26,7 @@ inputs:
     - csv
     position:
       left: 0
-      top: 100
+      top: 130
   Training variableMetadata:
     type: data
     doc: The first cohort's features.
@@ -36,7 +36,7 @@ inputs:
     - csv
     position:
       left: 0
-      top: 200
+      top: 260
   Validation dataMatrix:
     type: data
     doc: The second cohort's intensities.
@@ -46,7 +46,7 @@ inputs:
     - csv
     position:
       left: 0
-      top: 300
+      top: 390
   Validation sampleMetadata:
     type: data
     doc: The second cohort's samples, with their classes.
@@ -56,7 +56,7 @@ inputs:
     - csv
     position:
       left: 0
-      top: 400
+      top: 520
   Validation variableMetadata:
     type: data
     optional: true
@@ -67,7 +67,7 @@ inputs:
     - csv
     position:
       left: 0
-      top: 500
+      top: 650
   Mapping table:
     type: data
     optional: true
@@ -78,21 +78,21 @@ inputs:
     - csv
     position:
       left: 0
-      top: 600
+      top: 780
   Class column:
     type: text
     doc: 'The column of sampleMetadata to explain: classes, numbers, or the times of an event.'
     optional: false
     position:
       left: 0
-      top: 700
+      top: 880
   Event column:
     type: text
     doc: 'For survival: whether the event happened, as 1/0, dead/alive or TRUE/FALSE.'
     optional: true
     position:
       left: 0
-      top: 800
+      top: 980
   Subject column:
     type: text
     doc: 'For replicates or pairs: samples that share this value stay on one side of every split. Without
@@ -100,14 +100,14 @@ inputs:
     optional: true
     position:
       left: 0
-      top: 900
+      top: 1080
   Covariate columns:
     type: text
     doc: Comma-separated, such as age,bmi. Each signature is compared with a model of these alone.
     optional: true
     position:
       left: 0
-      top: 1000
+      top: 1180
   Logarithm:
     type: text
     doc: Automatic takes log10 of raw intensities, and leaves logged or scaled values alone.
@@ -116,7 +116,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1100
+      top: 1280
   Kind of outcome:
     type: text
     doc: Automatic takes a column of more than six different numbers as continuous.
@@ -125,7 +125,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1200
+      top: 1380
   Case class:
     type: text
     doc: Makes two classes of several; given alone, all others are the control. For survival, the value
@@ -133,21 +133,21 @@ inputs:
     optional: true
     position:
       left: 0
-      top: 1300
+      top: 1480
   Control class:
     type: text
     doc: Of two classes, the default is the one named like a control, else the first in order.
     optional: true
     position:
       left: 0
-      top: 1400
+      top: 1580
   Subset of the samples:
     type: text
     doc: As column=value, such as set=train. The others are left out.
     optional: true
     position:
       left: 0
-      top: 1500
+      top: 1680
   Zeros:
     type: text
     doc: xcms and MZmine write 0 for a peak that they did not find.
@@ -156,7 +156,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1600
+      top: 1810
   Missing values:
     type: text
     doc: Automatic tells, for each feature, values too low to detect from values lost at random.
@@ -165,7 +165,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1700
+      top: 1910
   Normalisation:
     type: text
     doc: Corrects each sample for its dilution, as urine needs.
@@ -174,7 +174,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1800
+      top: 2010
   Largest CV in the pools:
     type: float
     doc: Features that vary more are excluded. 30 and 0.3 both mean 30%; 0 keeps all.
@@ -182,7 +182,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 1900
+      top: 2110
   Failed samples:
     type: text
     doc: Those with a small fraction of the usual signal, or of the usual detected features.
@@ -191,7 +191,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 2000
+      top: 2240
   Validation folds:
     type: int
     doc: The whole selection is repeated in each fold and scored on the samples left out. 0 turns validation
@@ -200,7 +200,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 2100
+      top: 2340
   Repeats of the folds:
     type: text
     doc: From 1 to 100. 'auto' deals them anew only while the result is in doubt.
@@ -208,7 +208,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 2200
+      top: 2440
   Label permutations:
     type: int
     doc: For an exact p-value, such as 999. At 0, they run only when the verdict needs them.
@@ -216,7 +216,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 2300
+      top: 2570
   Seed:
     type: int
     doc: The same seed gives the same tables.
@@ -224,49 +224,49 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 2400
+      top: 2700
   Validation class column:
     type: text
     doc: Only if its name differs from the training one.
     optional: true
     position:
       left: 0
-      top: 2500
+      top: 2800
   Validation event column:
     type: text
     doc: Only if its name differs from the training one.
     optional: true
     position:
       left: 0
-      top: 2600
+      top: 2930
   Validation case class:
     type: text
     doc: Only if the new cohort spells it differently.
     optional: true
     position:
       left: 0
-      top: 2700
+      top: 3060
   Validation control class:
     type: text
     doc: Only if the new cohort spells it differently.
     optional: true
     position:
       left: 0
-      top: 2800
+      top: 3190
   Validation subject column:
     type: text
     doc: Only if its name differs from the training one, or there was none.
     optional: true
     position:
       left: 0
-      top: 2900
+      top: 3320
   Validation subset of the samples:
     type: text
     doc: As column=value, such as set=train. The others are left out.
     optional: true
     position:
       left: 0
-      top: 3000
+      top: 3450
   Validation align the intensities:
     type: text
     doc: Automatic corrects a clear shift of the overall level. Aligning each feature assumes about the
@@ -276,7 +276,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 3100
+      top: 3580
   Validation largest mass difference, in ppm:
     type: float
     doc: For matching features by m/z and retention time.
@@ -284,7 +284,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 3200
+      top: 3710
   Validation largest retention time difference:
     type: float
     doc: After the gradients are aligned, in the new table's unit. At 0, it is learned.
@@ -292,14 +292,14 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 3300
+      top: 3870
   Validation models to apply:
     type: text
     doc: Comma-separated names. The default is those that were selected.
     optional: true
     position:
       left: 0
-      top: 3400
+      top: 4030
 outputs:
   Training report:
     outputSource: Find a panel/report

@@ -28,7 +28,7 @@ def test_fill_in_a_form_run_it_and_open_the_boxplots(galaxy, new_study):
     with browser.galaxy_page(galaxy, history) as page:
         browser.open_form(page, "biosift_panel")
         assert_shown(page.get_by_alt_text("Boxplots of a panel"))
-        expect(page.locator(".csl-entry")).to_contain_text("Nichols and Holmes")
+        expect(page.locator(".csl-entry").first).to_contain_text("Zuber")
         browser.fill_study(page, ": {}.tsv")
         page.locator("#execute").first.click()
         browser.view(page, "biosift Panel for class on dataMatrix.tsv (data 1): boxplots")
