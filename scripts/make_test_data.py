@@ -74,7 +74,8 @@ def exports(study: Tables) -> dict[str, bytes]:
 
 
 def _tables(**options: Any) -> Tables:
-    return biosift.example(**{"samples": 40, "features": 60, "effect": 2.5} | options).tables
+    options = {"samples": 40, "features": 60, "effect": 2.5} | options
+    return biosift.example(**options).tables
 
 
 if __name__ == "__main__":
