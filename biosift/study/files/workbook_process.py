@@ -6,9 +6,16 @@ import json
 import re
 import sys
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 
-from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 # The library gives an empty cell for a formula that no spreadsheet program has computed yet.
 _UNCOMPUTED = re.compile(
@@ -36,9 +43,10 @@ def main(path: Path, most_bytes: int) -> None:
 
 def _text(sheet: CalamineSheet) -> str:
     rows = sheet.to_python(skip_empty_area=False)
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
-        for row in rows[top + 1 : bottom + 1]:  # One class, merged over its samples' rows.
-            row[left : left + 1] = rows[top][left : left + 1]
+    with suppress(CalamineError):  # The library does not know the merged cells of an .ods file.
+        for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+            for row in rows[top + 1 : bottom + 1]:  # One class, merged over its samples' rows.
+                row[left : left + 1] = rows[top][left : left + 1]
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t", lineterminator="\n")
     writer.writerows(map(_cell, row) for row in rows)
