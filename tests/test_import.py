@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import re
 import shlex
 from contextlib import suppress
 
@@ -304,6 +305,146 @@ def test_an_mwtab_file_without_measures_describes_its_results_file(tmp_path):
     assert_whole(imported(tmp_path, exports.PLAIN, described), classes="Diet")
     with pytest.raises(InputError, match=r"holds no measures.*--sample-metadata"):
         imported(tmp_path, described)
+
+
+RUNS = exports.each("run {1}")
+ASSAYS = [
+    ["Sample Name", "Protocol REF", "MS Assay Name", "Metabolite Assignment File"],
+    *([s, "Mass spectrometry", run, "m_x.tsv"] for s, run in zip(SAMPLES, RUNS, strict=True)),
+]
+
+
+def isa_study(folder, columns=RUNS, assays=ASSAYS, **more):
+    facts = dict(zip(exports.MAF[0][:5], turned(exports.MAF[1:]), strict=False))
+    tables = {"m_x.tsv": table(facts, columns, **more), "s_x.txt": exports.ISA, "a_x.txt": assays}
+    return [save(folder / name, rows) for name, rows in tables.items()]
+
+
+@pytest.mark.parametrize("runs", [RUNS, [str(n) for n in range(12, 0, -1)]])
+@pytest.mark.parametrize("given", ["the folder", "s_", "a_", "both", "both, swapped"])
+def test_a_maf_that_names_assays_gets_the_factors_of_their_samples(tmp_path, given, runs):
+    assays = [ASSAYS[0], *([*r[:2], run, r[3]] for r, run in zip(ASSAYS[1:], runs, strict=True))]
+    maf, study, assay = isa_study(tmp_path, runs, assays)
+    if "both" in given:  # As Galaxy names them.
+        study, assay = (path.rename(tmp_path / f"{path.name[0]}.dat") for path in (study, assay))
+    files = {"the folder": [tmp_path], "s_": [maf, study], "a_": [maf, assay]}
+    files |= {"both": [maf, study, assay], "both, swapped": [maf, assay, study]}
+    result = biosift.import_study(*files[given], threads=1)
+    np.testing.assert_allclose(result.data_matrix[runs], VALUES, rtol=1e-14)
+    facts = result.sample_metadata.loc[runs]
+    assert (list(facts["Sample Name"]), list(facts["Factor Value[Group]"])) == (SAMPLES, CLASSES)
+    assert result.headline.endswith("12 samples, 6 features, 2 classes in 'Factor Value[Group]'.")
+
+
+def test_a_sample_may_have_several_assays(tmp_path):
+    twice = [*ASSAYS, *([*row[:2], f"{row[2]} again", row[3]] for row in ASSAYS[1:])]
+    isa_study(tmp_path, [row[2] for row in twice[1:]], twice, values=exports.TWICE)
+    facts = biosift.import_study(tmp_path).sample_metadata
+    assert list(facts["Factor Value[Group]"]) == 2 * CLASSES
+    maf, _, assay = isa_study(tmp_path, SAMPLES, twice)
+    result = biosift.import_study(maf, assay)
+    assert_whole(result, classes="Factor Value[Group]")
+    assert set(result.sample_metadata["MS Assay Name"]) == {"NA"}
+
+
+def test_a_mafs_empty_columns_of_assays_are_no_samples(tmp_path):
+    isa_study(tmp_path, SAMPLES, after=dict.fromkeys([*RUNS, "run 13"], ""))
+    assert_whole(biosift.import_study(tmp_path), classes="Factor Value[Group]")
+
+
+def test_a_missing_a_file_is_asked_for_and_that_of_another_maf_is_not_taken(tmp_path):
+    maf, study, _ = isa_study(tmp_path)
+    other = save(tmp_path / "m_y.tsv", csv.reader(maf.read_text().splitlines(), delimiter="\t"))
+    with pytest.raises(InputError, match=r"names of assays.*a_ file.*--variable-metadata"):
+        biosift.import_study(other, study)
+    with pytest.raises(InputError, match=r"several MAFs: 'm_x.tsv', 'm_y.tsv'"):
+        biosift.import_study(tmp_path)
+
+
+def test_a_maf_may_hold_a_peak_list(tmp_path):
+    rows = [[*own[:5], *more] for own, more in zip(exports.MAF, exports.XCMS, strict=True)]
+    result = imported(tmp_path, rows)
+    assert_whole(result)
+    assert "MAF" in result.headline
+
+
+PEAKS = {"name": NAMES, "mzmed": MZ, "mzmin": MZ, "rtmed": SECONDS, "npeaks": "97", ".": "95"}
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        table(PEAKS, [], {"pcgroup": NUMBERS, "pcgroup.1": NUMBERS}, VALUES[:, :0]),
+        [exports.MAF[0], *([*row[:5], *[""] * 12] for row in exports.MAF[1:])],
+    ],
+)
+def test_an_export_of_annotations_alone_is_refused(tmp_path, rows):
+    with pytest.raises(InputError, match=r"with no measures.*--variable-metadata"):
+        imported(tmp_path, rows)
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        PEAKS | {"peakidx": "c(1, 2)", "ms_level": "1"},
+        PEAKS | {"ms_level": "1"},
+        {"": NUMBERS, "name": NAMES, "fold": MZ, "tstat": MZ, "pvalue": "0.1", "anova": "0.2"}
+        | PEAKS
+        | {"metlin": "http://example.org"},
+    ],
+    ids=["featureDefinitions", "without peakidx", "diffreport"],
+)
+def test_xcms_other_tables(tmp_path, before):
+    result = imported(tmp_path, table(before))
+    assert_whole(result)
+    assert ("ms_level" in result.variable_metadata) == ("ms_level" in before)
+
+
+@pytest.mark.parametrize(("rows", "ids"), [(exports.XCMS, XCMS_IDS), (exports.MAF, NAMES)])
+def test_a_row_of_dashes_under_the_header_is_no_feature(tmp_path, rows, ids):
+    assert_whole(imported(tmp_path, exports.with_rows(rows, ["-"] * len(rows[0]))), ids)
+
+
+SILAC = [f"{label} {run}" for run in "abcdef" for label in "LH"]
+TMT = [f"{channel} {run}" for run in "ab" for channel in range(6)]
+RATIO_FACTS = ["", "normalized", "count", "count S01", "variability [%] S01", "iso-count S01"]
+
+
+@pytest.mark.parametrize("gap", [" ", "."], ids=["as it is", "through R"])
+@pytest.mark.parametrize(
+    ("block", "samples", "others"),
+    [
+        ("LFQ intensity", SAMPLES, exports.each("Intensity {}")),
+        ("iBAQ", SAMPLES, ["iBAQ", "iBAQ peptides"]),
+        ("Intensity", SILAC, [f"Intensity {own}" for own in "LHabcdef"]),
+        ("Reporter intensity", TMT, [f"Reporter intensity not corrected {own}" for own in TMT]),
+        ("Reporter intensity corrected", TMT, [f"Reporter intensity corrected {n}" for n in "01"]),
+        ("Ratio H/L normalized", SAMPLES, [f"Ratio H/L {own}" for own in RATIO_FACTS]),
+        ("Ratio H/L", SAMPLES, [f"Ratio H/L {own}" for own in RATIO_FACTS]),
+    ],
+)
+def test_maxquants_sums_and_other_quantities_are_no_samples(tmp_path, block, samples, others, gap):
+    columns = [f"{block} {name}" for name in samples]
+    header, *rows = table(
+        {"Protein IDs": NAMES, "Peptides": "4"}, columns, dict.fromkeys(others, "7.5")
+    )
+
+    def spelled(name):
+        return name.strip() if gap == " " else re.sub(r"\W", gap, name.strip())
+
+    matrix = imported(tmp_path, [[*map(spelled, header)], *rows], block=spelled(block)).data_matrix
+    assert list(matrix) == [*map(spelled, samples)]
+    np.testing.assert_allclose(matrix, VALUES, rtol=1e-14)
+
+
+def test_mztab_assays_may_share_a_name(tmp_path):
+    rows = [[*row[:2], "S01"] if row[1] == "assay[2]" else row for row in exports.MZTAB]
+    assert list(imported(tmp_path, rows).data_matrix)[:3] == ["S01", "S01_2", "S03"]
+
+
+def test_olinks_ct_values_are_a_long_table(tmp_path):
+    rows = [[*exports.LONG[0][:-1], "Ct"], *exports.LONG[1:]]
+    assert_whole(imported(tmp_path, rows), classes="Group")
 
 
 def test_every_job_takes_an_export_as_it_takes_the_imported_tables(tmp_path, monkeypatch, capsys):

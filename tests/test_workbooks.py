@@ -87,6 +87,21 @@ def test_formulas_give_their_stored_values_and_merged_cells_fill_their_rows(tmp_
         biosift.import_study(path)
 
 
+def test_an_ods_file_is_read(tmp_path):
+    def cell(value):
+        if isinstance(value, str):
+            return f'<table:table-cell office:value-type="string"><text:p>{value}</text:p>'
+        return f'<table:table-cell office:value-type="float" office:value="{value}">'
+
+    cells = ("".join(f"{cell(own)}</table:table-cell>" for own in row) for row in exports.CLASS_ROW)
+    rows = "".join(f"<table:table-row>{own}</table:table-row>" for own in cells)
+    with zipfile.ZipFile(tmp_path / "dataMatrix.ods", "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        book.writestr("content.xml", f'<table:table table:name="a">{rows}</table:table>')
+    assert_whole(biosift.import_study(tmp_path), classes="Label")
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux caps a process's memory.")
 @pytest.mark.parametrize("kind", ["padding", "a far cell", "one long text in every cell"])
 def test_a_workbook_that_unpacks_hugely_is_refused_at_once(tmp_path, kind):

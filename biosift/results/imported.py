@@ -65,7 +65,8 @@ class ImportResult(Result):
             is_text = as_numbers(list(counts)) is None
             if is_few and (name in CLASS or (not is_other and (is_text or len(counts) == 2))):
                 found[name] = counts
-        return dict(sorted(found.items(), key=lambda pair: pair[0] not in CLASS))
+        likeliest = sorted(found, key=lambda name: (name not in CLASS, "Factor Value" not in name))
+        return {name: found[name] for name in likeliest}
 
     @property
     def headline(self) -> str:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from biosift.core.text import MISSING, as_numbers, tidy
 from biosift.study.files import sections
 from biosift.study.files.cells import is_number
@@ -84,12 +86,29 @@ def _msdial(sheet: Sheet) -> Sheet:
 def _xcms(sheet: Sheet) -> Sheet:
     """After npeaks, a column for each sample group counts its samples that have the peak."""
     header = list(sheet.header)
+    if (start := min(Words("npeaks").find(header), default=None)) is None:
+        return sheet
     rows = [sheet.row(line) for line in sheet.body[:: len(sheet.body) // 200 + 1]]
-    for at in range(Words("npeaks").find(header)[0] + 1, len(header)):
+    rows = [row for row in rows if is_number(row[start])] or rows  # Not a row of units.
+    peaks = as_numbers([tidy(row[start]) for row in rows])
+    most = len(header) - 1 if peaks is None else np.fmax(peaks, len(header) - 1)
+    for at in range(start + 1, len(header)):
         counts = as_numbers([tidy(row[at]) for row in rows])
-        if counts is None or not ((counts % 1 == 0) & (counts < len(header))).all():
+        if counts is None or not ((counts % 1 == 0) & (counts <= most)).all():
             break
-        header[at] = f"npeaks of {header[at]}"
+        if header[at] != "ms_level":
+            header[at] = f"npeaks of {header[at]}"
+    return replace(sheet, header=header)
+
+
+def _maxquant(sheet: Sheet) -> Sheet:
+    """Each label of each experiment is a sample. The sums over either are named like samples."""
+    totals = set()
+    for found in filter(None, map(_LABELLED.fullmatch, sheet.names)):
+        kind, gap, label, experiment = found.groups()
+        if (of_label := kind + gap + label) in sheet.column_ids:
+            totals |= {of_label} if label.isdecimal() else {of_label, kind + gap + experiment}
+    header = [f"Total {name}" if name in totals else name for name in sheet.names]
     return replace(sheet, header=header)
 
 
@@ -104,6 +123,9 @@ def _biocrates(sheet: Sheet) -> Sheet:
     return replace(sheet, above=above, body=[at for at, row in rows.items() if row[code].strip()])
 
 
+_LABELLED = re.compile(
+    r"(Reporter.intensity\D*|Intensity(?=.[LMH])|iBAQ(?=.[LMH]))([ .])(\d+|[LMH])\2(.+)"
+)
 _BIOCRATES = ("samplebarcode", "measurementtime")
 _MZMINE_BLOCKS = r"(?P<id>.+?)( filtered)? (?P<block>Peak (area|height))"
 
@@ -114,9 +136,18 @@ LONG = Layout(
         "sample(id|name)?|run|replicate(name)?|file(name)?",
         "olinkid|assay|precursorid|(feature|variable|metabolite|compound|analyte|protein|gene|"
         "molecule|lipid)(id|name)?",
-        "(pcnormalized|ext)?npx|quantifiedvalue|value|intensity|(peak)?(area|height)|abundance|"
-        "conc(entration)?|amount|precursor(quantity|normalised)",
+        "(pcnormalized|ext)?npx|quantifiedvalue|ct|value|intensity|(peak)?(area|height)|"
+        "abundance|conc(entration)?|amount|precursor(quantity|normalised)",
     ),
+)
+MAF = Layout(
+    "a MetaboLights MAF",
+    marks=("databaseidentifier", "metaboliteidentification"),
+    ids=("metaboliteidentification", "databaseidentifier"),
+    after="metaboliteidentification|taxid|reliability|searchengine.*|smallmoleculeabundance.*|"
+    "npeaks",
+    pads=True,
+    arrange=_xcms,  # Some have a whole peak list after their own columns.
 )
 MWTAB = Layout("an mwTab file", ids=(".*",))
 MZTAB = Layout(
@@ -155,20 +186,17 @@ _BY_HEADER = (
         blocks=r"datafile:(?P<id>.+):(?P<block>area|height)",
         rt_unit="minutes",
     ),
+    MAF,
     Layout("an xcms peak list", marks=("mzmin", "npeaks"), after="npeaks", arrange=_xcms),
-    Layout(
-        "a MetaboLights MAF",
-        marks=("databaseidentifier", "metaboliteidentification"),
-        ids=("metaboliteidentification", "databaseidentifier"),
-        after="metaboliteidentification|taxid|reliability|searchengine.*|smallmoleculeabundance.*",
-        pads=True,
-    ),
     Layout(
         "a MaxQuant table",
         marks=("(majority)?proteinids", "peptides|fastaheaders|(lfq)?intensity.*|ibaq.*"),
         ids=("proteinids", "majorityproteinids"),
-        blocks=r"(?P<block>(LFQ |Reporter )?intensity( corrected)?|iBAQ) "
-        r"(?!peptides$|count |[LMH]$)(?P<id>.+)",
+        # R writes a point for a space or a slash. The first group gives back none of its words.
+        blocks=r"(?P<block>(?>(LFQ.|Reporter.)?intensity((.not)?.corrected)?|iBAQ|"
+        r"Ratio.[HM].[LM](.normalized)?))[ .]"
+        r"(?!peptides$|((iso.)?count|variability|type)\b)(?P<id>.+)",
+        arrange=_maxquant,
     ),
     LONG,
     Layout(

@@ -50,6 +50,14 @@ def label(row: Row, measures: Sequence[int]) -> str:
     return next(filter(None, words + cells), "")
 
 
+def without_measures(layout: Layout) -> InputError:
+    return InputError(
+        f"dataMatrix is {layout.name} with no measures in their usual place.",
+        f"Give the file with the intensities, and this one as {named('variable_metadata')}. "
+        f"If its columns were moved, set {named('first_measure')}.",
+    )
+
+
 @dataclass(frozen=True)
 class Survey:
     """`samples` and `features` are the metadata that came with the sheet."""
@@ -87,9 +95,15 @@ class Survey:
         places, facts = list(ids), self._annotations(min(ids))
         listed = {places[at] for at in listed_by(self.samples, [*ids.values()], loosely)}
         are_samples = not facts if self.layout is TABLE else self.sheet.above
-        if are_samples or 2 * len(listed) <= len(ids):
+        # A MAF may have a second, empty set of columns, under the names of its assays.
+        others = [at for at in ids if listed and at not in listed and not self._seems_empty(at)]
+        if are_samples or len(listed) <= len(others):
             return ids, []
         return {at: ids[at] for at in sorted(listed)}, [ids[at] for at in ids if at not in listed]
+
+    def filled_columns(self) -> list[str]:
+        """The names of the measures that have values, before any metadata is known."""
+        return [self.sheet.names[at] for at in self._numbers() if not self._seems_empty(at)]
 
     def rows(self, columns: Sequence[int]) -> range:
         """Rows of facts lie at the top and at the bottom."""
@@ -104,7 +118,7 @@ class Survey:
             for at in places[:TOP_LINES]:
                 name, cells = strip(at)
                 is_fact = holds_text(cells) or name in (FACT if is_table else SUMMARY)
-                is_fact = is_fact or not (name or any(map(is_number, cells)))
+                is_fact = is_fact or (is_gap(name) and not any(map(is_number, cells)))
                 if not is_fact or any(name in own.row_ids for own in metadata):
                     return at
             return places[0]
@@ -255,6 +269,8 @@ class Survey:
                 "dataMatrix has only one column.",
                 "Separate its cells with tabs, commas or semicolons.",
             )
+        if self.layout is not TABLE:
+            return without_measures(self.layout)
         cause = "dataMatrix has no measures"
         for name, cells in map(self._column, sorted(self.texts.intersection(span))[-1:]):
             text = next(cell for cell in cells if holds_text([cell]))

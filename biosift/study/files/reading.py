@@ -12,10 +12,10 @@ from biosift.core.errors import InputError, listing, quote
 from biosift.core.naming import named
 from biosift.core.options import refuse_unknown
 from biosift.core.parallel import using_any_cores
-from biosift.study.files import w4m
+from biosift.study.files import isa, w4m
 from biosift.study.files.choices import Reading
 from biosift.study.files.facts import extended, facts_of
-from biosift.study.files.layouts import LONG, TABLE, recognise
+from biosift.study.files.layouts import LONG, MAF, TABLE, recognise
 from biosift.study.files.long import split_long
 from biosift.study.files.matching import TURNED, assemble
 from biosift.study.files.measures import Survey
@@ -34,7 +34,7 @@ from biosift.study.tables import BELOW_LIMIT, FEATURES, MATRIX, SAMPLES, TABLES,
 _OPTIONS = {MATRIX: "data_matrix", SAMPLES: "sample_metadata", FEATURES: "variable_metadata"}
 _ENDINGS = [
     kind + packing for kind in (".tsv", ".csv", ".txt", ".tabular") for packing in ("", ".gz")
-] + [".xlsx"]
+] + [".xlsx", ".xls", ".xlsb", ".ods"]
 
 PathLike = str | Path
 
@@ -66,6 +66,8 @@ def read_study(
     layout, matrix, described = recognise(main)
     sheets = {name: metadata_sheet(own, matrix) for name, own in opened.items()}
     survey = Survey(matrix, layout, choices)
+    if layout is MAF:
+        sheets = isa.joined(sheets, paths, survey.filled_columns())
     siblings = describing(survey, [tab for tab in tabs if tab is not main]) if tabs[1:] else []
     try:
         with using_any_cores():
@@ -166,6 +168,8 @@ def _locate(folder: PathLike | None, files: Mapping[str, PathLike | None]) -> di
                 )
             if found:
                 paths[table] = found[0]
+    if MATRIX not in paths and folder is not None:
+        paths = isa.study_in(Path(folder)) | paths
     if MATRIX not in paths:
         where = f"{quote(folder)} has no dataMatrix.tsv" if folder else "No study was given"
         raise InputError(f"{where}.", "Give a folder of W4M tables, or one file.")

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from biosift.core.errors import InputError
 from biosift.core.naming import named
+from biosift.study.files.facts import distinct
 from biosift.study.files.sheet import Row, Sheet
 from biosift.study.files.text import TOP_LINES, Line
 from biosift.study.tables import FEATURES, SAMPLES
@@ -82,7 +83,7 @@ def read_mztab(sheet: Sheet) -> tuple[Sheet, list[Sheet]]:
             "This mzTab file has no abundances of small molecules by assay.",
             "Export it as mzTab-M, with quantities.",
         )
-    ids = {assay: about.get(assay, assay) for assay in assays}
+    ids = dict(zip(assays, distinct(about.get(own) or own for own in assays), strict=True))
     samples = {ids[assay]: _assay(about, assay) for assay in assays}
     titles = {assays[assay]: f"abundance_assay: {name}" for assay, name in ids.items()}
     molecules = replace(molecules, header=[titles.get(name, name) for name in molecules.names])

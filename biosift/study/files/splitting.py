@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
+import numpy as np
+
 from biosift.core.arrays import Bools
 from biosift.core.errors import InputError, listing, quote
 from biosift.core.naming import named
@@ -15,7 +17,7 @@ from biosift.study.files.facts import Facts, distinct, facts_of, looked_up
 from biosift.study.files.ids import counts_rows, row_ids
 from biosift.study.files.layouts import TABLE, spread_right
 from biosift.study.files.matching import UNLISTED, Matrix
-from biosift.study.files.measures import Survey, label
+from biosift.study.files.measures import Survey, label, without_measures
 from biosift.study.files.sections import pairs
 from biosift.study.files.sheet import Row, Sheet, refuse_repeats
 from biosift.study.files.values import Numbers, read_numbers
@@ -48,6 +50,8 @@ def split_sheet(survey: Survey, described: Sequence[Sheet]) -> Parts:
     rows = survey.rows(places)
     sheet = replace(whole, body=whole.body[rows.start : rows.stop])
     numbers, facts = read_cells(survey, sheet, places)
+    if survey.layout is not TABLE and all(np.isnan(row).all() for row in numbers.values):
+        raise without_measures(survey.layout)
     facts, details = _without_details(facts, column_ids)
     edges = map(whole.row, [*whole.body[: rows.start], *whole.body[rows.stop :]])
     column_facts = _column_facts([*whole.above, *edges], places)

@@ -54,9 +54,10 @@ FACT = Words(
     f"({_SAMPLE}|{_FEATURE}|row|pubchem|kegg|hmdb|chebi)s?(c?id|idx|no|number|type|code)|id|idx",
     f"({_SAMPLE})s|subject|patient|index|unnamed\\d+",
     "dose|time(point)?|day|week|visit|plate|order|injection|replicate|pair|outcome|response|event",
-    "dilution|npeaksof.+",
+    "dilution|npeaksof.*",
     "(mz|rt)(min|max)|(neutral|exact|monoisotopic|calc|quant|pep)?(mass|mw)(da)?|molecularweight",
-    "charge|ri|retentionindex|ccs|score|npeaks|peakidx|mslevel|pcgroup|isotopes?|adduct|formula",
+    "charge|ri|retentionindex|ccs|score|npeaks|peakidx|mslevel|isotopes?|adduct|formula",
+    r"pcgroup\d?",
     r"(adj)?[pq]val(ue)?|padj|fdr|anovap?|tstat|(max|log2?)?(fold(change)?|fc)|vip|(mean|sd)\d",
     "maxint|l?lo[dq]|uloq|qc(rsd|cv)|percmissing|missing(data)?freq|pubchem|cas|description",
 )
