@@ -11,7 +11,7 @@
         <!-- Any datatype: Galaxy takes a semicolon csv for txt, and UTF-16 for binary. -->
         <param name="dataMatrix_in" type="data" format="data" label="File with the measures" help="As your program or spreadsheet saved it, whatever datatype Galaxy gave it."/>
         <param name="sampleMetadata_in" type="data" format="data" optional="true" label="Sample metadata" help="A row for each sample. Needed if the file above has no classes."/>
-        <param name="variableMetadata_in" type="data" format="data" optional="true" label="Variable metadata" help="A row for each feature, if its annotations are in a file of their own."/>
+        <param name="variableMetadata_in" type="data" format="data" optional="true" label="Variable metadata" help="A row for each feature, if its annotations are in a file of their own. For a MetaboLights MAF, its a_ file."/>
         <section name="reading" title="If a message asks">
             <expand macro="Reading"/>
         </section>
@@ -67,8 +67,10 @@ tables. Upload the file with *Auto-detect*: tabs, commas, semicolons, UTF-16 and
 
 It knows the exports of **MetaboAnalyst**, **MS-DIAL**, **MZmine** and GNPS, **xcms** and CAMERA,
 **Progenesis**, **Compound Discoverer**, **Biocrates**, **MaxQuant**, **DIA-NN** and **Olink** (long), the
-files of **MetaboLights** (MAF, with the ``s_`` file as sample metadata), **Metabolomics Workbench**
-(mwTab) and **mzTab-M**, and your own tables, with samples in rows or in columns.
+files of **MetaboLights** (MAF), **Metabolomics Workbench** (mwTab) and **mzTab-M**, and your own
+tables, with samples in rows or in columns.
+
+With a MAF, choose the ``s_`` file as *Sample metadata* and the ``a_`` file as *Variable metadata*.
 
 A file may allow several readings: it has two sheets or blocks of intensities, or does not show where
 the metadata ends. The job then stops, and its message lists the choices. Run it again with your choice
