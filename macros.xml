@@ -21,6 +21,7 @@
         </creator>
         <requirements>
             <requirement type="package" version="3.12">python</requirement>
+            <requirement type="package" version="0.3.3">anyascii</requirement>
             <requirement type="package" version="4.15.0">beautifulsoup4</requirement>
             <requirement type="package" version="4.2.0">filelock</requirement>
             <requirement type="package" version="1.6.0">joblib</requirement>
@@ -30,6 +31,7 @@
             <requirement type="package" version="2.5.4">numpy</requirement>
             <requirement type="package" version="3.0.6">pandas</requirement>
             <requirement type="package" version="12.3.0">pillow</requirement>
+            <requirement type="package" version="5.13.0">pypdfium2</requirement>
             <requirement type="package" version="0.20220715.0">pypng</requirement>
             <requirement type="package" version="0.6.1">python-calamine</requirement>
             <requirement type="package" version="5.0.1">reportlab</requirement>
@@ -111,6 +113,7 @@ PYTHONPATH='$__tool_directory__' python '$__tool_directory__/wrappers/@WRAPPER@.
         </section>
     </xml>
     <xml name="selection_sections">
+        <expand macro="Naming"/>
         <expand macro="samples_section"/>
         <expand macro="validation_section"/>
         <section name="advanced" title="Advanced options">
@@ -135,9 +138,13 @@ PYTHONPATH='$__tool_directory__' python '$__tool_directory__/wrappers/@WRAPPER@.
         <collection name="figures" type="list" label="@PREFIX@: figures">
             <discover_datasets directory="out/figures" pattern="(?P&lt;designation&gt;.+)\.png" format="png"/>
         </collection>
+        <collection name="vector_figures" type="list" label="@PREFIX@: vector figures">
+            <discover_datasets directory="out/figures" pattern="(?P&lt;designation&gt;.+)\.pdf" format="pdf"/>
+            <discover_datasets directory="out" pattern="(?:out/)?(?P&lt;designation&gt;boxplots|tiers)\.pdf" format="pdf"/>
+        </collection>
         <collection name="details" type="list" label="@PREFIX@: detailed tables">
             <!-- Pulsar before 0.15.13 matches the pattern against the path with its folder. -->
-            <discover_datasets directory="out" pattern="(?:out/)?(?P&lt;designation&gt;confounders|confusion|quality|sizes|assay|matches|effects|differences|overlap|plotted.*)\.tsv" format="tabular"/>
+            <discover_datasets directory="out" pattern="(?:out/)?(?P&lt;designation&gt;characteristics|flow|settings|confounders|confusion|quality|sizes|assay|matches|effects|differences|overlap|plotted.*)\.tsv" format="tabular"/>
         </collection>
         <data name="information" format="txt" from_work_dir="out/information.txt" label="@PREFIX@: information"/>
         <yield/>
@@ -278,9 +285,9 @@ intensities are logged, and zeros and gaps dealt with, unasked; the report says 
 a normalisation. Do not filter the features by class beforehand, such as by a t test: the validation could not see that step, and its accuracy would be too high.
 ]]></token>
     <token name="@HELP_SHARED_OUTPUTS@"><![CDATA[
-figures, detailed tables
-    The report's figures as PNG files, and the numbers behind them, such as the confusion matrix
-    and each sample's quality.
+figures, vector figures, detailed tables
+    The report's figures as PNG files and as PDF files for a journal, and the numbers behind them,
+    such as the cohort's characteristics, the confusion table and each sample's quality.
 
 information
     What was read, left out and assumed; every parameter; the equivalent command line.
@@ -290,15 +297,16 @@ Reading the outputs
 -------------------
 
 report
-    Start here. Its first page says what was found, whether to trust it, and whether another column
-    of the sample metadata is confounded with the class. It ends with a methods paragraph.
+    Start here. Its first page says what was found, in whom, and whether to trust it. It ends with
+    methods and results paragraphs, and with the checklist that journals ask for.
 
 boxplots, single boxplots
-    The selected features by class, together and one by one. Each point is a sample.
+    The selected features by class, together and one by one. Each point is a sample. More than
+    twelve features are shown together as a heat map.
 
 signature
-    A row for each selected feature: direction, effect size, the share of folds that selected it,
-    and correlated substitutes, of which one may be easier to identify.
+    A row for each selected feature: direction, fold change and q-value, the share of folds that
+    selected it, and correlated substitutes, of which one may be easier to identify.
 
 performance
     A row for each model. The whole selection is repeated without some samples, which are then

@@ -12,6 +12,7 @@ PARTS = (
     "agreement",
     "calibration",
     "verdicts",
+    "probabilities",
     "intensities",
     "panel",
     "outcomes",

@@ -1,11 +1,15 @@
 """Measured tables go between markers in the docs, so that each figure stands in one place."""
 
+import io
 import re
 from collections.abc import Iterable, Sequence
+
+from PIL import Image
 
 from benchmarks.studies import ROOT
 from biosift.core.charts import Chart
 from biosift.render.chart_drawing import draw_chart
+from biosift.render.picture import picture_files
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -21,7 +25,8 @@ def claims(rows: Iterable[tuple[str, str, bool]]) -> str:
 def publish_figure(chart: Chart) -> None:
     folder = ROOT / "docs" / "figures"
     folder.mkdir(exist_ok=True)
-    draw_chart(chart).quantize(64).save(folder / f"{chart.name}.png", optimize=True)
+    png = picture_files({"": draw_chart(chart)})[".png"]
+    Image.open(io.BytesIO(png)).quantize(64).save(folder / f"{chart.name}.png", optimize=True)
 
 
 def cell(value: object) -> str:

@@ -53,7 +53,7 @@ def comparison() -> pd.DataFrame:
             [row[STABILITY]],
             [row[ACCURACY]],
             "points",
-            sizes=[marker_area(row["size"])],
+            area=marker_area(row["size"]),
         )
         for model, row in medians(results).iterrows()
     ]

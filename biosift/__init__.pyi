@@ -41,7 +41,10 @@ def compare(
     folds: int | None = 10,
     repeats: str | None = "auto",
     permutations: int | None = 0,
+    min_sensitivity: float | None = 0.0,
+    min_specificity: float | None = 0.0,
     seed: int | None = 123,
+    label_column: str | None = "",
     sheet: str | None = "",
     block: str | None = "",
     first_measure: str | None = "",
@@ -108,8 +111,16 @@ def compare(
     permutations
         Label permutations. For an exact p-value, such as 999. At 0, they run only when the
         verdict needs them.
+    min_sensitivity
+        Least sensitivity. Sets the cut-off to find this share of the cases, such as 0.9 or
+        90. 0 weighs both classes alike.
+    min_specificity
+        Least specificity. Sets the cut-off to clear this share of the controls instead.
     seed
         Seed. The same seed gives the same tables.
+    label_column
+        Column of names. Of variableMetadata: what sentences and figures call a feature.
+        Without it, a column such as 'name' or 'gene' is used; 'none' keeps the ids.
     sheet
         Sheet. The one with the measures, if a workbook has several.
     block
@@ -240,6 +251,7 @@ def predict(
     ppm: float | None = 30.0,
     rt_tolerance: float | None = 0.0,
     models: str | Iterable[str] | None = (),
+    label_column: str | None = "",
     sheet: str | None = "",
     block: str | None = "",
     first_measure: str | None = "",
@@ -276,6 +288,9 @@ def predict(
         table's unit. At 0, it is learned.
     models
         Models to apply. Comma-separated names. The default is those that were selected.
+    label_column
+        Column of names. Of variableMetadata: what sentences and figures call a feature.
+        Without it, a column such as 'name' or 'gene' is used; 'none' keeps the ids.
     sheet
         Sheet. The one with the measures, if a workbook has several.
     block
@@ -323,8 +338,11 @@ def select(
     folds: int | None = 10,
     repeats: str | None = "auto",
     permutations: int | None = 0,
-    max_boxplots: int | None = 200,
+    min_sensitivity: float | None = 0.0,
+    min_specificity: float | None = 0.0,
+    max_boxplots: int | None = 12,
     seed: int | None = 123,
+    label_column: str | None = "",
     sheet: str | None = "",
     block: str | None = "",
     first_measure: str | None = "",
@@ -438,10 +456,18 @@ def select(
     permutations
         Label permutations. For an exact p-value, such as 999. At 0, they run only when the
         verdict needs them.
+    min_sensitivity
+        Least sensitivity. Sets the cut-off to find this share of the cases, such as 0.9 or
+        90. 0 weighs both classes alike.
+    min_specificity
+        Least specificity. Sets the cut-off to clear this share of the controls instead.
     max_boxplots
         Most single boxplots. The best-ranked selected features get a picture of their own.
     seed
         Seed. The same seed gives the same tables.
+    label_column
+        Column of names. Of variableMetadata: what sentences and figures call a feature.
+        Without it, a column such as 'name' or 'gene' is used; 'none' keeps the ids.
     sheet
         Sheet. The one with the measures, if a workbook has several.
     block

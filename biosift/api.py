@@ -4,7 +4,7 @@ Keyword options are those of the command line, with _ for -.
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +12,15 @@ from biosift.core.errors import InputError
 from biosift.core.naming import named
 from biosift.core.options import Settings, option, refuse_unknown
 from biosift.core.parallel import using
-from biosift.core.settings import Checking, Contrast, Plotting, Preprocessing, Resources, Seeded
+from biosift.core.settings import (
+    Checking,
+    Contrast,
+    Naming,
+    Plotting,
+    Preprocessing,
+    Resources,
+    Seeded,
+)
 from biosift.evaluation.analysis import Analysis, analyse, checked_design
 from biosift.evaluation.comparison import Comparison
 from biosift.pipeline.model import Model, load_model
@@ -23,6 +31,7 @@ from biosift.selectors.lists import SYNTAX, labelled, parse_method, spell_method
 from biosift.study.files.choices import Reading
 from biosift.study.files.mapping import read_mapping
 from biosift.study.files.reading import read_study
+from biosift.study.labels import with_labels
 from biosift.study.tables import Study
 
 if TYPE_CHECKING:
@@ -53,9 +62,9 @@ def option_groups(job: str, method: str | Selector = "") -> list[type[Settings]]
     """The settings that a job takes, apart from `Resources`, and `Reading` for its study."""
     if job == "select":
         kind = selector_class(method) if isinstance(method, str) else type(method)
-        return [Contrast, kind, Preprocessing, Checking, Plotting, Seeded]
+        return [Contrast, kind, Preprocessing, Checking, Plotting, Seeded, Naming]
     if job == "compare":
-        return [Contrast, ComparedMethods, Preprocessing, Checking, Seeded]
+        return [Contrast, ComparedMethods, Preprocessing, Checking, Seeded, Naming]
     if job == "simulate":
         from biosift.evaluation.simulation_settings import Simulating
 
@@ -63,7 +72,7 @@ def option_groups(job: str, method: str | Selector = "") -> list[type[Settings]]
     if job == "predict":
         from biosift.evaluation.new_samples import Predicting
 
-        return [Predicting]
+        return [Predicting, Naming]
     if job == "import":
         return [Reading]
     from biosift.study.example import Example
@@ -77,9 +86,9 @@ def select(study: StudyLike, method: str | Selector = "panel", **options: Any) -
 
     options = options if isinstance(method, str) else method.as_dict() | options
     settings, resources = take_options("select", options, method)
-    contrast, selector, preprocessing, checking, _, seeded = settings
+    contrast, selector, preprocessing, checking, _, seeded, naming = settings
     with using(resources):
-        study = _study(study, options)
+        study = with_labels(_study(study, options), naming.label_column)
         (analysis,) = analyse(study, contrast, preprocessing, [selector], checking, seeded.seed)
         call = _call(["select", selector.name], _as_run(settings, analysis), resources, study)
         result = SelectionResult(call, analysis)
@@ -92,9 +101,12 @@ def compare(study: StudyLike, methods: Methods | None = None, **options: Any) ->
     from biosift.results.comparison import ComparisonResult
 
     settings, resources, listed = _take_methods("compare", options, methods)
-    (contrast, _, preprocessing, checking, seeded), selectors = settings, labelled(listed)
+    (contrast, _, preprocessing, checking, seeded, naming), selectors = settings, labelled(listed)
     with using(resources):
-        study, own = _study(study, options), list(selectors.values())
+        study, own = (
+            with_labels(_study(study, options), naming.label_column),
+            list(selectors.values()),
+        )
         analyses = analyse(study, contrast, preprocessing, own, checking, seeded.seed)
     call = _call(["compare"], _as_run(settings, analyses[0]), resources, study)
     return ComparisonResult(call, Comparison.of(selectors, analyses))
@@ -144,8 +156,9 @@ def predict(
         files["mapping"] = Path(mapping)
         mapping = read_mapping(mapping, {own.id for own in (*model.features, *model.reference)})
     with using(resources):
-        study = _study(study, options)
+        study = with_labels(_study(study, options), settings[1].label_column)
         prediction = apply_model(study, model, settings[0], mapping or {})
+        prediction = replace(prediction, renames=bool(settings[1].label_column))
     return PredictionResult(_call(["predict"], settings, resources, study, **files), prediction)
 
 

@@ -4,12 +4,14 @@ import io
 import tempfile
 from pathlib import Path
 
+import pypdfium2  # type: ignore[import-not-found]
 from matplotlib.figure import Figure  # type: ignore[import-not-found]
 from matplotlib.patches import Patch  # type: ignore[import-not-found]
 from matplotlib.transforms import Bbox  # type: ignore[import-not-found]
 from PIL import Image
 
 import biosift
+from biosift.results.base import Result
 from scripts import ROOT
 from scripts.pictures import save_small
 
@@ -38,6 +40,19 @@ def main() -> None:
             with Image.open(Path(out, name)) as image:
                 save_small(image, ROOT / "tools" / "static" / "images" / f"biosift_{tool}.png")
     draw_import()
+    draw_report(biosift.select(study, response="class"))
+
+
+def draw_report(result: Result) -> None:
+    """The first three pages, for the README."""
+    with tempfile.TemporaryDirectory() as out:
+        result.write(out)
+        with pypdfium2.PdfDocument(Path(out, "report.pdf")) as report:
+            pages = [report[index].render(1.4).to_pil() for index in range(3)]
+    sheet = Image.new("RGB", (3 * (pages[0].width + 4), pages[0].height + 4), "#bbbbbb")
+    for index, page in enumerate(pages):
+        sheet.paste(page, (2 + index * (page.width + 4), 2))
+    save_small(sheet, ROOT / "docs" / "images" / "report.png", 2000)
 
 
 def draw_import() -> None:

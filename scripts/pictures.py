@@ -5,7 +5,7 @@ from pathlib import Path
 from PIL import Image
 
 
-def save_small(image: Image.Image, path: Path) -> None:
+def save_small(image: Image.Image, path: Path, side: int = 1280) -> None:
     small = image.convert("RGB")
-    small.thumbnail((1280, 1280))
+    small.thumbnail((side, side))
     small.quantize(128, Image.Quantize.FASTOCTREE).save(path, optimize=True)

@@ -38,8 +38,8 @@ def test_planted_markers_are_found_validated_and_written(method, tmp_path):
     assert sorted(variables[f"{prefix}_rank"]) == list(range(1, 31))
     assert set(variables[f"{prefix}_rank"].nsmallest(2).index) == {"f00", "f01"}
     assert variables.loc[result.selected[0], f"{prefix}_freq"] > 0.5
-    assert len(list(tmp_path.glob("boxplots/*.png"))) == len(result.selected)
-    plotted = set(read(tmp_path / "plotted.tsv").index)
+    assert len(list(tmp_path.glob("boxplots/*.png"))) == min(len(result.selected), 12)
+    plotted = {*read(tmp_path / "plotted.tsv")["figure"], "flow"}  # Its numbers are in flow.tsv.
     assert {path.stem for path in tmp_path.glob("figures/*.png")} | {"boxplots"} == plotted
 
 

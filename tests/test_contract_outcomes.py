@@ -41,7 +41,7 @@ def test_planted_markers_are_found_validated_and_written(method, kind, tmp_path)
     assert sorted(variables[f"{prefix}_rank"]) == list(range(1, 31))
     assert read(tmp_path / "sampleMetadata.tsv")[f"{prefix}_prediction"].notna().all()
     assert len(list(tmp_path.glob("boxplots/*.png"))) == 2
-    plotted = set(read(tmp_path / "plotted.tsv").index)
+    plotted = {*read(tmp_path / "plotted.tsv")["figure"], "flow"}  # Its numbers are in flow.tsv.
     assert {path.stem for path in tmp_path.glob("figures/*.png")} | {"boxplots"} == plotted
 
 

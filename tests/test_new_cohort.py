@@ -52,7 +52,7 @@ def test_another_run_is_matched_levelled_and_confirms_the_first(first, unit, tmp
     assert low < result.performance["heldout_balanced_accuracy"].item() < high
     assert result.effects["training_direction"].equals(result.effects["new_direction"])
     result.write(tmp_path)
-    assert {"calibration", "effects"} < set(read(tmp_path / "plotted.tsv").index)
+    assert {"calibration", "effects"} < set(read(tmp_path / "plotted.tsv")["figure"])
     assert len(first.model.to_json()) < 60_000
 
 

@@ -13,7 +13,7 @@ from pypdf import PdfReader
 
 import biosift
 from biosift import InputError
-from biosift.render.canvas import fit_text, text_width
+from biosift.render.lettering import fit_text, text_width
 from tests.studies import contents, frames, read, save, select
 
 AWKWARD = ["5'-AMP", "449.1/327", "../x", r"$\alpha$", "<b>", "BMI>30", "a;rm x", "β-alanine"]
@@ -31,7 +31,9 @@ def awkward(tmp_path_factory):
     folder, drawn, draw = tmp_path_factory.mktemp("awkward"), set(), Text.draw
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Text, "draw", lambda t, r: (drawn.add(t.get_text()), draw(t, r)))
-        select(matrix.set_axis(AWKWARD), samples, "anova", folds=2).write(folder / "out")
+        select(matrix.set_axis(AWKWARD), samples, "anova", folds=2, max_boxplots=20).write(
+            folder / "out"
+        )
     return folder / "out", drawn
 
 
@@ -60,7 +62,7 @@ def test_r_reads_the_tables_as_w4ms_tools_do(awkward):
 
 def test_a_long_name_is_wrapped_whole():
     name = "1-(9Z-octadecenoyl)-2-hexadecanoyl-sn-glycero-3-phosphocholine " + "W" * 120
-    wrapped, size = fit_text(name, 200, 33)
+    wrapped, size = fit_text(name, 200, 33, 9)
     assert "".join(wrapped.split()) == "".join(name.split())
     assert text_width(wrapped, size) <= 200
 
@@ -100,7 +102,7 @@ def test_the_first_page_leads_with_held_out_figures(tmp_path):
     assert "The selection is validated" in first
     assert "apparent" not in first.casefold()
     for part in (
-        "Tiers",
+        "The tier of each feature",
         "Apparent figures",
         "Methods, for a manuscript",
         "10.3389/fmolb.2016.00026",

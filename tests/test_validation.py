@@ -12,7 +12,7 @@ import biosift
 from benchmarks import calibration
 from biosift.evaluation.scoring import Performance
 from biosift.outcomes.base import Scores
-from biosift.outcomes.class_scores import roc_charts
+from biosift.outcomes.class_charts import roc_chart
 from biosift.results.manuscript import selector_text
 from biosift.stats.intervals import fold_difference, share_interval
 from biosift.stats.stability import lustgarten, nogueira, tradeoff
@@ -27,7 +27,12 @@ def test_tables_predictions_and_figures_agree(paired):
     written, row = result.sample_metadata, result.performance.loc["ridge"]
     truth, calls = written["group"], written["group_ridge_prediction"]
     area = roc_auc_score(truth == "ill", written["group_ridge_score"])
-    (curve,) = next(roc_charts({"": result.analysis.performances["ridge"].scores}, "")).series
+    curve, point = roc_chart(
+        {"": result.analysis.performances["ridge"].scores}, refitted=True
+    ).series
+    assert (1 - point.x[0], point.y[0]) == pytest.approx(
+        (row["heldout_specificity"], row["heldout_sensitivity"])
+    )
     assert row["heldout_auc"] == pytest.approx(area) == np.trapezoid(curve.y, curve.x)
     assert row["heldout_balanced_accuracy"] == pytest.approx(balanced_accuracy_score(truth, calls))
     (tn, fp), (fn, tp) = counts = confusion_matrix(truth, calls)

@@ -15,7 +15,7 @@
         <expand macro="selection_outputs"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="11">
+        <test expect_num_outputs="12">
             <expand macro="test_tables"/>
             <expand macro="test_listed">
                 <param name="covariate_positions" value="5,6"/>
@@ -37,7 +37,7 @@
                 <expand macro="test_picture" name="volcano"/>
             </output_collection>
         </test>
-        <test expect_num_outputs="11">
+        <test expect_num_outputs="12">
             <expand macro="test_tables" matrix="paired_dataMatrix.tsv" samples="paired_sampleMetadata.tsv"/>
             <expand macro="test_listed">
                 <param name="subject_position" value="4"/>
@@ -55,7 +55,7 @@
             <output_collection name="single_boxplots" type="list" count="2"/>
         </test>
         <!-- Three classes are screened. -->
-        <test expect_num_outputs="11">
+        <test expect_num_outputs="12">
             <expand macro="test_tables" matrix="awkward_dataMatrix.tsv" samples="awkward_sampleMetadata.tsv"/>
             <expand macro="test_listed" position="2"/>
             <expand macro="test_contents" of="variableMetadata_out">
@@ -67,7 +67,7 @@
             </assert_stdout>
         </test>
         <!-- Awkward labels arrive as they were typed. -->
-        <test expect_num_outputs="11">
+        <test expect_num_outputs="12">
             <expand macro="test_tables" matrix="awkward_dataMatrix.tsv" samples="awkward_sampleMetadata.tsv"/>
             <expand macro="test_named" response="β group"/>
             <section name="samples">

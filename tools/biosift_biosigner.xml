@@ -26,7 +26,7 @@
     </outputs>
     <tests>
         <!-- The three classifiers, and every output. -->
-        <test expect_num_outputs="12">
+        <test expect_num_outputs="13">
             <expand macro="test_tables"/>
             <param name="variableMetadata_in" value="variableMetadata.tsv" ftype="tabular"/>
             <expand macro="test_listed"/>
@@ -84,7 +84,7 @@
             </assert_stdout>
         </test>
         <!-- The options of W4M's tool, and a csv file. -->
-        <test expect_num_outputs="12">
+        <test expect_num_outputs="13">
             <param name="dataMatrix_in" value="dataMatrix.tsv" ftype="tsv"/>
             <param name="sampleMetadata_in" value="sampleMetadata.csv" ftype="csv"/>
             <expand macro="test_named"/>
@@ -106,7 +106,7 @@
                 <has_text text="--classifiers plsda --bootstraps 20 --alpha 0.1 --tier SA --folds 0 --seed 7"/>
             </expand>
         </test>
-        <test expect_num_outputs="12">
+        <test expect_num_outputs="13">
             <expand macro="test_tables" samples="shuffled_sampleMetadata.tsv"/>
             <expand macro="test_listed"/>
             <section name="biosigner">

@@ -8,6 +8,7 @@
         <expand macro="study"/>
         <expand macro="ComparedMethods"/>
         <expand macro="tuned_methods"/>
+        <expand macro="Naming"/>
         <expand macro="samples_section"/>
         <expand macro="validation_section"/>
     </inputs>
@@ -18,7 +19,7 @@
         </expand>
     </outputs>
     <tests>
-        <test expect_num_outputs="6">
+        <test expect_num_outputs="7">
             <expand macro="test_tables"/>
             <expand macro="test_listed"/>
             <expand macro="test_folds"/>
@@ -41,7 +42,7 @@
             </output_collection>
         </test>
         <!-- Every method with options, and one of them ticked as well. -->
-        <test expect_num_outputs="6">
+        <test expect_num_outputs="7">
             <expand macro="test_tables"/>
             <expand macro="test_named"/>
             <param name="methods" value="vip"/>

@@ -3,7 +3,7 @@
     <macros>
         <import>macros.xml</import>
         <xml name="test_outcome" tokens="study,response,figure">
-            <test expect_num_outputs="11">
+            <test expect_num_outputs="12">
                 <expand macro="test_tables" matrix="@STUDY@_dataMatrix.tsv" samples="@STUDY@_sampleMetadata.tsv"/>
                 <expand macro="test_named" response="@RESPONSE@">
                     <yield/>
@@ -33,7 +33,7 @@
     </outputs>
     <tests>
         <!-- One ion of each marker compound, and nothing else. -->
-        <test expect_num_outputs="11">
+        <test expect_num_outputs="12">
             <expand macro="test_tables"/>
             <expand macro="test_listed"/>
             <expand macro="test_contents" of="signature">
@@ -47,7 +47,7 @@
             </expand>
             <output_collection name="single_boxplots" type="list" count="3"/>
         </test>
-        <test expect_num_outputs="11">
+        <test expect_num_outputs="12">
             <expand macro="test_tables"/>
             <param name="variableMetadata_in" value="variableMetadata.tsv" ftype="tabular"/>
             <expand macro="test_named">
@@ -68,7 +68,7 @@
                 <has_line line="group_column: pcgroup"/>
             </expand>
         </test>
-        <test expect_num_outputs="11">
+        <test expect_num_outputs="12">
             <expand macro="test_tables" samples="shuffled_sampleMetadata.tsv"/>
             <expand macro="test_listed"/>
             <expand macro="test_folds"/>
@@ -95,7 +95,7 @@ next cohort. **Start with this tool** if you want one answer.
 The data choose the size, up to twelve. A feature enters because it is strong alone, or because it
 helps beside the others, and the signature says which. Pure noise gives no panel. The ions of one
 compound are one entry, and the others are listed as its substitutes. With covariates, it selects what
-adds to them. The model is a short formula, which the report prints, and a figure shows what each
+adds to them. The model is a short formula, whose weights the report prints, and a figure shows what each
 further feature buys.
 
 .. image:: static/images/biosift_panel.png

@@ -21,7 +21,7 @@
         <expand macro="selection_outputs"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="11">
+        <test expect_num_outputs="12">
             <expand macro="test_tables"/>
             <expand macro="test_listed"/>
             <expand macro="test_folds"/>
@@ -37,7 +37,7 @@
             </output_collection>
         </test>
         <!-- The paper's pre-filter, on raw intensities. -->
-        <test expect_num_outputs="11">
+        <test expect_num_outputs="12">
             <expand macro="test_tables"/>
             <conditional name="columns">
                 <param name="choose_by" value="name"/>

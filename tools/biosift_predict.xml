@@ -15,6 +15,7 @@
         <param argument="--mapping" type="data" format="tabular,tsv,csv" optional="true" label="Mapping table" help="Overrides the automatic matching. Two columns: the model's ids, and the new ones."/>
         <section name="samples" title="Classes, samples, matching and models">
             <expand macro="Predicting"/>
+            <expand macro="Naming"/>
         </section>
     </inputs>
     <outputs>
@@ -26,7 +27,7 @@
         </expand>
     </outputs>
     <tests>
-        <test expect_num_outputs="6">
+        <test expect_num_outputs="7">
             <param name="model" value="model.json" ftype="json"/>
             <expand macro="test_tables" matrix="cohort2_dataMatrix.tsv" samples="cohort2_sampleMetadata.tsv"/>
             <expand macro="test_contents" of="performance">
@@ -43,7 +44,7 @@
             </output_collection>
         </test>
         <!-- Another run: other ids, gradient and level. -->
-        <test expect_num_outputs="6">
+        <test expect_num_outputs="7">
             <param name="model" value="model.json" ftype="json"/>
             <expand macro="test_tables" matrix="run2_dataMatrix.tsv" samples="cohort2_sampleMetadata.tsv"/>
             <param name="variableMetadata_in" value="run2_variableMetadata.tsv" ftype="tabular"/>
@@ -55,7 +56,7 @@
             </expand>
         </test>
         <!-- Other feature ids, and no labels. -->
-        <test expect_num_outputs="5">
+        <test expect_num_outputs="6">
             <param name="model" value="model.json" ftype="json"/>
             <param name="dataMatrix_in" value="cohort2_renamed_dataMatrix.tsv" ftype="tabular"/>
             <param name="mapping" value="mapping.tsv" ftype="tabular"/>

@@ -25,7 +25,7 @@
         <expand macro="selection_outputs"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="11">
+        <test expect_num_outputs="12">
             <expand macro="quick_method" method="lasso">
                 <param name="penalty_rule" value="1se"/>
             </expand>
@@ -34,7 +34,7 @@
                 <has_text_matching expression="biosift select lasso .*--penalty-rule 1se"/>
             </expand>
         </test>
-        <test expect_num_outputs="11">
+        <test expect_num_outputs="12">
             <expand macro="quick_method" method="elastic-net">
                 <param name="mixing" value="0.8"/>
             </expand>
@@ -43,21 +43,21 @@
                 <has_text_matching expression="biosift select elastic-net .*--mixing 0.8"/>
             </expand>
         </test>
-        <test expect_num_outputs="11">
+        <test expect_num_outputs="12">
             <expand macro="quick_method" method="ridge"/>
             <expand macro="test_finds_a_marker" model="ridge"/>
             <expand macro="test_contents" of="information">
                 <has_text_matching expression="biosift select ridge .*--folds 3"/>
             </expand>
         </test>
-        <test expect_num_outputs="11">
+        <test expect_num_outputs="12">
             <expand macro="quick_method" method="pam"/>
             <expand macro="test_finds_a_marker" model="pam"/>
             <expand macro="test_contents" of="information">
                 <has_text_matching expression="biosift select pam .*--folds 3"/>
             </expand>
         </test>
-        <test expect_num_outputs="11">
+        <test expect_num_outputs="12">
             <expand macro="quick_method" method="vip">
                 <param name="threshold" value="1.5"/>
             </expand>
@@ -66,7 +66,7 @@
                 <has_text_matching expression="biosift select vip .*--threshold 1.5"/>
             </expand>
         </test>
-        <test expect_num_outputs="11">
+        <test expect_num_outputs="12">
             <expand macro="quick_method" method="rfe">
                 <param name="classifiers" value="plsda,svm"/>
                 <param name="bootstraps" value="10"/>
@@ -76,7 +76,7 @@
                 <has_text_matching expression="biosift select rfe .*--classifiers plsda,svm --bootstraps 10"/>
             </expand>
         </test>
-        <test expect_num_outputs="11">
+        <test expect_num_outputs="12">
             <expand macro="quick_method" method="splsda">
                 <param name="sparsities" value="0.5,0.9"/>
             </expand>

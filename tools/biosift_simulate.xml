@@ -21,8 +21,8 @@
             <param name="methods" value="anova:adjustment=none"/>
             <param name="replicates" value="20"/>
             <expand macro="test_contents" of="simulation">
-                <has_line_matching expression="anova\t40\t.*\tsensitivity\tNA\t(1|0\.[89]\d*)\t.*\t20"/>
-                <has_line_matching expression="anova\t40\t.*\tspecificity\tNA\t0\.9\d*\t.*"/>
+                <has_line_matching expression="\d+\tanova\t40\t.*\tsensitivity\tNA\t(1|0\.[89]\d*)\t.*\t20"/>
+                <has_line_matching expression="\d+\tanova\t40\t.*\tspecificity\tNA\t0\.9\d*\t.*"/>
             </expand>
         </xml>
     </macros>
@@ -73,7 +73,7 @@
         </expand>
     </outputs>
     <tests>
-        <test expect_num_outputs="5">
+        <test expect_num_outputs="6">
             <conditional name="question">
                 <param name="design" value="kirpich"/>
                 <param name="samples" value="20,100"/>
@@ -89,15 +89,15 @@
             </section>
             <!-- The t test's exact power is 0.98 here, and its Type I error is 0.05. -->
             <expand macro="test_contents" of="simulation">
-                <has_line_matching expression="anova\t100\t205\t0.4\tpower\t0.8\t(1|0\.9\d*)\t.*"/>
-                <has_line_matching expression="anova\t100\t205\t0.4\ttype_i_error\tNA\t0\.0[45]\d*\t.*"/>
-                <has_line_matching expression="(lasso|elastic_net)\t20\t205\t0.4\tpower\t.*" n="2"/>
+                <has_line_matching expression="\d+\tanova\t100\t205\t0.4\tpower\t0.8\t(1|0\.9\d*)\t.*"/>
+                <has_line_matching expression="\d+\tanova\t100\t205\t0.4\ttype_i_error\tNA\t0\.0[45]\d*\t.*"/>
+                <has_line_matching expression="\d+\t(lasso|elastic_net)\t20\t205\t0.4\tpower\t.*" n="2"/>
             </expand>
             <output_collection name="figures" type="list">
                 <expand macro="test_picture" name="power_0.8_p205_rho0.4"/>
             </output_collection>
         </test>
-        <test expect_num_outputs="6">
+        <test expect_num_outputs="7">
             <conditional name="question">
                 <param name="design" value="sample-size"/>
                 <param name="effect" value="1.0"/>
@@ -105,15 +105,15 @@
             <param name="methods" value="anova:adjustment=none"/>
             <!-- The t test needs exactly 34 samples. -->
             <expand macro="test_contents" of="sample_size">
-                <has_line_matching expression="anova\t205\t0.4\t1\t3[0-8]\t.*"/>
+                <has_line_matching expression="\d+\tanova\t205\t0.4\t1\t3[0-8]\t.*"/>
             </expand>
         </test>
-        <test expect_num_outputs="5">
+        <test expect_num_outputs="6">
             <expand macro="test_spike_in">
                 <expand macro="test_listed"/>
             </expand>
         </test>
-        <test expect_num_outputs="5">
+        <test expect_num_outputs="6">
             <expand macro="test_spike_in">
                 <expand macro="test_named"/>
             </expand>

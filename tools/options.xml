@@ -128,6 +128,8 @@
         <expand macro="Checking.folds" />
         <expand macro="Checking.repeats" />
         <expand macro="Checking.permutations" />
+        <expand macro="Checking.min_sensitivity" />
+        <expand macro="Checking.min_specificity" />
     </xml>
     <xml name="Checking.folds">
         <param argument="--folds" type="integer" value="10" min="0" max="100" label="Validation folds" help="The whole selection is repeated in each fold and scored on the samples left out. 0 turns validation off." />
@@ -141,17 +143,31 @@
     <xml name="Checking.permutations">
         <param argument="--permutations" type="integer" value="0" min="0" max="10000" label="Label permutations" help="For an exact p-value, such as 999. At 0, they run only when the verdict needs them." />
     </xml>
+    <xml name="Checking.min_sensitivity">
+        <param argument="--min-sensitivity" type="float" value="0.0" min="0" max="100" label="Least sensitivity" help="Sets the cut-off to find this share of the cases, such as 0.9 or 90. 0 weighs both classes alike." />
+    </xml>
+    <xml name="Checking.min_specificity">
+        <param argument="--min-specificity" type="float" value="0.0" min="0" max="100" label="Least specificity" help="Sets the cut-off to clear this share of the controls instead." />
+    </xml>
     <xml name="Plotting">
         <expand macro="Plotting.max_boxplots" />
     </xml>
     <xml name="Plotting.max_boxplots">
-        <param argument="--max-boxplots" type="integer" value="200" min="0" max="10000" label="Most single boxplots" help="The best-ranked selected features get a picture of their own." />
+        <param argument="--max-boxplots" type="integer" value="12" min="0" max="10000" label="Most single boxplots" help="The best-ranked selected features get a picture of their own." />
     </xml>
     <xml name="Seeded">
         <expand macro="Seeded.seed" />
     </xml>
     <xml name="Seeded.seed">
         <param argument="--seed" type="integer" value="123" min="0" max="2147483647" label="Seed" help="The same seed gives the same tables." />
+    </xml>
+    <xml name="Naming">
+        <expand macro="Naming.label_column" />
+    </xml>
+    <xml name="Naming.label_column">
+        <param argument="--label-column" type="text" value="" optional="true" label="Column of names" help="Of variableMetadata: what sentences and figures call a feature. Without it, a column such as 'name' or 'gene' is used; 'none' keeps the ids.">
+            <sanitizer sanitize="false" />
+        </param>
     </xml>
     <xml name="Biosigner">
         <expand macro="Biosigner.classifiers" />

@@ -23,8 +23,13 @@ class Estimate:
         return dict(zip((name, f"{name}_low", f"{name}_high"), self.numbers, strict=False))
 
     def __format__(self, layout: str) -> str:
-        value, *ends = (format(number, layout) for number in self.numbers)
+        value, *ends = (format(number, _unsigned_zero(layout)) for number in self.numbers)
         return "NA" if isnan(self.value) else f"{value} ({' to '.join(ends)})" if ends else value
+
+
+def _unsigned_zero(layout: str) -> str:
+    """So that -0.001 does not become -0.00."""
+    return layout.replace(".", "z.")
 
 
 UNKNOWN = Estimate(nan, (nan, nan))
@@ -39,6 +44,16 @@ class Metric:
     chance: float | None = None
     phrase: str = ""  # In a sentence, with its article.
     layout: str = ".2f"
+
+    @property
+    def decimals(self) -> str:
+        """The layout beside other figures, where none is a percentage."""
+        return self.layout.replace(".0%", ".2f")
+
+    @property
+    def in_a_sentence(self) -> str:
+        is_name = self.label.split()[0] in ("Brier", "Spearman") or not self.label[1:2].islower()
+        return self.label if is_name else self.label.lower()
 
     @property
     def span(self) -> float:

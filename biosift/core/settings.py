@@ -1,6 +1,7 @@
 """The options that several jobs share."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from biosift.core.errors import InputError, quote
 from biosift.core.naming import named
@@ -118,6 +119,21 @@ class Preprocessing(Settings):
 AS_IS = Preprocessing(log="none", zeros="measured", impute="median", failed_samples="keep")
 
 
+class Aim(NamedTuple):
+    """The share of one class that a cut-off must call rightly."""
+
+    is_sensitivity: bool
+    share: float
+
+    @property
+    def measure(self) -> str:
+        return "sensitivity" if self.is_sensitivity else "specificity"
+
+    @property
+    def option(self) -> str:
+        return f"min_{self.measure}"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Checking(Settings):
     """How a selection is validated."""
@@ -141,6 +157,27 @@ class Checking(Settings):
         bounds=(0, 10_000),
     )
 
+    min_sensitivity: float = option(
+        0.0,
+        "Least sensitivity",
+        "Sets the cut-off to find this share of the cases, such as 0.9 or 90. 0 weighs both "
+        "classes alike.",
+        bounds=(0, 100),
+    )
+    min_specificity: float = option(
+        0.0,
+        "Least specificity",
+        "Sets the cut-off to clear this share of the controls instead.",
+        bounds=(0, 100),
+    )
+
+    @property
+    def aim(self) -> Aim | None:
+        share = self.min_sensitivity or self.min_specificity
+        return (
+            Aim(bool(self.min_sensitivity), share / 100 if share > 1 else share) if share else None
+        )
+
     @property
     def fixed_repeats(self) -> int:
         return int(self.repeats[:9]) if self.repeats.isdecimal() else 0
@@ -150,6 +187,16 @@ class Checking(Settings):
         if self.repeats.casefold() != "auto" and not 1 <= self.fixed_repeats <= _MOST_REPEATS:
             allowed = f"'auto' or a whole number from 1 to {_MOST_REPEATS}"
             raise InputError(f"{named('repeats')} must be {allowed}; got {quote(self.repeats)}.")
+        if self.min_sensitivity and self.min_specificity:
+            raise InputError(
+                f"One cut-off cannot serve both {named('min_sensitivity')} and "
+                f"{named('min_specificity')}.",
+                "Set one of them to 0. The ROC curve shows what the other then is.",
+            )
+        if self.aim and not self.folds:
+            raise InputError(
+                f"{named(self.aim.option)} needs held-out scores, so {named('folds')} cannot be 0."
+            )
         if self.folds == 1:
             raise InputError(
                 f"{named('folds')} must be 0 (no validation) or from 2 to 100; got '1'."
@@ -166,9 +213,19 @@ class Seeded(Settings):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Naming(Settings):
+    label_column: str = option(
+        "",
+        "Column of names",
+        "Of variableMetadata: what sentences and figures call a feature. Without it, a column such "
+        "as 'name' or 'gene' is used; 'none' keeps the ids.",
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
 class Plotting(Settings):
     max_boxplots: int = option(
-        200,
+        12,
         "Most single boxplots",
         "The best-ranked selected features get a picture of their own.",
         bounds=(0, 10_000),

@@ -1,6 +1,6 @@
 """One recipe on one study: fitted to all samples, and validated."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
@@ -13,16 +13,18 @@ from biosift.core.errors import InputError, counted, joined, listing
 from biosift.core.estimates import Estimate
 from biosift.core.naming import named
 from biosift.core.parallel import using_any_cores
-from biosift.core.settings import Checking, Contrast, Preprocessing
+from biosift.core.settings import Aim, Checking, Contrast, Preprocessing
 from biosift.core.streams import Stream
 from biosift.evaluation.confounding import Association, associations
+from biosift.evaluation.final_models import final_signature
 from biosift.evaluation.folds import COVARIATES, Trial, with_covariates
 from biosift.evaluation.rivals import Rival, adds_to_covariates, leveller, weigh_rivals
-from biosift.evaluation.scoring import Performance
+from biosift.evaluation.scoring import NO_SCORES, Performance
 from biosift.evaluation.validation import Validation, validate
+from biosift.outcomes.base import TWO_CLASSES
 from biosift.pipeline.preparation import EXCLUSIONS, refuse_negatives
 from biosift.pipeline.recipe import Fitted, Recipe
-from biosift.selectors.base import Details, Selector
+from biosift.selectors.base import Details, Selector, Signature
 from biosift.selectors.lists import refuse_kind, taking
 from biosift.stats.neighbours import closest
 from biosift.study.design import Design, make_design
@@ -48,8 +50,8 @@ class Analysis:
 
     @cached_property
     def details(self) -> Details:
-        ids = self.design.study.feature_ids
-        return self.fitted.selection.describe([ids[row] for row in self.fitted.prepared.usable])
+        labels = self.design.study.feature_labels
+        return self.fitted.selection.describe([labels[row] for row in self.fitted.prepared.usable])
 
     @cached_property
     def selected(self) -> Ints:
@@ -68,6 +70,25 @@ class Analysis:
     def feature_ids(self, positions: Iterable[int]) -> list[str]:
         return [self.design.study.feature_ids[self.fitted.prepared.usable[at]] for at in positions]
 
+    def feature_labels(self, positions: Iterable[int]) -> list[str]:
+        labels, usable = self.design.study.feature_labels, self.fitted.prepared.usable
+        return [labels[usable[at]] for at in positions]
+
+    @property
+    def aim(self) -> Aim | None:
+        return self.validation.trial.aim if self.validation else None
+
+    @cached_property
+    def signatures(self) -> Mapping[str, Signature]:
+        """As they are saved."""
+        fitted, cohort = self.fitted.selection.signatures, self.fitted.prepared.cohort
+        if not self.validation:
+            return fitted
+        models = self.validation.models
+        return {
+            n: final_signature(own, cohort, models[n].scores, self.aim) for n, own in fitted.items()
+        }
+
     @cached_property
     def rivals(self) -> dict[str, list[Rival]]:
         """For each of the selector's models that beats chance."""
@@ -83,7 +104,11 @@ class Analysis:
         """The selector's models, then those with covariates, which must add to them."""
         if not self.validation:
             return {
-                name: Performance(self.design.outcome, size)
+                name: Performance(
+                    self.design.outcome,
+                    size,
+                    [replace(NO_SCORES, scale=self.selector.scale_of(name))],
+                )
                 for name, size in self.fitted.sizes.items()
             }
         models = dict(self.validation.models)
@@ -125,27 +150,38 @@ class Analysis:
         unknown = np.full(len(self.fitted.raw.values), np.nan)
         return self.validation.frequency if self.validation else unknown
 
-    @property
+    @cached_property
+    def gap_counts(self) -> dict[str, int]:
+        """The zeros that were taken for gaps, and how the usable features' gaps were filled."""
+        prepared, values = self.fitted.prepared, self.fitted.raw.values
+        measured = prepared.cohort.measured
+        gaps = np.zeros(len(prepared.usable), int) if measured is None else (~measured).sum(axis=1)
+        zeros = (
+            np.isnan(prepared.preparation.scale.with_gaps(values)).sum() - np.isnan(values).sum()
+        )
+        low = gaps[prepared.is_low[prepared.usable]].sum()
+        return {"zeros": int(zeros), "low": int(low), "median": int(gaps.sum() - low)}
+
+    @cached_property
     def preparation_summary(self) -> str:
         """What was decided, in one line."""
         prepared, settings = self.fitted.prepared, self.fitted.recipe.preprocessing
-        preparation, measured = prepared.preparation, prepared.cohort.measured
+        preparation, counts = prepared.preparation, self.gap_counts
         steps = [f"{preparation.log} of raw intensities"]
         if preparation.log == "none":
             steps = ["no logarithm" + ", as the values do not look raw" * (settings.log == "auto")]
         if preparation.normalise != "none":
             steps.append(f"{preparation.normalise} normalisation")
         values = self.fitted.raw.values
-        if zeros := np.isnan(preparation.scale.with_gaps(values)).sum() - np.isnan(values).sum():
+        if zeros := counts["zeros"]:
             noun = "zero or negative value" if np.fmin.reduce(values, axis=None) < 0 else "zero"
             steps.append(f"{counted(zeros, noun)} taken as not measured")
-        if measured is not None and (gaps := (~measured).sum(axis=1)).any():
-            low = gaps[prepared.is_low[prepared.usable]].sum()
-            fates = ((low, "as too low to detect"), (gaps.sum() - low, "with the feature's median"))
-            filled = joined(
-                f"{counted(count, 'gap')} filled {how}" for count, how in fates if count
-            )
-            steps.append(filled)
+        fates = {
+            "as too low to detect": counts["low"],
+            "with the feature's median": counts["median"],
+        }
+        if filled := [f"{counted(n, 'gap')} filled {how}" for how, n in fates.items() if n]:
+            steps.append(joined(filled))
         if failed := self.design.sorting.samples.failed.sum():
             steps.append(f"{counted(failed, 'failed sample')} left out")
         return "; ".join(steps)
@@ -164,13 +200,13 @@ class Analysis:
         if column := design.subjects.column:
             subjects = counted(design.subjects.count, "subject")
             notes.append(f"The samples come from {subjects} (column '{column}').")
-        codes, ids = self.fitted.prepared.exclusion, design.study.feature_ids
+        codes, labels = self.fitted.prepared.exclusion, design.study.feature_labels
         codes = codes.copy()
         codes[[*design.sorting.restated, *design.sorting.unsteady]] = (
             0  # These have their own words.
         )
         for code in np.unique(codes[codes > 0]):
-            names, reason = list(compress(ids, codes == code)), EXCLUSIONS[code]
+            names, reason = list(compress(labels, codes == code)), EXCLUSIONS[code]
             notes.append(f"Excluded {counted(len(names), 'feature')}, {reason}: {listing(names)}.")
         return [*notes, f"Prepared: {self.preparation_summary}."]
 
@@ -225,6 +261,9 @@ def analyse(
     )
     if not (why or checking.folds):
         why = f"Validation was turned off with {named('folds', 0)}."
+    if checking.aim and (why or design.outcome.kind != TWO_CLASSES):
+        cause = f"{named(checking.aim.option)} needs held-out scores of two classes."
+        raise InputError(cause, f"{why or f'This outcome is {design.outcome.kind}.'} Set it to 0.")
     analyses = []
     for recipe in (
         Recipe(preprocessing, selector) for selector in taking(selectors, design.outcome)
@@ -235,7 +274,7 @@ def analyse(
                 "Every feature of dataMatrix is constant or mostly missing in these samples.",
                 "Check that it is the table of intensities.",
             )
-        trial = Trial(recipe, design.cohort, checking.folds, leveller(design))
+        trial = Trial(recipe, design.cohort, checking.folds, leveller(design), checking.aim)
         validation = None if why else validate(trial, fitted.sizes, checking, stream)
         analyses.append(Analysis(design, fitted, validation, why, tied))
     return analyses

@@ -12,51 +12,51 @@ from biosift.evaluation.analysis import Analysis
 from biosift.evaluation.prediction import Prediction
 from biosift.evaluation.replication import replication_charts
 from biosift.outcomes.base import TWO_CLASSES
+from biosift.selectors.base import model_title
 from biosift.stats.components import principal_axes
 from biosift.study.design import FAILED, Design
 from biosift.study.quality import injection_order
 from biosift.study.samples import BLANK, POOL
 
-_MOST_FREQUENCIES = 25
+_MOST_FREQUENCIES = 20
 
 
 def selection_charts(analysis: Analysis) -> list[Chart]:
-    return [
-        *_held_out(analysis),
-        *_sizes(analysis),
-        *_frequencies(analysis),
-        *_pca(analysis),
-        _quality(analysis.design),
-    ]
+    """Those that say something on the selection. `held_out_charts` has those of the scores."""
+    return [*_pca(analysis), _quality(analysis.design), *_frequencies(analysis)]
+
+
+def held_out_charts(analysis: Analysis) -> list[Chart]:
+    return [*_held_out(analysis), *_sizes(analysis)]
 
 
 def prediction_charts(prediction: Prediction) -> Iterator[Chart]:
-    outcome, judged = prediction.samples.outcome, {}
+    outcome, judged, each = prediction.samples.outcome, {}, []
     for index, scored in enumerate(prediction.scored, start=1):
         if scored.held_out.verdict != "unchecked":
-            judged[scored.name] = scores = scored.held_out.scores
+            judged[title := model_title(scored.name)] = scores = scored.held_out.scores
             chart = outcome.score_chart(scores, prediction.study.samples_where(scored.judged))
             # The model's name comes from a file, so it must not become a path.
             if not scores.is_withheld or outcome.kind == TWO_CLASSES:
-                yield replace(chart, name=f"scores_{index}", title=f"{chart.title}: {scored.name}")
-    yield from outcome.overview_charts(judged, "From the new samples of known class.")
+                each.append(replace(chart, name=f"scores_{index}", title=f"{chart.title}: {title}"))
+    yield from outcome.overview_charts(judged, refitted=False)
+    yield from each
     yield from replication_charts(prediction)
 
 
 def _held_out(analysis: Analysis) -> Iterator[Chart]:
-    outcome, label = analysis.design.outcome, analysis.design.outcome.primary.label
-    scored = {m: p for m, p in analysis.performances.items() if not np.isnan(p.scores.calls).all()}
+    outcome = analysis.design.outcome
+    models = analysis.performances.items()
+    scored = {name: own for name, own in models if own.size != 0 and not own.scores.unscored.all()}
     yield from outcome.overview_charts(
-        {f"{m}, {label} {p.primary.value:.2f}": p.scores for m, p in scored.items()},
-        "From held-out samples, with the folds pooled.",
+        {model_title(name): own.scores for name, own in scored.items()}, refitted=True
     )
     for model in filter(scored.__contains__, analysis.selector.model_names):
         chart = outcome.score_chart(scored[model].scores, analysis.design.sample_ids)
-        caption = (
-            f"{chart.caption} Each sample was scored by a model that had not seen it. A fold that "
-            "selected nothing gives all its samples one score."
-        )
-        title = f"{chart.title}: {model}"
+        caption = f"{chart.caption} Each sample was scored by a model that had not seen it."
+        if scored[model].empty_folds:
+            caption += " A fold that selected nothing gives all its samples one score."
+        title = f"{chart.title}: {model_title(model)}"
         yield replace(chart, name=f"scores_{model}", title=title, caption=caption.strip())
 
 
@@ -72,7 +72,7 @@ def _sizes(analysis: Analysis) -> Iterator[Chart]:
         Series(name, sizes[[0, -1]], [dense.primary.value] * 2, "dashed"),
     ]
     if own.size:
-        series.append(Series("This panel", [own.size], [own.primary.value], "points", sizes=[70]))
+        series.append(Series("This panel", [own.size], [own.primary.value], "points", area=70))
     yield Chart(
         "sizes",
         "What each further feature buys",
@@ -105,7 +105,7 @@ def _frequencies(analysis: Analysis) -> Iterator[Chart]:
         series,
         f"A feature that few folds select may not come back in another cohort. At most "
         f"{_MOST_FREQUENCIES} are shown.",
-        categories=[analysis.design.study.feature_ids[row] for row in shown],
+        categories=[analysis.design.study.feature_labels[row] for row in shown],
         y_range=(0, 1),
     )
 

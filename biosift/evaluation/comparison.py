@@ -16,7 +16,7 @@ from biosift.core.streams import Stream
 from biosift.evaluation.analysis import Analysis
 from biosift.evaluation.folds import with_covariates
 from biosift.evaluation.scoring import SIGNIFICANCE, Performance
-from biosift.selectors.base import Selector
+from biosift.selectors.base import Selector, model_title
 from biosift.selectors.lists import relabel
 from biosift.study.design import Design
 from biosift.study.resampling import bootstraps
@@ -150,29 +150,36 @@ class Comparison:
         return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
 
     def charts(self) -> Iterator[Chart]:
-        placed = {n: p for n, p in self.ranked.items() if not np.isnan(p.stability.lustgarten)}
+        scored = {
+            model_title(n): p.scores
+            for n, p in self.ranked.items()
+            if p.size and not p.scores.unscored.all()
+        }
+        yield from self.design.outcome.overview_charts(scored, refitted=True)
+        placed = {n: p for n, p in self.ranked.items() if not np.isnan(p.stability.nogueira)}
         points = [
             Series(
-                f"{name} ({own.size:,})", [own.stability.lustgarten], [own.accuracy.value],
-                "points", sizes=[marker_area(own.size or 0)],
+                f"{model_title(name)}: {own.size:,}", [own.stability.nogueira],
+                [own.accuracy.value], "points", area=marker_area(own.size or 0),
             )
             for name, own in placed.items()
         ]  # fmt: skip
-        caption = "Top right is best. Markers grow with the signature's size, given in brackets."
+        caption = "Top right is best. Markers grow with the signature's size, given in the legend."
         if unplaced := [name for name in self.ranked if name not in placed]:
-            caption += f" Stability is undefined for {joined(unplaced)}."
+            caption += f" Stability is undefined for {joined(map(model_title, unplaced))}."
         accuracy = self.design.outcome.accuracy.phrase.partition(" ")[2]
         if points:
             yield Chart(
-                "accuracy_stability", "Accuracy against stability", "Stability (Lustgarten)",
+                "accuracy_stability", "Accuracy against stability", "Stability",
                 f"Held-out {accuracy}", points, caption, always_legend=True,
             )  # fmt: skip
         if gaps := self.gaps(best := next(iter(self.ranked), "")):
             gap, high, low = -np.array([own.numbers for own in gaps.values()]).T
             yield Chart(
-                "differences", f"Each model minus {best}", "Model", f"Difference in {accuracy}",
+                "differences", f"Each model minus {model_title(best)}", "Model",
+                f"Difference in {accuracy}",
                 [Series("Difference", range(len(gap)), gap, "points", low=low, high=high)],
                 "Paired by fold, with 95% intervals that allow for overlapping training sets. An "
                 "interval that crosses 0 shows no clear difference.",
-                categories=list(gaps), y_mark=0,
+                categories=list(map(model_title, gaps)), y_mark=0,
             )  # fmt: skip

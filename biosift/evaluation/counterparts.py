@@ -69,6 +69,8 @@ def find_counterparts(
     names = [(name, own.name) for name, own in zip(study.feature_ids, offered, strict=True)]
     for at, row in rows_by_name([(own.id, own.name) for own in wanted], names).items():
         accept(at, Match(row, "name"))
+    if len(found) == len(wanted) or not any(own.mz for own in offered):
+        return found
     usual = [own.spread[2] if isinstance(own, Feature) else own.level for own in wanted]
     old = _ions([(own.mz, own.rt) for own in wanted], np.array(usual), scale)
     new = _ions(

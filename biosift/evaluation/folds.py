@@ -10,7 +10,9 @@ import numpy as np
 
 from biosift.core.arrays import Bools, Floats, Ints, ratio
 from biosift.core.parallel import spread
+from biosift.core.settings import Aim
 from biosift.core.streams import Stream
+from biosift.evaluation.cutoffs import cut_for
 from biosift.models.base import Predictor
 from biosift.models.linear import Linear, Squash, probability
 from biosift.outcomes.base import Outcome, Scores
@@ -21,6 +23,7 @@ from biosift.study import resampling
 from biosift.study.cohort import Cohort
 
 COVARIATES = "covariates"
+_INNER_FOLDS = 5
 
 
 def with_covariates(model: str) -> str:
@@ -29,7 +32,7 @@ def with_covariates(model: str) -> str:
 
 class FoldModel(NamedTuple):
     """centred: (versions, ..., held-out samples) raw scores less `centre`, in units of `spread`; as
-    measured, and then levelled if they were.
+    measured, and then levelled if they were. cut: the cut-off for an aim, in the same units.
     """
 
     features: Ints
@@ -38,6 +41,7 @@ class FoldModel(NamedTuple):
     spread: float = np.nan
     cutoff: float | Floats = np.nan
     link: Callable[[Floats], Floats] = np.asarray
+    cut: float = np.nan
 
 
 class Fold(NamedTuple):
@@ -62,9 +66,10 @@ class Trial:
     cohort: Cohort
     fold_count: int
     level: Callable[[Floats, Bools], Floats] | None = None
+    aim: Aim | None = None
 
     def shuffled(self, stream: Stream) -> "Trial":
-        return replace(self, cohort=self.cohort.shuffled(stream.generator()), level=None)
+        return replace(self, cohort=self.cohort.shuffled(stream.generator()), level=None, aim=None)
 
     def run(self, stream: Stream) -> Pass:
         grouped = self.cohort.grouped
@@ -75,7 +80,10 @@ class Trial:
         )
         results = spread(work, range(folds.max() + 1), title)
         models = {name: [fold.models[name] for fold in results] for name in results[0].models}
-        return Pass({name: self.pooled(own, folds) for name, own in models.items()}, results)
+        scores = {name: self.pooled(own, folds) for name, own in models.items()}
+        for name in self.recipe.selector.model_names:
+            scores[name] = replace(scores[name], scale=self.recipe.selector.scale_of(name))
+        return Pass(scores, results)
 
     def pooled(self, models: Sequence[FoldModel], folds: Ints) -> Scores:
         """On the folds' mean centre and spread, so that no bolder model outweighs the rest."""
@@ -88,7 +96,11 @@ class Trial:
         raw, levelled = (np.expand_dims(centre, -1) + scale * centred)[[0, -1]]
         shown = fitted[0].link(raw)
         codes, groups = self.cohort.outcome.codes, self.cohort.grouped.subjects
-        return Scores(codes, raw, shown, levelled, folds, groups, cutoff, centre)
+        scores = Scores(codes, raw, shown, levelled, folds, groups, cutoff, centre, spread=scale)
+        if np.isnan(cuts := np.array([model.cut for model in models])).any() or np.isnan(scale):
+            return scores
+        cutoff = fitted[0].link(centre + scale * cuts.mean(keepdims=True))[0]
+        return replace(scores, cutoff=cutoff, decided=1.0 * (centred[0] > cuts[folds]))
 
     def run_fold(self, folds: Ints, stream: Stream, fold: int) -> Fold:
         """Learn from the other folds. Held-out labels are never read, and values only scored."""
@@ -108,7 +120,11 @@ class Trial:
             if len(covariates):
                 adjusted[with_covariates(name)] = _beside(rows, seen, new, training, covariates)
         best = np.argsort(fitted.selection.rank)[: self.recipe.selector.charted_sizes]
-        return Fold(alone | adjusted, fitted.prepared.usable[best], seconds, fitted.unsettled)
+        models = alone | adjusted
+        if self.aim:  # Scores of the samples that made a model would promise too much.
+            inner = Trial(self.recipe, fitted.raw, _INNER_FOLDS).run(stream / fold / "cut").scores
+            models = {n: own._replace(cut=cut_for(self.aim, inner[n])) for n, own in models.items()}
+        return Fold(models, fitted.prepared.usable[best], seconds, fitted.unsettled)
 
 
 def score_fold(

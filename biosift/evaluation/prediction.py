@@ -15,11 +15,11 @@ from biosift.evaluation.counterparts import Match, find_counterparts
 from biosift.evaluation.new_samples import NewSamples, Predicting, sort_samples
 from biosift.evaluation.scoring import Performance
 from biosift.evaluation.stand_ins import Absence, StandIns, absence_in
-from biosift.outcomes.base import UNLABELLED, Scores
+from biosift.outcomes.base import PROBABILITY, UNLABELLED, Scores
 from biosift.pipeline.model import Model
 from biosift.pipeline.preparation import Preparation, refuse_negatives
 from biosift.pipeline.saved_features import Feature
-from biosift.pipeline.saved_models import SavedModel
+from biosift.pipeline.saved_models import SavedLinear, SavedModel
 from biosift.study.files.matching import turned_to
 from biosift.study.scale import MOST_NEGATIVES, Scale
 from biosift.study.tables import Study
@@ -66,7 +66,10 @@ class Measured:
 
 @dataclass(frozen=True)
 class Prediction:
-    """The first `needed` of the measured features are the models' own."""
+    """The first `needed` of the measured features are the models' own.
+
+    renames: whether the user chose the new cohort's names.
+    """
 
     study: Study
     model: Model
@@ -75,12 +78,19 @@ class Prediction:
     scored: Sequence[Scored] = ()
     measured: Measured | None = None
     needed: int = 0
+    renames: bool = False
 
     @property
     def features(self) -> Sequence[Feature]:
         """Those of the models that the cohort has."""
         own = self.measured.stand_ins if self.measured else None
         return list(compress(own.features, own.is_own[: self.needed])) if own else []
+
+    def called(self, feature: Feature) -> str:
+        """By its name in training, or else in the new cohort."""
+        match = self.measured.matches.get(feature.id) if self.measured else None
+        is_renamed = match and self.study.labels and (self.renames or not feature.label)
+        return self.study.labels[match.row] if match and is_renamed else feature.label or feature.id
 
     @property
     def raw(self) -> Floats:
@@ -218,7 +228,9 @@ def _score(
     every = Scores(
         samples.labels, linear, predictor.link(linear), linear, one_fold, groups, predictor.cutoff
     )
-    every = replace(every, is_withheld=measured.is_off)
+    is_logistic = isinstance(saved, SavedLinear) and saved.link == "logistic"
+    scale = saved.scale or (PROBABILITY if is_logistic else "Score")
+    every = replace(every, is_withheld=measured.is_off, scale=scale, calibration=saved.calibration)
     known = (samples.labels != UNLABELLED) & has_values
     new, old = (
         Performance(samples.outcome, len(own), [every.take(known & side)], refitted=False)

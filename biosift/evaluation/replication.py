@@ -1,4 +1,4 @@
-"""Does a new cohort repeat the training one: each feature's effect, and the probabilities?"""
+"""Does a new cohort repeat the training one in each feature's effect?"""
 
 from collections.abc import Iterator
 from typing import Any
@@ -7,13 +7,10 @@ import numpy as np
 
 from biosift.core.charts import Chart, Series
 from biosift.evaluation.prediction import Prediction
-from biosift.outcomes.base import TWO_CLASSES
-from biosift.pipeline.saved_models import SavedLinear
-from biosift.stats.intervals import share_interval
 from biosift.study.cohort import Cohort
 from biosift.study.units import averaged
 
-_MOST_SHOWN, _PER_BIN, _MOST_BINS = 25, 12, 10
+_MOST_SHOWN = 25
 
 
 def effect_columns(prediction: Prediction) -> dict[str, Any]:
@@ -43,7 +40,7 @@ def effect_columns(prediction: Prediction) -> dict[str, Any]:
 
 
 def replication_charts(prediction: Prediction) -> Iterator[Chart]:
-    yield from _calibration(prediction)
+
     if effects := effect_columns(prediction):
         shown = np.argsort(-np.abs(effects["training_effect_size"]), kind="stable")[:_MOST_SHOWN]
         yield Chart(
@@ -57,33 +54,6 @@ def replication_charts(prediction: Prediction) -> Iterator[Chart]:
             ],
             f"The effect size is {prediction.samples.outcome.phrases.effect}. Selection inflated "
             "those of training, so expect smaller ones on the same side of 0.",
-            categories=[effects["feature"][at] for at in shown],
+            categories=[prediction.called(prediction.features[at]) for at in shown],
             y_mark=0,
         )
-
-
-def _calibration(prediction: Prediction) -> Iterator[Chart]:
-    models = prediction.model.models
-    probable = {
-        own.name for own in models if isinstance(own, SavedLinear) and own.link == "logistic"
-    }
-    series = []
-    for scored in prediction.scored:
-        scores = scored.held_out.scores
-        if scored.name in probable and scored.held_out.verdict != "unchecked":
-            count = int(np.clip(len(scores.truth) // _PER_BIN, 2, _MOST_BINS))
-            bins = np.array_split(np.argsort(scores.shown, kind="stable"), count)
-            said, was = (
-                [side[own].mean() for own in bins] for side in (scores.shown, scores.truth)
-            )
-            low, high = np.transpose(
-                [share_interval(share, len(own)) for share, own in zip(was, bins, strict=True)]
-            )
-            series.append(Series(scored.name, said, was, low=low, high=high))
-    if series and prediction.samples.outcome.kind == TWO_CLASSES:
-        caption = (
-            "Samples are grouped by their probability, with 95% intervals. Points off the diagonal "
-            "mean another scale, or another share of cases, than in training."
-        )
-        labels = "Predicted probability of the case", "Share of cases"
-        yield Chart("calibration", "Calibration", *labels, series, caption, diagonal=True)

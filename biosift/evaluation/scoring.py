@@ -64,6 +64,11 @@ class Performance:
     def figures(self) -> dict[Metric, Estimate]:
         return self.pass_figures[self.typical]
 
+    @cached_property
+    def all_figures(self) -> dict[Metric, Estimate]:
+        """With those of calibration, which no verdict needs."""
+        return self.figures | self.outcome.calibration(self.scores, refitted=self.refitted)
+
     @property
     def primary(self) -> Estimate:
         return self.figures[self.outcome.primary]

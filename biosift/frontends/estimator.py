@@ -60,7 +60,7 @@ class BiosiftSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         settings, resources = take_options(
             "select", {**(self.options or {}), **design_options}, self.method
         )
-        contrast, selector, preprocessing, _, _, seeded = settings
+        contrast, selector, preprocessing, _, _, seeded, _ = settings
         study = study_from_frames(pd.DataFrame(X.T, features, samples), metadata)
         with using(resources):
             unchecked = Checking(folds=0)

@@ -13,6 +13,7 @@ from biosift.core.errors import listing
 from biosift.core.estimates import Estimate, Metric
 from biosift.models.losses import Loss
 from biosift.outcomes.saved import SavedOutcome
+from biosift.stats.effects import slope_margins
 from biosift.stats.ordering import Ordering
 
 LEAST_SUBJECTS = 5  # In each stratum, for a model.
@@ -21,6 +22,7 @@ TWO_CLASSES, MORE_CLASSES = "two classes", "more than two classes"
 CONTINUOUS, SURVIVAL = "a continuous outcome", "survival"
 EVERY_KIND = frozenset({TWO_CLASSES, MORE_CLASSES, CONTINUOUS, SURVIVAL})
 UNLABELLED = -1
+PROBABILITY = "Probability of the case"
 
 Kinds = frozenset[str]
 Column = np.ndarray[Any, Any]
@@ -37,7 +39,9 @@ class Scores:
 
     truth: the outcome's codes. raw: on the model's own scale. shown: as users see them.
     levelled: raw, had each sample had the usual overall level. folds: a new cohort is one.
-    centre: the raw score that a fold without a model gives.
+    centre: the raw score that a fold without a model gives. spread: of the training scores.
+    With two classes, `scale` names the shown scores, and a `calibration` is the intercept and
+    slope from raw ones to log-odds. `decided` are calls at cut-offs that differ between the folds.
     """
 
     truth: Ints
@@ -49,12 +53,18 @@ class Scores:
     cutoff: float | Floats = np.nan
     centre: float | Floats = np.nan
     is_withheld: bool = False  # On another scale than the model's, only their order counts.
+    spread: float = np.nan
+    scale: str = PROBABILITY
+    calibration: tuple[float, float] | None = None
+    decided: Floats | None = None
 
     @property
     def calls(self) -> Floats:
         """Folds without a model, if that leaves them on the cutoff, guess each class in turn."""
         if self.is_withheld:
             return np.full(len(self.truth), np.nan)
+        if self.decided is not None:
+            return self.decided
         if self.raw.ndim > 1:
             guesses = (self.folds + self.truth[:1]) % len(self.raw)
             calls = np.where(self.is_blank, guesses, (self.shown.T / self.cutoff).argmax(axis=1))
@@ -74,8 +84,9 @@ class Scores:
         return self.is_blank | np.isnan(np.atleast_2d(self.raw)[0])
 
     def take(self, keep: Bools | Ints) -> "Scores":
-        names = ("truth", "raw", "shown", "levelled", "folds", "subjects")
-        return replace(self, **{name: getattr(self, name)[..., keep] for name in names})
+        names = ("truth", "raw", "shown", "levelled", "folds", "subjects", "decided")
+        arrays = {name: own for name in names if (own := getattr(self, name)) is not None}
+        return replace(self, **{name: own[..., keep] for name, own in arrays.items()})
 
 
 @dataclass(frozen=True)
@@ -145,6 +156,10 @@ class Outcome(ABC):
     def roles(self) -> list[str]:
         """The strata in column names."""
         return self.names
+
+    @property
+    def event_count(self) -> int:
+        return 0
 
     def subjects_per_stratum(self, subjects: Ints) -> Ints:
         strata = range(len(self.names))
@@ -218,6 +233,10 @@ class Outcome(ABC):
     def effects(self, values: Floats) -> tuple[Floats, Floats]:
         """Each feature's standardised effect, and its difference. NaN does not count."""
 
+    def margins(self, values: Floats, subjects: Ints) -> Floats:
+        """Half the 95% interval of each feature's difference."""
+        return slope_margins(values, self.contrasts[0], self.strata, subjects)
+
     @abstractmethod
     def directions(self, values: Floats, measured: Floats, shifts: Floats) -> dict[str, Any]:
         """Columns of signature.tsv. `shifts` are the adjusted differences, NaN where none is."""
@@ -258,6 +277,14 @@ class Outcome(ABC):
         least = zip(("excellent", "good", "moderate"), self.grades, strict=True)
         return next((word for word, bar in least if round(primary, 2) >= bar), "weak")
 
+    def probabilities(self, scores: Scores) -> Floats | None:
+        """Of the case, where they can be had."""
+        return None
+
+    def calibration(self, scores: Scores, *, refitted: bool) -> dict[Metric, Estimate]:
+        """How well those match what happened."""
+        return {}
+
     def confusion(self, scores: Scores) -> dict[str, dict[str, int]]:
         return {}
 
@@ -268,7 +295,7 @@ class Outcome(ABC):
     def describe_predictions(self, scores: Scores) -> str:
         """Ends 'The model predicts...'."""
 
-    def overview_charts(self, models: Mapping[str, Scores], caption: str) -> Iterator[Chart]:
+    def overview_charts(self, models: Mapping[str, Scores], *, refitted: bool) -> Iterator[Chart]:
         """Of all models at once."""
         return iter(())
 
@@ -276,9 +303,8 @@ class Outcome(ABC):
     def score_chart(self, scores: Scores, samples: Sequence[str]) -> Chart:
         """Of one model. The caller names it, and says which samples these are."""
 
-    def feature_chart(self, box: Box, unit: str) -> Chart | None:
-        """None for a boxplot."""
-        return None
+    @abstractmethod
+    def feature_chart(self, box: Box, unit: str) -> Chart: ...
 
     @property
     @abstractmethod
@@ -301,7 +327,7 @@ class Outcome(ABC):
         return np.array([*names, None], dtype=object)[np.nan_to_num(calls, nan=-1).astype(int)]
 
     @abstractmethod
-    def rule(self, cutoff: float) -> str:
+    def rule(self, cutoff: float, scale: str) -> str:
         """How a model's score is read, as a sentence."""
 
 

@@ -1,15 +1,15 @@
-"""The figures and charts of classes' held-out scores, in folds or in a new cohort."""
+"""The figures of classes' held-out scores, in folds or in a new cohort."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
 
 from biosift.core.arrays import Bools, Floats, ratio
-from biosift.core.charts import Chart, Series
 from biosift.core.estimates import Estimate, Metric
-from biosift.outcomes.base import LEAST_GROUPS, Scores
-from biosift.stats.intervals import auc_variance, effective_size, share_interval
+from biosift.outcomes.base import LEAST_GROUPS, PROBABILITY, Scores
+from biosift.stats.calibration import calibration_slope, expit, platt
+from biosift.stats.intervals import auc_variance, effective_size, log_interval, share_interval
 from biosift.stats.ordering import Ordering, auc_influence
 
 ACCURACY, AUC, SENSITIVITY, SPECIFICITY, PPV, NPV = METRICS = (
@@ -19,6 +19,10 @@ ACCURACY, AUC, SENSITIVITY, SPECIFICITY, PPV, NPV = METRICS = (
     Metric("specificity", "Specificity"),
     Metric("ppv", "PPV"),
     Metric("npv", "NPV"),
+)
+BRIER, SLOPE = CALIBRATION = (
+    Metric("brier", "Brier score", layout=".3f"),
+    Metric("calibration_slope", "Calibration slope"),
 )
 WITHIN_PAIRS = Metric("auc_within_pairs", "AUC within pairs")
 
@@ -83,14 +87,30 @@ def _within_pairs(scores: Scores, factor: float) -> dict[Metric, Estimate]:
     return {WITHIN_PAIRS: Estimate(share, share_interval(share, paired.sum() / factor))}
 
 
-def roc_charts(models: Mapping[str, Scores], caption: str) -> Iterator[Chart]:
-    curves = []
-    for name, scores in models.items():
-        order = np.argsort(-(values := scores.raw), kind="stable")
-        ends, case = np.append(np.diff(values[order]) != 0, True), scores.truth[order] == 1
-        found, raised = (np.append(0, np.cumsum(side)[ends]) / side.sum() for side in (case, ~case))
-        curves.append(Series(name, raised, found, "curve"))
-    if curves:
-        title = "ROC curve" if len(curves) > 1 else f"ROC curve: {curves[0].name}"
-        caption += " The AUC is the area under the curve."
-        yield Chart("roc", title, "1 - specificity", "Sensitivity", curves, caption, diagonal=True)
+def probabilities(scores: Scores) -> Floats | None:
+    """A score on another scale has its model's calibration, or gets that of the other folds."""
+    if scores.is_withheld or scores.unscored.all():
+        return None
+    if scores.scale == PROBABILITY:
+        return scores.shown
+    if scores.calibration:
+        return expit(scores.calibration[0] + scores.calibration[1] * scores.raw)
+    if not np.ptp(scores.folds):
+        return None
+    folds = range(scores.folds.max() + 1)
+    others = (scores.take(scores.folds != fold) for fold in folds)
+    levels, slopes = np.array([platt(own.raw, own.truth == 1) for own in others])[scores.folds].T
+    return expit(levels + slopes * scores.raw)
+
+
+def calibration_figures(
+    scores: Scores, said: Floats, factors: tuple[float, float]
+) -> dict[Metric, Estimate]:
+    case = scores.truth == 1
+    errors = (case - said) ** 2
+    moves = ratio(errors, errors.sum()) - 1 / len(errors)
+    low, high = log_interval(errors.mean(), moves, scores.subjects, factors)
+    return {
+        BRIER: Estimate(float(errors.mean()), (low, min(high, 1))),
+        SLOPE: calibration_slope(said, case, scores.subjects, factors[0]),
+    }

@@ -7,13 +7,21 @@ from typing import Any
 import numpy as np
 
 from biosift.core.arrays import Floats, Ints
-from biosift.core.charts import Chart, Series
+from biosift.core.charts import Box, Chart, Series
 from biosift.core.errors import InputError, counted, joined, quote
-from biosift.core.estimates import Estimate, Metric
+from biosift.core.estimates import UNKNOWN, Estimate, Metric
 from biosift.core.naming import named
 from biosift.models.losses import Logistic, Loss, Multinomial
-from biosift.outcomes import class_scores
-from biosift.outcomes.base import MORE_CLASSES, TWO_CLASSES, Column, Outcome, Phrases, Scores
+from biosift.outcomes import class_charts, class_scores
+from biosift.outcomes.base import (
+    MORE_CLASSES,
+    PROBABILITY,
+    TWO_CLASSES,
+    Column,
+    Outcome,
+    Phrases,
+    Scores,
+)
 from biosift.outcomes.class_scores import ACCURACY, AUC, balanced, share_right
 from biosift.outcomes.saved import SavedClasses
 from biosift.stats import effects
@@ -77,6 +85,9 @@ class Categorical(Outcome):
             for code, truth in enumerate(self.names)
         }
 
+    def feature_chart(self, box: Box, unit: str) -> Chart:
+        return class_charts.box_chart(box, self.codes, self.names, unit)
+
     @property
     def saved(self) -> SavedClasses:
         return SavedClasses(self.column, list(map(list, self.levels)))
@@ -125,10 +136,23 @@ class Classes(Categorical):
         return class_scores.two_class_figures(scores, self.ordering(scores, refitted=refitted))
 
     def predictions(self, scores: Scores) -> dict[str, Column]:
-        return {"score": scores.shown, "prediction": self._named(scores.calls, self.names)}
+        columns = {"score": scores.shown, "prediction": self._named(scores.calls, self.names)}
+        if scores.scale == PROBABILITY:
+            return columns
+        said = self.probabilities(scores)
+        return columns | {"probability": scores.raw * np.nan if said is None else said}
 
-    def rule(self, cutoff: float) -> str:
-        return f"A score or probability above {cutoff:.3g} predicts {self.names[1]}."
+    def probabilities(self, scores: Scores) -> Floats | None:
+        return class_scores.probabilities(scores)
+
+    def calibration(self, scores: Scores, *, refitted: bool) -> dict[Metric, Estimate]:
+        if len(np.unique(scores.truth)) < 2 or (said := self.probabilities(scores)) is None:
+            return dict.fromkeys(class_scores.CALIBRATION, UNKNOWN)
+        factors = self.ordering(scores, refitted=refitted).factors
+        return class_scores.calibration_figures(scores, said, factors)
+
+    def rule(self, cutoff: float, scale: str) -> str:
+        return f"Score: {scale}. Above {cutoff:z.3g}, it predicts {self.names[1]}."
 
     def tally(self, scores: Scores) -> dict[str, int]:
         return {"cases": int(sum(scores.truth == 1)), "controls": int(sum(scores.truth == 0))}
@@ -137,8 +161,10 @@ class Classes(Categorical):
         (control, case), cases = self.names, counted(sum(scores.calls == 1), "sample")
         return f"{the_case(case)} for {cases} and {control} for {sum(scores.calls == 0):,}"
 
-    def overview_charts(self, models: Mapping[str, Scores], caption: str) -> Iterator[Chart]:
-        return class_scores.roc_charts(models, caption)
+    def overview_charts(self, models: Mapping[str, Scores], *, refitted: bool) -> Iterator[Chart]:
+        if models:
+            yield class_charts.roc_chart(models, refitted=refitted)
+            yield from class_charts.probability_charts(models, refitted=refitted)
 
     def score_chart(self, scores: Scores, samples: Sequence[str]) -> Chart:
         place, ids = places(scores.raw), np.array(samples, dtype=object)
@@ -154,7 +180,7 @@ class Classes(Categorical):
             "",
             "Scores",
             across,
-            "Score",
+            scores.scale,
             series,
             caption,
             y_mark=None if scores.is_withheld else line,
@@ -221,8 +247,15 @@ class ManyClasses(Categorical):
         columns = {f"{name}_score": row for name, row in zip(self.names, each, strict=True)}
         return {"score": own, "prediction": self._named(calls, self.names), **columns}
 
-    def rule(self, cutoff: float) -> str:
-        return "The class whose probability is highest against its cut-off is predicted."
+    def rule(self, cutoff: float, scale: str) -> str:
+        return (
+            "The softmax of the classes' scores gives their probabilities. The class whose "
+            "probability is highest against its cut-off is predicted."
+        )
+
+    def margins(self, values: Floats, subjects: Ints) -> Floats:
+        """The highest and the lowest class were picked for their difference."""
+        return np.full(len(values), np.nan)
 
     def tally(self, scores: Scores) -> dict[str, int]:
         return {"samples": len(scores.truth)}

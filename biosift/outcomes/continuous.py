@@ -165,8 +165,8 @@ class Continuous(Numeric):
             "prediction": self._plain(scores.shown) * (np.nan if scores.is_withheld else 1),
         }
 
-    def rule(self, cutoff: float) -> str:
-        return ""
+    def rule(self, cutoff: float, scale: str) -> str:
+        return f"The score is the predicted {self.label}."
 
     def tally(self, scores: Scores) -> dict[str, int]:
         return {"samples": len(scores.truth)}
@@ -180,10 +180,17 @@ class Continuous(Numeric):
         ends = [truth.min(), truth.max()]
         series = [
             Series("Samples", truth, scores.shown, "points", samples),
-            Series("Exact", ends, ends, "curve", colour=-1),
+            Series("", ends, ends, "curve", colour=-1),
         ]
         labels = (f"{word} {self.label}" for word in ("Observed", "Predicted"))
-        return Chart("", "Predicted against observed", next(labels), next(labels), series)
+        return Chart(
+            "",
+            "Predicted against observed",
+            next(labels),
+            next(labels),
+            series,
+            "The grey line is a perfect prediction.",
+        )
 
     def feature_chart(self, box: Box, unit: str) -> Chart:
         x, y = self.values[box.measured], box.values[box.measured]
@@ -200,7 +207,7 @@ class Continuous(Numeric):
             ),
             Series("Fit", ends, y.mean() + slope * (ends - x.mean()), "curve", colour=1),
         ]
-        title = f"{box.feature}, r = {correlation:.2f}"
+        title = f"{box.feature}, r\xa0=\xa0{correlation:z.2f}"
         caption = "Each point is a sample; grey ones were imputed, and are not in the fitted line."
         return Chart("", title, self.label, unit, series, caption, small=True)
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from biosift.core.arrays import Bools, Floats, Ints
+from biosift.core.arrays import Bools, Floats, Ints, ratio
 from biosift.core.charts import Box, Chart, Series
 from biosift.core.errors import InputError, counted, listing, quote
 from biosift.core.estimates import Estimate, Metric
@@ -19,7 +19,7 @@ from biosift.outcomes.base import SURVIVAL, UNLABELLED, Column, Phrases, Scores
 from biosift.outcomes.levels import loosely
 from biosift.outcomes.numeric import Numeric, coded, read_numbers
 from biosift.outcomes.saved import SavedSurvival
-from biosift.stats.intervals import effective_size
+from biosift.stats.intervals import Z, effective_size
 from biosift.stats.ordering import Ordering
 
 if TYPE_CHECKING:
@@ -177,6 +177,10 @@ class Survival(Numeric):
         return self.happened[self.codes]
 
     @property
+    def event_count(self) -> int:
+        return int(self.events.sum())
+
+    @property
     def names(self) -> list[str]:
         is_whole = (self.is_upper == self.happened).all()
         return ["censored", "event"] if is_whole else ["censored or late", "early event"]
@@ -217,6 +221,13 @@ class Survival(Numeric):
         slopes = self.test(values, np.empty((0, len(self.codes))), self.codes).difference
         return slopes * np.ma.masked_invalid(values).std(axis=1).filled(np.nan), slopes
 
+    def margins(self, values: Floats, subjects: Ints) -> Floats:
+        """From the likelihood ratio, as if the likelihood were normal."""
+        from scipy.special import ndtri
+
+        test = self.test(values, np.empty((0, len(self.codes))), self.codes)
+        return ratio(Z * np.abs(test.difference), -ndtri(test.p.clip(1e-300) / 2), np.nan)
+
     def apparent(self, values: Floats) -> Floats:
         from biosift.stats.survival import concordance
 
@@ -243,8 +254,11 @@ class Survival(Numeric):
     def predictions(self, scores: Scores) -> dict[str, Column]:
         return {"score": scores.shown, "prediction": self._named(scores.calls, _RISKS)}
 
-    def rule(self, cutoff: float) -> str:
-        return "A score above 0, that of the average training sample, is a high risk."
+    def rule(self, cutoff: float, scale: str) -> str:
+        return (
+            "The score is a log hazard ratio against the average training sample. Above 0 is a "
+            "high risk."
+        )
 
     def tally(self, scores: Scores) -> dict[str, int]:
         return {"samples": len(scores.truth), "events": int(self.happened[scores.truth].sum())}

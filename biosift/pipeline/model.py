@@ -13,7 +13,7 @@ from biosift import __version__
 from biosift.core.arrays import Bools, Ints
 from biosift.core.errors import InputError, quote
 from biosift.core.naming import output
-from biosift.outcomes.base import Outcome
+from biosift.outcomes.base import TWO_CLASSES, Outcome
 from biosift.outcomes.kinds import restore_outcome
 from biosift.outcomes.saved import SavedOutcome
 from biosift.pipeline.preparation import Preparation
@@ -158,7 +158,7 @@ def _from_format_1(old: dict[str, Any]) -> dict[str, Any]:
 def build_model(
     design: Design,
     fitted: Fitted,
-    alternatives: Mapping[str, Signature],
+    signatures: Mapping[str, Signature],
     substitutes: Mapping[int, Ints],
     parameters: Mapping[str, Any],
     cautions: Sequence[str],
@@ -166,11 +166,16 @@ def build_model(
     """`substitutes` are by selected feature, the best first, as positions among the usable ones."""
     study, preparation = design.study, fitted.prepared.preparation
     scale, models, used = preparation.scale, [], set()
-    for name, signature in {**fitted.selection.signatures, **alternatives}.items():
+    for name, signature in signatures.items():
         if signature.predictor is not None:
             own = fitted.rows(signature).tolist()
             seen = " ".join(sorted(fingerprints(design.sample_ids, fitted.raw.values[own])))
-            common = {"name": name, "default": name not in alternatives, "trained_on": seen}
+            common = {"name": name, "default": name in fitted.sizes, "trained_on": seen}
+            if design.outcome.kind == TWO_CLASSES:
+                common |= {
+                    "scale": fitted.recipe.selector.scale_of(name),
+                    "calibration": signature.calibration,
+                }
             names = [study.feature_ids[row] for row in own]
             models.append(
                 save_predictor(signature.predictor, names, preparation.log, design.outcome, common)

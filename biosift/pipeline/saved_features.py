@@ -13,7 +13,7 @@ from biosift.stats.components import principal_axes
 from biosift.stats.decorrelation import unit
 from biosift.stats.ion_matching import mass_neighbours
 from biosift.stats.ranks import medians, quantiles
-from biosift.study.annotations import MZ, RT, annotate, ions
+from biosift.study.annotations import MZ, RT, annotate
 from biosift.study.scale import Scale
 from biosift.study.tables import Study
 from biosift.study.units import averaged
@@ -41,6 +41,7 @@ class Feature(Named, frozen=True, kw_only=True):
     fill: Value
     floor: Value
     spread: tuple[Value, Value, Value, Value, Value]
+    label: str | None = None
     effect: Value | None = None
     loadings: tuple[Correlation, ...] = ()
     substitutes: tuple[tuple[str, Correlation], ...] = ()
@@ -83,6 +84,7 @@ def describe_features(
             Feature(
                 id=study.feature_ids[row],
                 **known._asdict(),
+                label=study.labels[row] if study.labels else None,
                 fill=float(preparation.fills[row]),
                 floor=float(preparation.floors[row]),
                 spread=tuple(spreads[at].tolist()),
@@ -114,7 +116,7 @@ def choose_landmarks(
         fitted.prepared.usable,
         fitted.raw.values,
     )
-    known, reference = ions(study), preparation.scale.reference(raw)
+    known, reference = fitted.raw.annotations, preparation.scale.reference(raw)
     rows = np.setdiff1d(usable[~np.isnan(reference[usable])], own := usable[positions])
     parts = np.array_split(rows[np.argsort(known[RT][rows], kind="stable")], _LANDMARKS)
     rows = np.sort([part[reference[part].argmax()] for part in parts if len(part)]).astype(np.int64)

@@ -44,13 +44,17 @@ def _squash(bounds: list[Bounds] | None) -> Squash | None:
 class _Saved(Struct, frozen=True, kw_only=True, tag_field="kind"):
     """`default` is false for a model that `predict` applies only when asked for by name.
 
-    `trained_on` joins the training samples' fingerprints.
+    `trained_on` joins the training samples' fingerprints. `scale` names a score of two classes.
+    If that is no probability, `calibration` is the intercept and slope from its raw form to
+    log-odds.
     """
 
     name: str
     default: bool
     features: Names
     trained_on: str
+    scale: str = ""
+    calibration: tuple[Weight, Weight] | None = None
 
     @property
     def training_size(self) -> int:

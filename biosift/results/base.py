@@ -44,6 +44,12 @@ class Call:
         }
 
     @property
+    def texts(self) -> dict[str, str]:
+        """The parameters as a user would type them."""
+        options = {own.name: own for group in self.settings for own in group.options()}
+        return {name: options[name].as_text(value) for name, value in self.parameters.items()}
+
+    @property
     def sources(self) -> list[str]:
         name = current_names().source
         return [f"{k.replace('_', ' ').capitalize()}: {name(k, v)}" for k, v in self.files.items()]
@@ -114,13 +120,7 @@ class Result(ABC):
     def _information(self, out: Path) -> str:
         versions = [f"biosift {__version__}", f"Python {platform.python_version()}"]
         versions += [f"{name} {version(name)}" for name in _LIBRARIES]
-        options = {
-            declared.name: declared for group in self.call.settings for declared in group.options()
-        }
-        parameters = [
-            f"{name}: {options[name].as_text(value)}".rstrip()
-            for name, value in self.call.parameters.items()
-        ]
+        parameters = [f"{name}: {text}".rstrip() for name, text in self.call.texts.items()]
         sections: dict[str, Iterable[str]] = {
             "Finding": [self.finding, *self.cautions],
             "Inputs": self.call.sources,

@@ -12,6 +12,7 @@ from biosift.core.text import tidy
 from biosift.evaluation.analysis import Analysis
 from biosift.outcomes.base import Outcome, Scores
 from biosift.results.tsv import cell_texts
+from biosift.selectors.base import Column
 from biosift.study.design import Design
 from biosift.study.files.frames import metadata_frame
 from biosift.study.tables import Metadata
@@ -64,9 +65,15 @@ def selection_columns(analysis: Analysis, label: str) -> Columns:
 def method_columns(analysis: Analysis) -> Columns:
     study = analysis.design.study
     rows, size = study.feature_rows[analysis.fitted.prepared.usable], len(study.features.rows)
+
+    def cells(column: Column) -> np.ndarray[Any, Any]:
+        if not column.names_features:
+            return column.values
+        return np.array([*analysis.feature_ids(range(len(rows))), ""], dtype=object)[column.values]
+
     return {
         f"{analysis.design.outcome.column}_{name}": spread_out(
-            column.values, rows, size, column.excluded
+            cells(column), rows, size, column.excluded
         )
         for name, column in analysis.details.columns.items()
     }

@@ -1,10 +1,8 @@
 """The result of `compare`."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,31 +13,21 @@ from biosift.core.estimates import UNKNOWN
 from biosift.core.naming import output
 from biosift.evaluation.checks import cautions_about
 from biosift.evaluation.comparison import Comparison
-from biosift.evaluation.scoring import Performance
-from biosift.render.canvas import png
 from biosift.render.overlap import draw_overlap
-from biosift.render.pdf import Block, NewPage, Paragraph, Pictures, heading, pdf
+from biosift.render.pdf import Block, Paragraph, pdf
 from biosift.results import columns, manuscript, wording
 from biosift.results.base import Result
-from biosift.results.pages import (
-    STABILITY,
-    caution_blocks,
-    chart_outputs,
-    closing,
-    figures_table,
-    opening,
-)
+from biosift.results.first_page import design_lines
+from biosift.results.pages import Gallery, closing, figures_tables, opening, section, verdict_table
 from biosift.results.references import cite
 from biosift.results.summaries import (
-    confusion_table,
+    confusion_file,
     performance_table,
     quality_table,
-    unless_empty,
 )
-from biosift.results.tsv import tsv
+from biosift.results.tsv import numbered, tsv
+from biosift.selectors.base import model_title
 from biosift.selectors.lists import relabel
-
-_TRADE_OFF: dict[str, Callable[[Performance], Any]] = {"Trade-off": lambda p: p.stability.tradeoff}
 
 
 @dataclass(frozen=True, repr=False)
@@ -87,7 +75,13 @@ class ComparisonResult(Result):
     @property
     def headline(self) -> str:
         best, ranked = self.comparison.recommended, self.comparison.ranked
-        return f"Validated: use {best}." if best else "Use none." if ranked else "Unchecked."
+        return (
+            f"Validated: use {model_title(best)}."
+            if best
+            else "Use none."
+            if ranked
+            else "Unchecked."
+        )
 
     @property
     def finding(self) -> str:
@@ -108,13 +102,13 @@ class ComparisonResult(Result):
             rivals = ranked[confounded[0]].explained_by or design.covariates
             text += (
                 f" Confounded, as predicting but not clearly beyond {joined(rivals)}: "
-                f"{joined(confounded)}."
+                f"{joined(map(model_title, confounded))}."
             )
         if not name:
             return f"{text}{' Among so many, that can be luck.' * bool(held)} Report none of them."
         best, model = next(iter(held)), ranked[name]
-        text += f" The most accurate was {best}"
-        text += "." if best == name else f", but not clearly more than {name}."
+        text += f" The most accurate was {model_title(best)}"
+        text += "." if best == name else f", but not clearly more than {model_title(name)}."
         gain = (
             f", which changes the covariates' by {held[name].gain:+.2f}"
             if design.covariates
@@ -123,10 +117,10 @@ class ComparisonResult(Result):
         steady = (
             ""
             if np.isnan(index := model.stability.nogueira)
-            else f" and a stability of {index:.2f}"
+            else f" and a stability of {index:z.2f}"
         )
         return (
-            f"{text} Weighing accuracy, stability and size, use {name}: "
+            f"{text} Weighing accuracy, stability and size, use {model_title(name)}:  "
             f"{wording.reached(model)}{gain}, "
             f"with {counted(model.size or 0, 'feature')}{steady}."
         )
@@ -150,42 +144,38 @@ class ComparisonResult(Result):
 
     def _files(self) -> dict[str, bytes]:
         comparison, first = self.comparison, self.comparison.first
-        files, pictures = chart_outputs(list(comparison.charts()))
-        overlap = draw_overlap(list(comparison.analyses), comparison.overlap)
+        gallery = Gallery()
+        figures = gallery.draw(comparison.charts())
+        overlap = draw_overlap(list(map(model_title, comparison.analyses)), comparison.overlap)
+        caption = f"The selections from all samples. Every count is in {output('overlap.tsv')}."
+        figures.append(gallery.add("figures/overlap", overlap, caption))
         methods = map(manuscript.selector_text, comparison.analyses.values())
         paired = f"All methods met the same folds, and were compared fold by fold {cite('nadeau')}."
         text = [manuscript.preparation_text(first), *methods, manuscript.validation_text(first)]
-        references = [
-            key for own in comparison.analyses.values() for key in own.selector.references
-        ]
-        references += manuscript.references(first)
-        if first.validation:
-            text, references = [*text, paired], [*references, "nadeau"]
+        text += [paired] * bool(first.validation)
         models = comparison.ranked | comparison.performances
-        blocks: list[Block] = [
+        first_page: list[Block] = [
             *opening(self),
-            Paragraph(f"Prepared: {first.preparation_summary}."),
-            *caution_blocks(self),
-            heading("Performance on held-out samples"),
-            figures_table(models, STABILITY | _TRADE_OFF, lead=True),
-            Paragraph(
-                "Stability is Nogueira's index. The trade-off is the harmonic mean of accuracy and "
-                f"Lustgarten's stability. Times are in {output('performance.tsv')}.",
-                "caption",
-            ),
-            NewPage(),
-            *pictures.values(),
-            heading("Overlap between the selections"),
-            Pictures([overlap], f"From all samples. Every count is in {output('overlap.tsv')}."),
-            *closing(self.notes, " ".join(text), references),
+            *map(Paragraph, design_lines(first)),
+            verdict_table(models),
         ]
-        return files | {
+        times = (
+            "With 95% intervals. Stability is Nogueira's index. Times are in "
+            f"{output('performance.tsv')}."
+        )
+        tables = [*figures_tables(models), Paragraph(times, "caption")] * bool(first.validation)
+        blocks = [
+            *section("The methods side by side", [*figures, *tables]),
+            *closing(self.notes, " ".join(text)),
+        ]
+        return gallery.files() | {
             "performance.tsv": tsv(self.performance),
             "variableMetadata.tsv": tsv(self.variable_metadata),
-            "differences.tsv": tsv(self.differences),
+            "differences.tsv": tsv(numbered(self.differences)),
             "quality.tsv": tsv(quality_table(comparison.design)),
-            **unless_empty(confusion=confusion_table(comparison.performances)),
+            **confusion_file(comparison.performances),
             "overlap.tsv": tsv(self.overlap),
-            "figures/overlap.png": png(overlap),
-            "report.pdf": pdf(f"Methods compared on {first.design.outcome.column}", blocks),
+            "report.pdf": pdf(
+                f"Methods compared on {first.design.outcome.column}", first_page, blocks
+            ),
         }

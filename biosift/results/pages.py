@@ -1,73 +1,99 @@
 """Parts that several reports share."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from biosift.core.charts import Chart
-from biosift.core.estimates import Estimate, Metric
-from biosift.core.parallel import in_threads
+from biosift.core.estimates import Estimate
 from biosift.evaluation.scoring import Performance
-from biosift.render.canvas import Picture, png
-from biosift.render.chart_drawing import draw_chart, plotted_numbers
-from biosift.render.pdf import Block, Paragraph, Pictures, Table, heading
+from biosift.outcomes.base import TWO_CLASSES
+from biosift.render.chart_drawing import draw_chart
+from biosift.render.pdf import Block, Figure, Paragraph, Table, heading
+from biosift.render.picture import Picture, picture_files
 from biosift.results.base import Result
-from biosift.results.references import entry
-from biosift.results.tsv import tsv
+from biosift.results.references import entries_cited_in
+from biosift.results.summaries import plotted_table
+from biosift.results.tsv import numbered, tsv
+from biosift.selectors.base import model_title
 
-_VERDICT: dict[str, Callable[[Performance], Any]] = {
-    "Features": lambda own: own.size or 0,
-    "Verdict": lambda own: own.verdict.replace("_", " "),
-}
-STABILITY: dict[str, Callable[[Performance], Any]] = {"Stability": lambda p: p.stability.nogueira}
+METHODS, RESULTS = "Methods, for a manuscript", "Results, for a manuscript"
+_MOST_COLUMNS = 4
 
 
-def chart_outputs(
-    charts: Sequence[Chart], unpictured: Sequence[Chart] = ()
-) -> tuple[dict[str, bytes], dict[str, Pictures]]:
-    """The charts as files with plotted.tsv, and as blocks of the report by name."""
+class Gallery:
+    """Collects a report's pictures, for their files and plotted.tsv."""
 
-    def render(chart: Chart) -> tuple[Picture, bytes]:
-        image = draw_chart(chart)
-        return image, png(image)
+    def __init__(self) -> None:
+        self.pictures: dict[str, Picture] = {}
+        self.charts: list[Chart] = []
 
-    files, blocks = {"plotted.tsv": tsv(plotted_numbers([*charts, *unpictured]))}, {}
-    for chart, (image, encoded) in zip(charts, in_threads(render, charts), strict=True):
-        files[f"figures/{chart.name}.png"] = encoded
-        blocks[chart.name] = Pictures([image], chart.caption)
-    return files, blocks
+    def add(self, path: str, picture: Picture, caption: str = "") -> Figure:
+        self.pictures[path] = picture
+        return Figure([picture], caption)
+
+    def draw(self, charts: Iterable[Chart]) -> list[Figure]:
+        self.charts += (charts := list(charts))
+        return [self.add(f"figures/{own.name}", draw_chart(own), own.caption) for own in charts]
+
+    def files(self) -> dict[str, bytes]:
+        plotted = tsv(numbered(plotted_table(self.charts)))
+        return picture_files(self.pictures) | {"plotted.tsv": plotted}
 
 
 def numbers_table(frame: pd.DataFrame, columns: Mapping[str, str]) -> Table:
     """`columns` maps a header to a column."""
     return Table(
         [str(frame.index.name).capitalize(), *columns],
-        [[str(name), *map(_cell, row)] for name, *row in frame[[*columns.values()]].itertuples()],
+        [[str(name), *map(cell, row)] for name, *row in frame[[*columns.values()]].itertuples()],
     )
 
 
-def figures_table(
-    models: Mapping[str, Performance],
-    more: Mapping[str, Callable[[Performance], Any]],
-    *,
-    lead: bool,
-) -> Table:
-    """The `lead` table has the verdict and the metrics that bear on it; the other has the rest."""
-    metrics = [m for m in next(iter(models.values())).figures if (m.chance is not None) == lead]
-    columns = (
-        (_VERDICT if lead else {}) | {m.label: partial(_figure, m) for m in metrics} | {**more}
-    )
-    rows = [[name, *(_cell(of(own)) for of in columns.values())] for name, own in models.items()]
-    return Table(["Model", *columns], rows)
+def verdict_table(models: Mapping[str, Performance]) -> Table:
+    metric = next(iter(models.values())).outcome.primary
+    rows = [
+        [model_title(name), cell(own.size or 0), own.verdict.replace("_", " "), cell(own.primary)]
+        for name, own in models.items()
+    ]
+    return Table(["Model", "Features", "Verdict", metric.label], rows)
 
 
-def _figure(metric: Metric, performance: Performance) -> Estimate:
-    return performance.figures[metric]
+def figures_tables(models: Mapping[str, Performance]) -> list[Block]:
+    """A row for each figure, and a column for each of a few models."""
+    columns: dict[str, dict[str, str]] = {}
+    for name, own in models.items():
+        figures = own.all_figures.items()
+        columns[model_title(name)] = {
+            "Features": cell(own.size or 0),
+            **{m.label: f"{e:{m.decimals}}" for m, e in figures if not np.isnan(e.value)},
+            **({"Stability": cell(own.stability.nogueira)} if own.selections and own.size else {}),
+            **(
+                {"Folds that selected nothing": cell(own.empty_folds)}
+                if own.empty_folds > 0
+                else {}
+            ),
+            **({"Permutation p": cell(own.permutation_p)} if own.permuted else {}),
+        }
+    frame = pd.DataFrame(columns).rename_axis("")
+    parts = np.array_split(frame.columns.to_numpy(), -(-len(columns) // _MOST_COLUMNS))
+    shown = (frame[part].dropna(how="all").fillna("") for part in parts)
+    return [numbers_table(own, {title: title for title in own.columns}) for own in shown]
 
 
-def _cell(value: Any) -> str:
+def confusion_tables(models: Mapping[str, Performance]) -> list[Block]:
+    """Of two classes. More have theirs as a figure."""
+    rows, names = [], next(iter(models.values())).outcome.names
+    for name, own in models.items():
+        if own.size and not own.scores.is_withheld and own.outcome.kind == TWO_CLASSES:
+            counts = own.outcome.confusion(own.scores).items()
+            rows += [[model_title(name), truth, *map(cell, row.values())] for truth, row in counts]
+    header = ["Confusion table", "True class", *(f"Predicted {name}" for name in names)]
+    return [Table(header, rows)] if rows else []
+
+
+def cell(value: Any) -> str:
     if isinstance(value, str | int):
         return value if isinstance(value, str) else f"{value:,}"
     estimate = value if isinstance(value, Estimate) else Estimate(value)
@@ -76,17 +102,19 @@ def _cell(value: Any) -> str:
 
 def opening(result: Result) -> list[Block]:
     sources = [Paragraph(" | ".join(result.call.sources), "caption")] if result.call.sources else []
-    return [*sources, Paragraph(result.finding, "lead")]
+    cautions = [Paragraph(str(own), "caution" if own.weight else "body") for own in result.checks]
+    return [*sources, Paragraph(result.finding, "lead"), *cautions]
 
 
-def caution_blocks(result: Result) -> list[Block]:
-    return [Paragraph(str(check), "caution" if check.weight else "body") for check in result.checks]
+def section(title: str, blocks: Sequence[Block]) -> list[Block]:
+    return [heading(title), *blocks] if blocks else []
 
 
-def closing(notes: Iterable[str], methods: str, references: Iterable[str]) -> list[Block]:
-    blocks: list[Block] = [*map(Paragraph, notes)]
-    blocks = [heading("Notes on the data"), *blocks] if blocks else []
-    blocks += [heading("Methods, for a manuscript"), Paragraph(methods)]
-    if entries := sorted(map(entry, set(references))):
-        blocks += [heading("References"), *(Paragraph(text, "caption") for text in entries)]
-    return blocks
+def closing(notes: Iterable[str], methods: str, results: str = "") -> list[Block]:
+    entries = entries_cited_in(methods)
+    return [
+        *section("Notes on the data", [*map(Paragraph, notes)]),
+        *section(METHODS, [Paragraph(methods)]),
+        *section(RESULTS, [Paragraph(results)] if results else []),
+        *section("References", [Paragraph(text, "caption") for text in entries]),
+    ]

@@ -7,6 +7,7 @@ from biosift.core.errors import counted
 from biosift.core.naming import named, output
 from biosift.evaluation.simulation import Simulation
 from biosift.evaluation.simulation_settings import Simulating
+from biosift.selectors.base import model_title
 
 _TOO_MANY_FALSE = 0.25
 
@@ -20,7 +21,7 @@ def planning_finding(run: Simulation, plans: pd.DataFrame) -> str:
     own = own.assign(endless=np.isinf(own["samples_needed"]))
     plan = own.sort_values(["endless", "doubtful", "samples_needed"], kind="stable").iloc[0]
     method, size = str(plan.name), plan["samples_needed"]
-    most = run.recipes[method].selector.most_features
+    most, method = run.recipes[method].selector.most_features, model_title(method)
     if most < settings.power * settings.shifted:
         answer = (
             f"No number of samples is enough. {method} holds at most {most} features, so it cannot "

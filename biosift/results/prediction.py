@@ -17,25 +17,20 @@ from biosift.evaluation.prediction import Prediction, Scored
 from biosift.evaluation.replication import effect_columns
 from biosift.evaluation.stand_ins import Absence
 from biosift.outcomes.base import TWO_CLASSES, UNLABELLED
-from biosift.render.pdf import heading, pdf
-from biosift.results import columns, wording
+from biosift.render.pdf import Block, Paragraph, pdf
+from biosift.results import columns, pages, tripod, wording
 from biosift.results.base import Result
-from biosift.results.pages import (
-    caution_blocks,
-    chart_outputs,
-    closing,
-    figures_table,
-    numbers_table,
-    opening,
-)
+from biosift.results.pages import Gallery, numbers_table, section
 from biosift.results.summaries import (
-    confusion_table,
+    calibration_row,
+    confusion_file,
     evidence,
     held_out_row,
     model_table,
     unless_empty,
 )
 from biosift.results.tsv import tsv
+from biosift.selectors.base import model_title
 
 _WAYS = {
     "mapping": "came from the mapping table",
@@ -67,6 +62,7 @@ class PredictionResult(Result):
                 **{f"heldout_{k}": n for k, n in outcome.tally(scored.held_out.scores).items()},
                 **{f"apparent_{m.name}": seen[m].value for m in seen if m.chance is not None},
                 **evidence(scored.held_out),
+                **calibration_row(scored.held_out),
             }
         return model_table(rows).assign(**outcome.columns)
 
@@ -123,9 +119,12 @@ class PredictionResult(Result):
     def _sentences(self, scored: Scored) -> str:
         outcome, held = self.prediction.samples.outcome, scored.held_out
         scores = scored.scores.take(self.prediction.samples.specimens)
-        text = f"{scored.name} predicts {outcome.describe_predictions(scores)}."
+        text = f"{model_title(scored.name)} predicts {outcome.describe_predictions(scores)}."
         if scores.is_withheld:
-            text = f"{scored.name} ranks the samples, but gives no predictions on this scale."
+            text = (
+                f"{model_title(scored.name)} ranks the samples, but gives no predictions on this "
+                "scale."
+            )
         if scored.absence:
             text += _cost(scored.absence, outcome.kind)
         if held.verdict == "unchecked":
@@ -169,26 +168,31 @@ class PredictionResult(Result):
 
     def _files(self) -> dict[str, bytes]:
         model = self.prediction.model
-        files, pictures = chart_outputs(list(prediction_charts(self.prediction)))
-        blocks = [*opening(self), *caution_blocks(self)]
+        gallery, files, blocks = Gallery(), dict[str, bytes](), list[Block]()
+        figures = gallery.draw(prediction_charts(self.prediction))
         if self.performance is not None:
             files["performance.tsv"] = tsv(self.performance)
             models = {scored.name: scored.held_out for scored in self.prediction.scored}
-            files |= unless_empty(confusion=confusion_table(models), effects=self.effects)
-            blocks.append(heading("Performance on the new samples, with 95% intervals"))
-            leads = {
-                metric.chance is not None for metric in self.prediction.samples.outcome.metrics
-            }
-            blocks += [figures_table(models, {}, lead=lead) for lead in sorted(leads, reverse=True)]
-        if (self.matches["matched_by"] != "id").any():
-            shown = self.matches.fillna({"new_feature": "none"}).head(_SHOWN_MATCHES)
+            files |= confusion_file(models) | unless_empty(effects=self.effects)
+            tables = [*pages.figures_tables(models), Paragraph("With 95% intervals.", "caption")]
+            blocks += section(
+                tripod.NEW_SAMPLES, [*tables, *pages.confusion_tables(models), *figures]
+            )
+        if len(shown := self.matches[self.matches["matched_by"] != "id"].head(_SHOWN_MATCHES)):
+            shown = shown.fillna({"new_feature": "none"}).replace(
+                {"matched_by": {BY_ION: "m/z and time"}}
+            )
+            shown = shown.rename(index={own.id: own.label or own.id for own in model.features})
             titles = {
                 "Stood for it": "new_feature",
                 "Matched by": "matched_by",
                 "ppm": "ppm",
                 "Retention time": "rt_difference",
             }
-            blocks += [heading("The features in this cohort"), numbers_table(shown, titles)]
+            titles = {title: name for title, name in titles.items() if shown[name].notna().any()}
+            blocks += section(
+                "The features that were not found by their ids", [numbers_table(shown, titles)]
+            )
         methods = (
             f"A {model.method} model from biosift {model.biosift_version} was applied with biosift "
             f"{__version__} without refitting; its imputation, transformation and cut-off were "
@@ -197,12 +201,18 @@ class PredictionResult(Result):
         )
         changes = [own.short for own in self.checks if own.code in _CHANGES]
         methods = " ".join([methods, *self._ways, *changes])
-        blocks += [*pictures.values(), *closing(self.notes, methods, ())]
-        return files | {
-            "matches.tsv": tsv(self.matches),
-            "sampleMetadata.tsv": tsv(self.sample_metadata),
-            "report.pdf": pdf(f"Predictions of {model.outcome.column}: {model.method}", blocks),
-        }
+        blocks += pages.closing(self.notes, methods)
+        blocks += tripod.of_evaluation(has_outcomes=self.performance is not None)
+        title = f"Predictions of {model.outcome.column}: {model.method}"
+        return (
+            files
+            | gallery.files()
+            | {
+                "matches.tsv": tsv(self.matches),
+                "sampleMetadata.tsv": tsv(self.sample_metadata),
+                "report.pdf": pdf(title, pages.opening(self), blocks),
+            }
+        )
 
 
 def _cost(absence: Absence, kind: str) -> str:

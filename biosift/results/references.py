@@ -25,6 +25,7 @@ REFERENCES = {
         "10.2202/1544-6115.1730",
     ),
     "chen": ("Chen and Qin 2010", "Ann Stat 38:808", "10.1214/09-AOS716"),
+    "vickers": ("Vickers and Elkin 2006", "Med Decis Making 26:565", "10.1177/0272989X06295361"),
     "nogueira": ("Nogueira et al. 2018", "J Mach Learn Res 18(174):1", ""),
     "nadeau": ("Nadeau and Bengio 2003", "Mach Learn 52:239", "10.1023/A:1024068626366"),
 }
@@ -34,6 +35,9 @@ def cite(*keys: str) -> str:
     return f"({'; '.join(REFERENCES[key][0] for key in keys)})"
 
 
-def entry(key: str) -> str:
-    authors, journal, doi = REFERENCES[key]
-    return f"{authors}. {journal}." + (f" doi:{doi}" if doi else "")
+def entries_cited_in(text: str) -> list[str]:
+    return sorted(
+        f"{authors}. {journal}." + (f" doi:{doi}" if doi else "")
+        for authors, journal, doi in REFERENCES.values()
+        if authors in text
+    )

@@ -10,7 +10,12 @@ from biosift.core.errors import counted
 from biosift.evaluation.analysis import Analysis
 from biosift.evaluation.assay import assay_columns
 from biosift.evaluation.checks import cautions_about
-from biosift.evaluation.signature import measurement_columns, selected_by, signature_columns
+from biosift.evaluation.signature import (
+    interval_columns,
+    measurement_columns,
+    selected_by,
+    signature_columns,
+)
 from biosift.pipeline.model import Model, build_model
 from biosift.results import columns, summaries, wording
 from biosift.results.base import Result
@@ -54,6 +59,8 @@ class SelectionResult(Result):
                 name: own[analysis.selected]
                 for name, own in analysis.details.about_selected.items()
             },
+            **interval_columns(analysis),
+            "label": analysis.feature_labels(analysis.selected),
         }
         return pd.DataFrame(table, pd.Index(self.selected, name="feature"))
 
@@ -78,6 +85,14 @@ class SelectionResult(Result):
     def confusion(self) -> pd.DataFrame:
         return summaries.confusion_table(self.analysis.performances)
 
+    @cached_property
+    def characteristics(self) -> pd.DataFrame:
+        return summaries.characteristics_table(self.analysis)
+
+    @property
+    def flow(self) -> pd.DataFrame:
+        return summaries.flow_table(self.analysis)
+
     @property
     def quality(self) -> pd.DataFrame:
         return summaries.quality_table(self.analysis.design)
@@ -97,7 +112,12 @@ class SelectionResult(Result):
             own.verdict in ("validated", "unchecked") for own in analysis.own_performances.values()
         ):
             cautions.insert(0, self.headline)
-        given = analysis.details.alternatives, near, self.call.parameters, cautions
+        given = (
+            {**analysis.signatures, **analysis.details.alternatives},
+            near,
+            self.call.parameters,
+            cautions,
+        )
         return build_model(analysis.design, analysis.fitted, *given)
 
     @property
@@ -150,7 +170,11 @@ class SelectionResult(Result):
             "performance.tsv": tsv(self.performance),
             "quality.tsv": tsv(self.quality),
             "confounders.tsv": tsv(self.confounders),
-            **summaries.unless_empty(confusion=self.confusion, sizes=self.sizes),
+            "characteristics.tsv": tsv(self.characteristics),
+            "flow.tsv": tsv(self.flow),
+            "settings.tsv": tsv(summaries.settings_table(self.call, self.analysis)),
+            **summaries.confusion_file(self.analysis.performances),
+            **summaries.unless_empty(sizes=self.sizes),
             "model.json": self.model.to_json(),
-            **figures_and_report(self, self.analysis, self.signature, self.model),
+            **figures_and_report(self, self.analysis, self.signature, self.characteristics),
         }

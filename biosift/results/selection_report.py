@@ -1,52 +1,33 @@
 """The PDF of `select`, with the files of its pictures."""
 
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
 from biosift.core.naming import output
 from biosift.evaluation.analysis import Analysis
-from biosift.evaluation.charts import selection_charts
-from biosift.evaluation.scoring import Performance
+from biosift.evaluation.charts import held_out_charts, selection_charts
 from biosift.evaluation.signature import selected_boxes
+from biosift.models.linear import Linear
 from biosift.outcomes.base import TWO_CLASSES
-from biosift.pipeline.model import Model
-from biosift.pipeline.saved_models import SavedForest, SavedLinear
-from biosift.render.boxplots import MOST_TOGETHER
-from biosift.render.canvas import png
-from biosift.render.pdf import Block, NewPage, Paragraph, Pictures, heading, pdf
-from biosift.results import manuscript, wording
+from biosift.render.pdf import Block, Paragraph, Table, pdf
+from biosift.results import manuscript, pages, tripod
 from biosift.results.base import Result
-from biosift.results.pages import (
-    STABILITY,
-    caution_blocks,
-    chart_outputs,
-    closing,
-    figures_table,
-    numbers_table,
-    opening,
+from biosift.results.first_page import first_page
+from biosift.results.pages import Gallery, cell, numbers_table, section
+from biosift.results.selection_pictures import (
+    MOST_HEAT_ROWS,
+    feature_figures,
+    flow_picture,
+    tiers_picture,
+    unit_of,
 )
-from biosift.results.selection_pictures import box_numbers, boxplot_files, tiers_picture
-from biosift.results.summaries import confounder_table, model_table
+from biosift.results.summaries import model_table
 from biosift.results.tsv import tsv
+from biosift.selectors.base import Signature, model_title
 
-_FIRST_PAGE_FEATURES = 12
-_REPORTED_BOXPLOTS = 12
-_HELD_OUT = ("roc", "scores_", "sizes")
-_STEADINESS: dict[str, Callable[[Performance], Any]] = {
-    "Lustgarten stability": lambda own: own.stability.lustgarten,
-    "Empty folds": lambda own: own.empty_folds,
-}
-_WHERE_KNOWN = {
-    "Why": "reason",
-    "q": "q_value",
-    "Fold change": "fold_change",
-    "Adjusted difference": "adjusted_difference",
-    "Pool CV": "pool_cv",
-    "Drift": "drift",
-}
+_MOST_ROWS = 30
 _APPARENT = {
     "Accuracy, all features": "apparent_accuracy_full",
     "Accuracy, S+A": "apparent_accuracy_sa",
@@ -58,151 +39,124 @@ _APPARENT = {
 
 
 def figures_and_report(
-    result: Result, analysis: Analysis, signature: pd.DataFrame, model: Model
+    result: Result, analysis: Analysis, signature: pd.DataFrame, characteristics: pd.DataFrame
 ) -> dict[str, bytes]:
-    singles = result.call.parameters["max_boxplots"]
-    boxes = selected_boxes(analysis, max(singles, MOST_TOGETHER))
-    charts = [*selection_charts(analysis), *analysis.details.charts]
-    files, pictures = chart_outputs(charts, [box_numbers(analysis, boxes)])
-    box_files, box_images = boxplot_files(analysis, boxes, singles)
-    shown: list[Block] = []
+    gallery, singles = Gallery(), result.call.parameters["max_boxplots"]
+    boxes = selected_boxes(analysis, max(singles, MOST_HEAT_ROWS))
+    held_out = gallery.draw(held_out_charts(analysis))
+    charts = [*analysis.details.charts, *selection_charts(analysis)]
+    further = gallery.draw(sorted(charts, key=lambda chart: len(chart.categories)))
     if tiers := tiers_picture(analysis):
-        files["tiers.png"] = png(tiers)
-        shown += [heading("Tiers"), Pictures([tiers])]
-    if boxes:
-        columns = 3 if len(analysis.design.outcome.names) < 4 else 2
-        caption = "Each point is a sample; hollow ones were imputed. Boxes show the quartiles."
-        if example := analysis.design.outcome.feature_chart(boxes[0], ""):
-            caption = example.caption
-        shown += [
-            heading("The selected features"),
-            Pictures(box_images[:_REPORTED_BOXPLOTS], caption, columns),
-        ]
-
-    held_out = [p for name, p in pictures.items() if name.startswith(_HELD_OUT)]
-    further: list[Block] = [p for name, p in pictures.items() if not name.startswith(_HELD_OUT)]
-    if further:
-        further.insert(0, heading("More on the selection"))
-    blocks: list[Block] = [
-        *_first_page(result, analysis, signature),
-        NewPage(),
-        *_held_out_details(analysis),
-        *held_out,
-        *shown,
-        *further,
-        *_formulas(model),
-        *_apparent(analysis),
-        *_confounders(analysis),
-        *_closing(result, analysis),
+        further.append(gallery.add("tiers", tiers, "The tier of each feature, by classifier."))
+    flow = gallery.add("figures/flow", flow_picture(analysis), "The flow of samples and features.")
+    lead, held_out = (held_out[:1], held_out[1:]) if boxes else ([], held_out)
+    paired = len(held_out) // 2 * 2  # So that none leaves half a line empty.
+    further = [*held_out[paired:], *further]
+    methods = manuscript.methods_text(analysis, result.call.parameters["seed"])
+    blocks = [
+        *section(tripod.COHORT, [flow, *_characteristics(analysis, characteristics)]),
+        *section(tripod.PERFORMANCE, [*_performance(analysis), *held_out[:paired]]),
+        *section("The selected features", feature_figures(gallery, analysis, boxes, singles)),
+        *section("More on the selection", further),
+        *section(
+            tripod.MODELS,
+            [b for pair in analysis.signatures.items() for b in _model(analysis, *pair)],
+        ),
+        *section("Apparent figures: do not publish these as accuracy", [*_apparent(analysis)]),
+        *pages.closing(
+            result.notes,
+            methods,
+            manuscript.results_text(analysis, signature),
+        ),
+        *tripod.of_development(analysis),
     ]
     values = pd.DataFrame(
         np.array([box.values for box in boxes]).reshape(len(boxes), len(analysis.design.members)),
-        pd.Index([box.feature for box in boxes], name="dataMatrix"),
+        pd.Index(analysis.feature_ids(analysis.selected[: len(boxes)]), name="dataMatrix"),
         analysis.design.sample_ids,
     )
     title = f"Signature of {analysis.design.outcome.column}: {analysis.selector.name}"
-    return (
-        files
-        | box_files
-        | {"plotted_values.tsv": tsv(values, 10), "report.pdf": pdf(title, blocks)}
-    )
+    report = pdf(title, list(first_page(result, analysis, signature, lead)), blocks)
+    return gallery.files() | {"plotted_values.tsv": tsv(values, 10), "report.pdf": report}
 
 
-def _first_page(result: Result, analysis: Analysis, signature: pd.DataFrame) -> Iterator[Block]:
-    yield from opening(result)
-    yield Paragraph(f"Compared: {analysis.design.outcome.phrases.description}.")
-    yield Paragraph(f"Prepared: {analysis.preparation_summary}.")
-    yield heading("Can I trust it?")
-    yield from caution_blocks(result)
-    yield from map(Paragraph, wording.trust_findings(analysis))
-    if analysis.validation:
-        yield figures_table(analysis.performances, STABILITY, lead=True)
-    if analysis.associations and not any(a.is_strong for a in analysis.associations):
-        yield Paragraph(
-            "No other column of sampleMetadata is confounded with the "
-            f"{analysis.design.outcome.phrases.noun}."
-        )
-    if signature.empty:
-        yield heading("What next?")
-        yield from map(Paragraph, wording.next_steps(analysis))
+def _characteristics(analysis: Analysis, table: pd.DataFrame) -> Iterator[Block]:
+    outcome, rows = analysis.design.outcome, table.head(2 * _MOST_ROWS).itertuples()
+    cells = [[name, *own, "" if np.isnan(p) else cell(p)] for name, *own, p in rows]
+    if not analysis.associations:
+        yield Table(["", "All", *outcome.names], [row[:-1] for row in cells])
         return
-    yield heading("What was selected")
-    shown = signature.head(_FIRST_PAGE_FEATURES)
-    shown = shown.assign(
-        closest=[
-            "".join(analysis.feature_ids(near[:1]))
-            for near, _ in analysis.substitutes[: len(shown)]
-        ],
-        selected_by=shown["selected_by"].str.replace("|", ", "),
-    )
-    columns = {"Highest in": "highest_in", "Effect size": "effect_size"}
-    if (shown["differs_in"] != "level").any():
-        rates = shown.filter(like="detected_in_").itertuples(index=False)
-        shown["detected"] = [" / ".join(f"{rate:.0%}" for rate in own) for own in rates]
-        columns[f"Detected in {' / '.join(analysis.design.outcome.names)}"] = "detected"
-    columns |= {
-        title: name
-        for title, name in _WHERE_KNOWN.items()
-        if name in shown and shown[name].notna().any()
-    }
-    columns |= {"Share of folds": "selection_frequency"} if analysis.validation else {}
-    columns |= {"Selected by": "selected_by"} if len(analysis.selector.model_names) > 1 else {}
-    yield numbers_table(shown, columns | {"Closest substitute": "closest"})
+    yield Table(["", "All", *outcome.names, "p"], cells)
     yield Paragraph(
-        f"The effect size is {analysis.design.outcome.phrases.effect}, among detected values and "
-        "unadjusted. Selection inflates it. "
-        f"All features and their substitutes are in {output('signature.tsv')}.",
+        f"Figures count samples. p is of a permutation test of that column against the "
+        f"{outcome.phrases.noun}; {output('confounders.tsv')} has the strength of each tie.",
         "caption",
     )
 
 
-def _held_out_details(analysis: Analysis) -> Iterator[Block]:
-    if analysis.validation:
-        yield heading("Performance on held-out samples")
-        yield figures_table(analysis.performances, _STEADINESS, lead=False)
-        if analysis.design.outcome.kind == TWO_CLASSES:
-            note = "PPV and NPV hold at this study's share of cases, not in a population."
-            yield Paragraph(note, "caption")
+def _performance(analysis: Analysis) -> Iterator[Block]:
+    if not analysis.validation:
+        return
+    yield from pages.figures_tables(analysis.performances)
+    note = "With 95% intervals. Stability is Nogueira's index: 1 if all folds select the same."
+    if analysis.design.outcome.kind == TWO_CLASSES:
+        note += " PPV and NPV hold at this study's share of cases, not in a population."
+    yield Paragraph(note, "caption")
+    yield from pages.confusion_tables(analysis.own_performances)
 
 
-def _formulas(saved: Model) -> Iterator[Block]:
-    linear = [m for m in saved.models if m.default and not isinstance(m, SavedForest)]
-    if linear:
-        yield heading("The fitted models")
-    for model in linear:
-        formulas, cutoff = (
-            ([model.formula], model.cutoff)
-            if isinstance(model, SavedLinear)
-            else (model.formulas, 0)
-        )
-        clipped = f" Values are first clipped to the bounds in {output('model.json')}."
-        yield from (Paragraph(f"{model.name}: {formula}.") for formula in formulas)
-        if text := f"{saved.target.rule(cutoff)}{clipped * bool(model.bounds)}".strip():
-            yield Paragraph(text)
+def _model(analysis: Analysis, name: str, signature: Signature) -> Iterator[Block]:
+    if (model := signature.predictor) is None:
+        return
+    outcome, saved = analysis.design.outcome, output("model.json")
+    text = outcome.rule(float(np.mean(model.cutoff)), analysis.selector.scale_of(name))
+    if not isinstance(model, Linear):
+        text += f" The trees are in {saved}."
+    else:
+        total = "log-odds" if model.logistic and not outcome.score_shape else "score"
+        text += f" The {total} is the intercept plus each weight times its feature's value: "
+        text += f"{unit_of(analysis).lower()}{', clipped to its bounds' * bool(model.squash)}."
+    if signature.calibration:
+        total = "that log-odds" if getattr(model, "logistic", False) else "the score"
+        level, slope = signature.calibration
+        text += f" The calibrated log-odds of the case is {level:z.3g} + {slope:.3g} times {total}."
+    yield Paragraph(f"{model_title(name)}. {text}")
+    if isinstance(model, Linear):
+        yield _weights(analysis, signature, model)
+        if len(signature.features) > _MOST_ROWS:
+            yield Paragraph(
+                f"The best {_MOST_ROWS} of {len(signature.features):,}. All are in {saved}.",
+                "caption",
+            )
+
+
+def _weights(analysis: Analysis, signature: Signature, model: Linear) -> Table:
+    names = analysis.design.outcome.names if model.weights.ndim > 1 else ["Weight"]
+    best = np.argsort(analysis.fitted.selection.rank[signature.features])[:_MOST_ROWS]
+    bounds = (
+        {"Lower bound": model.squash.low, "Upper bound": model.squash.high} if model.squash else {}
+    )
+    numbers = np.vstack([model.weights, *bounds.values()]).T[best]
+    labels = analysis.feature_labels(signature.features[best])
+    rows = [
+        [
+            "Intercept",
+            *(f"{own:z.4g}" for own in np.atleast_1d(model.intercept)),
+            *[""] * len(bounds),
+        ]
+    ]
+    rows += [
+        [label, *(f"{n:z.4g}" for n in own)] for label, own in zip(labels, numbers, strict=True)
+    ]
+    return Table(["", *names, *bounds], rows)
 
 
 def _apparent(analysis: Analysis) -> Iterator[Block]:
-    figures = model_table({name: dict(own) for name, own in analysis.details.figures.items()})
+    figures = model_table(
+        {model_title(n): dict(own) for n, own in analysis.details.figures.items()}
+    )
     if columns := {title: name for title, name in _APPARENT.items() if name in figures}:
-        yield heading("Apparent figures: do not publish these as accuracy")
         yield Paragraph(
             "They come from the samples that chose the features, and can be high on noise."
         )
         yield numbers_table(figures, columns)
-
-
-def _confounders(analysis: Analysis) -> Iterator[Block]:
-    if analysis.associations:
-        yield heading(f"Other columns against the {analysis.design.outcome.phrases.noun}")
-        columns = {"Strength (0 to 1)": "strength", "p": "permutation_p", "Summary": "summary"}
-        yield numbers_table(confounder_table(analysis.associations).head(15), columns)
-
-
-def _closing(result: Result, analysis: Analysis) -> list[Block]:
-    selector = analysis.selector
-    method = manuscript.selector_text(analysis)
-    seed = f"The random seed was {result.call.parameters['seed']}."
-    text = " ".join(
-        [manuscript.preparation_text(analysis), method, manuscript.validation_text(analysis), seed]
-    )
-    return closing(result.notes, text, [*selector.references, *manuscript.references(analysis)])

@@ -12,12 +12,13 @@ from biosift.core.errors import joined
 from biosift.core.estimates import Estimate
 from biosift.evaluation.simulation import Simulation
 from biosift.evaluation.simulation_settings import DESIGNS
-from biosift.render.pdf import Block, Paragraph, Pictures, Table, heading, pdf
+from biosift.render.pdf import Block, Paragraph, Table, pdf
 from biosift.results.base import Result
-from biosift.results.pages import chart_outputs, closing, numbers_table, opening
+from biosift.results.pages import Gallery, closing, numbers_table, opening, section
 from biosift.results.planning import extremes, planning_finding
 from biosift.results.references import cite
-from biosift.results.tsv import tsv
+from biosift.results.tsv import numbered, tsv
+from biosift.selectors.base import model_title
 
 _FALSE_SHARE = "false_discovery_proportion"
 MEASURES = {
@@ -66,7 +67,7 @@ class SimulationResult(Result):
             return self._grid_finding(table)
         value = table.set_index(["method", "measure"])["value"]
         answers = joined(
-            f"{value[method, 'sensitivity']:.0%} of the time by {method} (specificity "
+            f"{value[method, 'sensitivity']:.0%} of the time by {model_title(method)} (specificity "
             f"{value[method, 'specificity']:.1%})"
             for method in self.run.asked
         )
@@ -82,7 +83,7 @@ class SimulationResult(Result):
         power = table[(table["measure"] == "power") & (table["effect"] == effect)]
         errors = table[table["measure"] == "type_i_error"].set_index("method")["value"]
         answers = joined(
-            f"{value:.0%} for {method}"
+            f"{value:.0%} for {model_title(method)}"
             + (f" (Type I error {errors[method]:.1%})" if len(errors) else "")
             for method, value in zip(power["method"], power["value"], strict=True)
         )
@@ -113,7 +114,7 @@ class SimulationResult(Result):
                 "Samples",
                 MEASURES[measure][0],
                 [
-                    _series(str(method), own, "samples")
+                    _series(model_title(str(method)), own, "samples")
                     for method, own in rows.groupby("method", sort=False)
                 ],
                 MEASURES[measure][1],
@@ -156,14 +157,15 @@ class SimulationResult(Result):
             title, caption = MEASURES[measure]
             series = _series(title, rows.assign(place=range(len(rows))), "place", style="points")
             yield Chart(
-                measure, title, "Method", title, [series], caption, rows["method"].tolist(),
+                measure, title, "Method", title, [series], caption,
+                [*map(model_title, rows["method"])],
                 y_range=(0, 1) if measure == "sensitivity" else None,
             )  # fmt: skip
 
     def _tables(self) -> Iterator[Block]:
         if self.sample_size is not None:
             yield numbers_table(
-                self.sample_size.assign(
+                self.sample_size.rename(index=model_title).assign(
                     samples_needed=[
                         int(n) if n > 0 else "NA" for n in self.sample_size["samples_needed"]
                     ]
@@ -179,7 +181,7 @@ class SimulationResult(Result):
         elif self.run.settings.design == "spike-in":
             cells = [
                 [
-                    str(method),
+                    model_title(str(method)),
                     *(
                         f"{Estimate(value, (low, high)):.3f}"
                         for value, low, high in own[["value", "low", "high"]].to_numpy()
@@ -190,7 +192,7 @@ class SimulationResult(Result):
             titles = [MEASURES[measure][0] for measure in self.simulation["measure"].unique()]
             yield Table(["Method", *titles], cells)
 
-    def _methods(self) -> tuple[str, list[str]]:
+    def _methods(self) -> str:
         settings = self.run.settings
         if settings.design == "spike-in":
             source = "rinaudo"
@@ -209,27 +211,26 @@ class SimulationResult(Result):
                 f"between {extremes(settings)}; "
                 "the other features were independent"
             )
-        text = (
-            f"{design} {cite(source)}. The methods {joined(self.run.asked)} were run on the same "
+        return (
+            f"{design} {cite(source)}. The methods {joined(map(model_title, self.run.asked))} "
+            "were run on the same "
             f"{settings.replicates} replicates of each scenario with biosift {__version__}, seed "
             f"{self.call.parameters['seed']}. Intervals are 95% Monte Carlo intervals."
         )
-        return text, [source]
 
     def _files(self) -> dict[str, bytes]:
-        files, pictures = chart_outputs(self.charts)
-        files["simulation.tsv"] = tsv(self.simulation.set_index("method"))
+        gallery, files = (
+            Gallery(),
+            {"simulation.tsv": tsv(numbered(self.simulation.set_index("method")))},
+        )
         if self.sample_size is not None:
-            files["sample_size.tsv"] = tsv(self.sample_size)
-        shown: list[Pictures] = list(pictures.values())
+            files["sample_size.tsv"] = tsv(numbered(self.sample_size))
         blocks = [
-            *opening(self),
-            *self._tables(),
-            heading("Results, with 95% Monte Carlo intervals"),
-            *shown,
-            *closing(self.notes, *self._methods()),
+            *section("Results, with 95% Monte Carlo intervals", gallery.draw(self.charts)),
+            *closing(self.notes, self._methods()),
         ]
-        return files | {"report.pdf": pdf(DESIGNS[self.run.settings.design], blocks)}
+        report = pdf(DESIGNS[self.run.settings.design], [*opening(self), *self._tables()], blocks)
+        return files | gallery.files() | {"report.pdf": report}
 
 
 def _series(name: str, rows: pd.DataFrame, x: str, **look: Any) -> Series:

@@ -40,3 +40,8 @@ def cell_texts(column: np.ndarray[Any, Any], digits: int = 6) -> list[str]:
     if not _NEEDS_QUOTES.search("".join(texts)):
         return texts
     return ['"' + t.replace('"', '""') + '"' if _NEEDS_QUOTES.search(t) else t for t in texts]
+
+
+def numbered(table: pd.DataFrame) -> pd.DataFrame:
+    """W4M's tools take the first column for row names, which must not repeat."""
+    return table.reset_index().set_axis(pd.RangeIndex(1, len(table) + 1, name="row"))

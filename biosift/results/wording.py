@@ -9,7 +9,7 @@ from biosift.core.errors import counted, joined
 from biosift.evaluation.analysis import Analysis
 from biosift.evaluation.rivals import Rival
 from biosift.evaluation.scoring import Performance
-from biosift.selectors.base import CLASSIFIERS
+from biosift.selectors.base import CLASSIFIERS, model_title
 
 _NAMED_FEATURES = 5
 _SURE = 2.6  # Standard errors above chance, for a model that had one pass and no exact test.
@@ -30,7 +30,7 @@ def headline(models: Iterable[Performance], subject: str) -> str:
     if best.verdict in ("empty", "unchecked"):
         return f"{'Nothing found' if best.verdict == 'empty' else 'Unchecked'}: {subject}."
     return (
-        f"{verdict_word(best)}: {subject}, {best.outcome.primary.label} {best.primary.value:.2f}."
+        f"{verdict_word(best)}: {subject}, {best.outcome.primary.label} {best.primary.value:z.2f}."
     )
 
 
@@ -47,7 +47,7 @@ def finding(analysis: Analysis) -> str:
         )
     found = f"{method} selected {counted(len(analysis.selected), 'feature')} {task}"
     if not analysis.validation:
-        names = _names(analysis, analysis.selected)
+        names = some_names(analysis, analysis.selected)
         return f"{found}: {names}. This selection is unchecked. {analysis.why_unchecked}"
     return f"{found}{_recurrence(analysis)} {_verdict_text(analysis)}{_spread(analysis)}"
 
@@ -69,9 +69,9 @@ def _spread(analysis: Analysis) -> str:
     return f" A signal may be spread over many features: {net}. Run elastic-net to check that."
 
 
-def _names(analysis: Analysis, positions: Ints) -> str:
+def some_names(analysis: Analysis, positions: Ints) -> str:
     more = len(positions) - _NAMED_FEATURES
-    names = "; ".join(analysis.feature_ids(positions[:_NAMED_FEATURES]))
+    names = "; ".join(analysis.feature_labels(positions[:_NAMED_FEATURES]))
     return f"{names}; and {more:,} more" if more > 0 else names
 
 
@@ -79,17 +79,19 @@ def _recurrence(analysis: Analysis) -> str:
     steady, others = (analysis.selected[side] for side in (analysis.recurring, ~analysis.recurring))
     if not len(others):
         return (
-            f": {_names(analysis, steady)}. {'All' if len(steady) > 1 else 'It'} came back "
+            f": {some_names(analysis, steady)}. {'All' if len(steady) > 1 else 'It'} came back "
             "in most folds."
         )
     if not len(steady):
         return (
-            f": {_names(analysis, others)}. None came back in most folds, so expect others in "
+            f": {some_names(analysis, others)}. None came back in most folds, so expect others in "
             "another cohort."
         )
     return (
-        f". Of these, {len(steady):,} came back in most folds: {_names(analysis, steady)}. The "
-        f"other {len(others):,} did not, and may not in another cohort: {_names(analysis, others)}."
+        f". Of these, {len(steady):,} came back in most folds: {some_names(analysis, steady)}. The "
+        f"other {f'{len(others):,}' if others[1:].size else 'one'} did not, and may not in "
+        "another cohort: "
+        f"{some_names(analysis, others)}."
     )
 
 
@@ -106,7 +108,7 @@ def _verdict_text(analysis: Analysis) -> str:
             f"had not seen, {title} reached {accuracy_text(best)}.{added}"
         )
     if confounded := [model for model in own.values() if model.verdict == "confounded"]:
-        best = _best(confounded)
+        best = best_of(confounded)
         return (
             f"The selection is confounded: it predicts, with {reached(best)}, but not "
             "clearly beyond "
@@ -116,10 +118,10 @@ def _verdict_text(analysis: Analysis) -> str:
     if adding := [p for p in analysis.performances.values() if p.gain and p.verdict == "validated"]:
         return (
             f"The selection is validated only together with {joined(analysis.design.covariates)}: "
-            f"on samples that it had not seen, that model reached {reached(_best(adding))}. The "
+            f"on samples that it had not seen, that model reached {reached(best_of(adding))}. The "
             "features alone, as saved, are not validated."
         )
-    best = _best(own.values())
+    best = best_of(own.values())
     permuted = f" and a permutation p of {best.permutation_p:.2g}" if best.permuted else ""
     return (
         "This selection is not validated: on samples that it had not seen it reached "
@@ -146,7 +148,7 @@ def accuracy_text(model: Performance) -> str:
     if accuracy != outcome.primary and not model.scores.is_withheld:
         text += (
             f"{',' * model.beats_chance} and {accuracy.phrase} of "
-            f"{model.accuracy.value:{accuracy.layout}}"
+            f"{model.accuracy.value:z{accuracy.layout}}"
         )
     return (
         f"{text}. Against permuted labels, p = {model.permutation_p:.2g}"
@@ -155,7 +157,7 @@ def accuracy_text(model: Performance) -> str:
     )
 
 
-def _best(models: Iterable[Performance]) -> Performance:
+def best_of(models: Iterable[Performance]) -> Performance:
     return max((model for model in models if model.size), key=lambda model: model.primary.value)
 
 
@@ -173,7 +175,7 @@ def trust_findings(analysis: Analysis) -> list[str]:
         "which were then predicted. That is cross-validation; only a new cohort can confirm it."
     ]
     if (passes := max(len(model.passes) for model in own.values())) > 1:
-        texts.append(f"The folds were dealt {passes} times, and the most typical dealing is shown.")
+        texts.append(f"The folds were drawn {passes} times, and the most typical result is shown.")
     if len(analysis.selected):
         steady = np.count_nonzero(analysis.frequency[analysis.fitted.mask] >= _STEADY)
         word = "stable" if steady >= _STEADY * len(analysis.selected) else "not stable"
@@ -183,7 +185,7 @@ def trust_findings(analysis: Analysis) -> list[str]:
         )
     for name, model in own.items():
         if empty := model.empty_folds:
-            texts.append(f"{name} selected nothing in {empty} of {folds} folds.")
+            texts.append(f"{model_title(name)} selected nothing in {empty} of {folds} folds.")
     return [" ".join(texts)]
 
 
@@ -196,5 +198,5 @@ def next_steps(analysis: Analysis) -> list[str]:
     ]
     if analysis.selector.name != "anova":
         texts.append("For a longer list of weaker candidates, try anova with a threshold of 0.2.")
-    best = analysis.feature_ids(np.argsort(fitted.selection.rank)[:_NAMED_FEATURES])
+    best = analysis.feature_labels(np.argsort(fitted.selection.rank)[:_NAMED_FEATURES])
     return [*texts, f"The best-ranked features, which are not findings, are: {'; '.join(best)}."]

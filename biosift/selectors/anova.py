@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import combinations, compress
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -196,7 +196,7 @@ class Anova(Selector):
         result: TestResult,
         adjusted: Floats,
         selected: Bools,
-        ids: Sequence[str],
+        labels: Sequence[str],
     ) -> Details:
         units = averaged(cohort, cohort.measured_values)
         effects = units.outcome.effects(units.values)[0]
@@ -206,9 +206,9 @@ class Anova(Selector):
             "anova_dif": Column(result.difference),
             "anova_effect": Column(effects),
         }
-        about = {}
+        about: dict[str, Any] = {"q_value": adjust(result.p)}
         if cohort.outcome.kind == MORE_CLASSES:
-            about["differing_classes"] = np.full(len(ids), "", dtype=object)
+            about["differing_classes"] = np.full(len(labels), "", dtype=object)
             about["differing_classes"][selected] = self._differing(
                 cohort.features(np.flatnonzero(selected))
             )
@@ -226,17 +226,17 @@ class Anova(Selector):
             notes.append(
                 f"{named('test', self.test)} ignores the pairing; {named('test', 'auto')} uses it."
             )
-        if untested := list(compress(ids, np.isnan(result.p))):
+        if untested := list(compress(labels, np.isnan(result.p))):
             count = counted(len(untested), "feature")
             notes.append(f"Too few measured values to test {count}: {listing(untested)}.")
         why_empty = "No feature has enough measured values to be tested."
-        if len(untested) < len(ids):
+        if len(untested) < len(labels):
             why_empty = (
                 f"The smallest corrected p-value is {np.nanmin(adjusted):.2g}, above the "
                 f"threshold of {self.fdr:g}."
             )
         charts = [
-            _volcano(result, cohort.outcome.phrases.difference, selected, ids),
+            _volcano(result, cohort.outcome.phrases.difference, selected, labels),
             _histogram(result.p),
         ]
         return Details(
@@ -244,9 +244,9 @@ class Anova(Selector):
         )
 
 
-def _volcano(result: TestResult, difference: str, selected: Bools, ids: Sequence[str]) -> Chart:
+def _volcano(result: TestResult, difference: str, selected: Bools, labels: Sequence[str]) -> Chart:
     p, effects = result.p, result.difference
-    height, names = -np.log10(np.maximum(p, 1e-300)), np.array(ids, dtype=object)
+    height, names = -np.log10(np.maximum(p, 1e-300)), np.array(labels, dtype=object)
     groups = (("Not selected", ~selected & ~np.isnan(p), -1), ("Selected", selected, 1))
     return Chart(
         "volcano",

@@ -1,5 +1,6 @@
 """What a selector owes: given a prepared cohort, a selection."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,27 +14,37 @@ from biosift.core.charts import Chart
 from biosift.core.options import Settings
 from biosift.core.streams import Stream
 from biosift.models.base import Predictor
-from biosift.outcomes.base import TWO_CLASSES, Kinds
+from biosift.outcomes.base import PROBABILITY, TWO_CLASSES, Kinds
 from biosift.study.cohort import Cohort
 
 CLASSIFIERS = {"plsda": "PLS-DA", "randomforest": "Random forest", "svm": "SVM"}
+PLS_SCALE = "PLS prediction (0 is the control, 1 the case)"
+PAM_SCALE = "PAM's posterior, which is overconfident"
 NO_FEATURES: Ints = np.empty(0, dtype=np.int64)
 
 
 @dataclass(frozen=True)
 class Signature:
-    """Sorted feature indices, and the model that reads exactly those. Both may be empty."""
+    """Sorted feature indices, and the model that reads exactly those. Both may be empty.
+
+    calibration: the intercept and slope from a raw score that is no log-odds to the log-odds.
+    """
 
     features: Ints = field(default_factory=lambda: NO_FEATURES)
     predictor: Predictor | None = None
+    calibration: tuple[float, float] | None = None
 
 
 @dataclass(frozen=True)
 class Column:
-    """A statistic per feature, for variableMetadata. `excluded` fills the excluded features."""
+    """A statistic per feature, for variableMetadata. `excluded` fills the excluded features.
+
+    If it `names_features`, it holds their positions, or -1, and the table gets their ids.
+    """
 
     values: np.ndarray[Any, Any]
     excluded: Any = np.nan
+    names_features: bool = False
 
 
 @dataclass(frozen=True)
@@ -64,7 +75,7 @@ class Details:
 class Selection:
     """signatures: by model name. rank: (features,) distinct, from 1.
 
-    `describe` takes the features' ids and computes the details.
+    `describe` takes what the features are called, and computes the details.
     """
 
     signatures: Mapping[str, Signature]
@@ -87,6 +98,7 @@ class Selector(Settings, ABC):
     references: ClassVar[tuple[str, ...]] = ()  # Keys of `results.references`.
     least_subjects: ClassVar[int] = 5
     outcomes: ClassVar[Kinds] = frozenset({TWO_CLASSES})
+    scale: ClassVar[str] = PROBABILITY
 
     @abstractmethod
     def select(self, cohort: Cohort, stream: Stream) -> Selection:
@@ -107,6 +119,10 @@ class Selector(Settings, ABC):
     def only(self, models: Iterable[str]) -> "Selector":
         """A selector that gives at least these of its models, as they are."""
         return self
+
+    def scale_of(self, model: str) -> str:
+        """What this model's score of two classes is."""
+        return self.scale
 
     def as_published(self) -> "Selector":
         """The method without what biosift adds to it by default, for repeating a paper."""
@@ -151,3 +167,10 @@ class Selector(Settings, ABC):
 
     def check(self, cohort: Cohort) -> None:
         """Refuse a whole study whose design this method cannot analyse."""
+
+
+def model_title(name: str) -> str:
+    """What sentences and figures call a model. Files keep its name."""
+    for key, title in CLASSIFIERS.items():
+        name = re.sub(rf"_{key}(?=_|$)", f" ({title.replace('R', 'r')})", name)
+    return name.replace("elastic_net", "elastic-net").replace("_", " ")

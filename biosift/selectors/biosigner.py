@@ -148,11 +148,11 @@ class Biosigner(Wrapper):
         return figures
 
     def _describe(
-        self, cohort: Cohort, stream: Stream, runs: dict[str, _Rounds], ids: Sequence[str]
+        self, cohort: Cohort, stream: Stream, runs: dict[str, _Rounds], labels: Sequence[str]
     ) -> Details:
         letters = np.array(list(TIERS))
         columns = {TIER_COLUMNS[n]: Column(letters[o.tiers], "E") for n, o in runs.items()}
-        chosen_by = np.full(len(ids), "", dtype=object)
+        chosen_by = np.full(len(labels), "", dtype=object)
         for name, rounds in runs.items():
             for feature in rounds.up_to(self.tier):
                 chosen_by[feature] += f"|{name}" if chosen_by[feature] else name

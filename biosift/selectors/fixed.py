@@ -57,7 +57,7 @@ class Fixed(Selector):
                 chosen, fit_short_list(cohort.values[chosen], cohort.outcome.loss)
             )
         details = Details(why_empty="Every feature of the list is constant or mostly missing.")
-        return Selection({self.key: signature}, places(place < 0, place), lambda ids: details)
+        return Selection({self.key: signature}, places(place < 0, place), lambda labels: details)
 
     def cautions(self, cohort: Cohort, selection: Selection) -> Iterator[Caution]:
         yield DOUBT.caution(

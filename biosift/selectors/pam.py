@@ -12,7 +12,7 @@ from biosift.core.streams import Stream
 from biosift.models.centroids import THRESHOLDS, Draws, tune
 from biosift.models.many_centroids import tune_many
 from biosift.outcomes.base import MORE_CLASSES, TWO_CLASSES, Kinds
-from biosift.selectors.base import Column, Details, Selection, Selector, Signature
+from biosift.selectors.base import PAM_SCALE, Column, Details, Selection, Selector, Signature
 from biosift.stats.ranks import places
 from biosift.study import resampling
 from biosift.study.cohort import Cohort
@@ -21,6 +21,7 @@ from biosift.study.cohort import Cohort
 @dataclass(frozen=True, kw_only=True)
 class Pam(Selector):
     name: ClassVar[str] = "pam"
+    scale: ClassVar[str] = PAM_SCALE
     references: ClassVar[tuple[str, ...]] = ("tibshirani",)
     outcomes: ClassVar[Kinds] = frozenset({TWO_CLASSES, MORE_CLASSES})
 
@@ -48,7 +49,7 @@ class Pam(Selector):
                 kept, replace(model, weights=model.weights[:, kept]) if len(kept) else None
             )
 
-        def describe(ids: Sequence[str]) -> Details:
+        def describe(labels: Sequence[str]) -> Details:
             return Details(
                 {"pam_score": Column(contrasts)},
                 charts=[chart],

@@ -129,21 +129,21 @@ class Panel(Selector):
             is_needed |= sizes >= _DOMINATED * sizes.max()
         return line, min(int(np.flatnonzero(is_needed)[-1]) + 1, self.max_features)
 
-    def _describe(self, evidence: Evidence, entries: list[Entry], ids: Sequence[str]) -> Details:
-        entry_of, is_strong = np.full(len(ids), "", dtype=object), evidence.q <= self.alpha
+    def _describe(self, evidence: Evidence, entries: list[Entry], labels: Sequence[str]) -> Details:
+        entry_of, is_strong = np.full(len(labels), -1), evidence.q <= self.alpha
         for entry in entries:
-            entry_of[[entry.feature, *entry.stands_for]] = ids[entry.feature]
+            entry_of[[entry.feature, *entry.stands_for]] = entry.feature
         scores = np.linalg.norm(evidence.scores, axis=1)
         columns = {
             "panel_p": Column(adjust(evidence.p, "holm")),
             "panel_q": Column(evidence.q),
             "panel_score": Column(scores),
-            "panel_entry": Column(entry_of, ""),
+            "panel_entry": Column(entry_of, "", names_features=True),
         }
         chosen = np.array([entry.feature for entry in entries], dtype=np.int64)
         notes = [
             f"{counted(int(is_strong.sum()), 'feature')} had a q-value of at most {self.alpha:g}. "
-            f"The panel's entries stand for {np.count_nonzero(entry_of[is_strong]):,} of them."
+            f"The panel's entries stand for {np.count_nonzero(entry_of[is_strong] >= 0):,} of them."
         ]
         noun, beyond = evidence.units.outcome.phrases.noun, ""
         if len(evidence.units.covariates):
@@ -153,7 +153,7 @@ class Panel(Selector):
         return Details(
             columns,
             about_selected={"reason": reasons, "q_value": evidence.q},
-            charts=[_scores_chart(scores, chosen, entry_of != "", ids)],
+            charts=[_scores_chart(scores, chosen, entry_of >= 0, labels)],
             notes=notes,
             substitutes={entry.feature: entry.stands_for for entry in entries},
             why_empty=f"No feature is clearly tied to the {noun}{beyond} (smallest q = "
@@ -161,9 +161,9 @@ class Panel(Selector):
         )
 
 
-def _scores_chart(scores: Floats, entries: Ints, stood_for: Bools, ids: Sequence[str]) -> Chart:
+def _scores_chart(scores: Floats, entries: Ints, stood_for: Bools, labels: Sequence[str]) -> Chart:
     strongest = np.argsort(-scores, kind="stable")
-    shown = strongest[(np.arange(len(ids)) < _CHARTED) | np.isin(strongest, entries)]
+    shown = strongest[(np.arange(len(labels)) < _CHARTED) | np.isin(strongest, entries)]
     kind = np.where(np.isin(shown, entries), 0, np.where(stood_for[shown], 1, 2))
     kinds = (("In the panel", 0), ("Near-duplicate", 5), ("Other", -1))
     series = [
@@ -179,6 +179,6 @@ def _scores_chart(scores: Floats, entries: Ints, stood_for: Bools, ids: Sequence
         series,
         "Each feature's correlation with the outcome, once the variation that many features share "
         "is damped. Some feature is the strongest even in noise.",
-        categories=[ids[feature] for feature in shown],
+        categories=[labels[feature] for feature in shown],
         always_legend=True,
     )

@@ -115,9 +115,10 @@ class Penalised(Selector):
 
     def description(self) -> str:
         rule = "its minimum" if self.penalty_rule == "min" else "the one-standard-error rule"
+        mixing = f" (mixing {self.l1_share:g})" * ("mixing" in self.as_dict())
         return (
-            f"A {self.name} regression (mixing {self.l1_share:g}) was fitted to "
-            f"standardised features, with the penalty chosen by cross-validated deviance ({rule})."
+            f"Standardised features were modelled by {self.name} regression{mixing}, with the "
+            f"penalty chosen by cross-validated deviance ({rule})."
         )
 
     def select(self, cohort: Cohort, stream: Stream) -> Selection:
@@ -143,7 +144,9 @@ class Penalised(Selector):
             {self.key: signature}, rank, partial(self._describe, tuning, best, weights)
         )
 
-    def _describe(self, tuning: Tuning, best: int, weights: Floats, ids: Sequence[str]) -> Details:
+    def _describe(
+        self, tuning: Tuning, best: int, weights: Floats, labels: Sequence[str]
+    ) -> Details:
         penalties, deviance, error = tuning.path.penalties, tuning.deviance, tuning.standard_error
         curve = Series(
             "Held-out deviance", penalties, deviance, "curve", low=deviance - error,

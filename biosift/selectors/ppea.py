@@ -19,7 +19,7 @@ from biosift.core.options import option
 from biosift.core.parallel import in_threads
 from biosift.core.streams import Stream
 from biosift.models.centroids import Draws, tune
-from biosift.selectors.base import Column, Details, Selection, Selector, Signature
+from biosift.selectors.base import PAM_SCALE, Column, Details, Selection, Selector, Signature
 from biosift.selectors.pam import tuned_signature, tuning_chart
 from biosift.stats.effects import class_moments
 from biosift.stats.linear_tests import linear_test
@@ -75,6 +75,7 @@ class Tally:
 @dataclass(frozen=True, kw_only=True)
 class Ppea(Selector):
     name: ClassVar[str] = "ppea"
+    scale: ClassVar[str] = PAM_SCALE
     references: ClassVar[tuple[str, ...]] = ("liu", "tibshirani")
 
     max_draws: int = option(
@@ -184,7 +185,7 @@ class Ppea(Selector):
         return features.ravel(), features[credited], int(success.sum()), needs
 
     def _describe(
-        self, tally: Tally, rank: Ints, models: list[Draws], ids: Sequence[str]
+        self, tally: Tally, rank: Ints, models: list[Draws], labels: Sequence[str]
     ) -> Details:
         columns = {
             "ppea_power": Column(tally.power, 0.0),
@@ -209,7 +210,7 @@ class Ppea(Selector):
             f"{min(model.best_errors[0] for model in models):.0%}, above the limit of "
             f"{self.max_error:.0%}."
         )
-        charts = [*_convergence_charts(tally, rank, ids), tuning_chart(models[-1])]
+        charts = [*_convergence_charts(tally, rank, labels), tuning_chart(models[-1])]
         return Details(columns, charts=charts, notes=[note], why_empty=why_empty)
 
 
@@ -219,10 +220,10 @@ def _fold_changes(cohort: Cohort) -> Floats:
     return cohort.log_base ** (high - low) if cohort.log_base else ratio(high, low, np.inf)
 
 
-def _convergence_charts(tally: Tally, rank: Ints, ids: Sequence[str]) -> list[Chart]:
+def _convergence_charts(tally: Tally, rank: Ints, labels: Sequence[str]) -> list[Chart]:
     """The paper's figures 2 and 3."""
     order, ranks = np.argsort(rank), np.arange(1, len(rank) + 1)
-    names = [ids[feature] for feature in order]
+    names = [labels[feature] for feature in order]
     charts = [
         Chart(
             f"ppea_{name}",

@@ -53,7 +53,7 @@ class Rfe(Wrapper):
         for run in runs:
             left_out[run.signature.features] = 0
 
-        def describe(ids: Sequence[str]) -> Details:
+        def describe(labels: Sequence[str]) -> Details:
             columns, figures, lines = {}, {}, []
             for name, model, run in zip(self.chosen, self.model_names, runs, strict=True):
                 columns[f"{model}_rank"] = Column(run.rank)

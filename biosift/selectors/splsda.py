@@ -23,7 +23,7 @@ from biosift.models.pls_model import comparable, pls_model
 from biosift.models.plsda import regress
 from biosift.models.scaling import Scaling
 from biosift.outcomes.base import CONTINUOUS, MORE_CLASSES, TWO_CLASSES, Kinds, Outcome
-from biosift.selectors.base import Column, Details, Selection, Selector, Signature
+from biosift.selectors.base import PLS_SCALE, Column, Details, Selection, Selector, Signature
 from biosift.stats.ranks import places
 from biosift.study import resampling
 from biosift.study.cohort import Cohort
@@ -84,6 +84,7 @@ def sparse_fits(
 @dataclass(frozen=True, kw_only=True)
 class Splsda(Selector):
     name: ClassVar[str] = "splsda"
+    scale: ClassVar[str] = PLS_SCALE
     references: ClassVar[tuple[str, ...]] = ("chun",)
     outcomes: ClassVar[Kinds] = frozenset({TWO_CLASSES, MORE_CLASSES, CONTINUOUS})
 
@@ -144,7 +145,7 @@ class Splsda(Selector):
             ~fits.active[0], -ratio(np.abs(weights), scaling.inverse_sds[0]), -correlation
         )
 
-        def describe(ids: Sequence[str]) -> Details:
+        def describe(labels: Sequence[str]) -> Details:
             order = np.argsort(self.sparsities)
             lines = [
                 Series(counted(count, "component"), sorted(self.sparsities), line[order])

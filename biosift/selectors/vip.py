@@ -16,7 +16,7 @@ from biosift.models.pls_model import comparable, pls_model
 from biosift.models.plsda import regress
 from biosift.models.scaling import Scaling
 from biosift.outcomes.base import CONTINUOUS, MORE_CLASSES, TWO_CLASSES, Kinds
-from biosift.selectors.base import Column, Details, Selection, Selector, Signature
+from biosift.selectors.base import PLS_SCALE, Column, Details, Selection, Selector, Signature
 from biosift.selectors.pls_quality import pls_quality
 from biosift.stats.ranks import places
 from biosift.study.cohort import Cohort
@@ -25,6 +25,7 @@ from biosift.study.cohort import Cohort
 @dataclass(frozen=True, kw_only=True)
 class Vip(Selector):
     name: ClassVar[str] = "vip"
+    scale: ClassVar[str] = PLS_SCALE
     references: ClassVar[tuple[str, ...]] = ("wold", "rinaudo")
     outcomes: ClassVar[Kinds] = frozenset({TWO_CLASSES, MORE_CLASSES, CONTINUOUS})
 
@@ -41,9 +42,9 @@ class Vip(Selector):
         # A lone feature's VIP is exactly 1, and rounding must not decide its fate.
         chosen = np.flatnonzero(vip > self.threshold - 1e-12)
 
-        def describe(ids: Sequence[str]) -> Details:
+        def describe(labels: Sequence[str]) -> Details:
             order = np.argsort(-vip, kind="stable")
-            names = [ids[feature] for feature in order]
+            names = [labels[feature] for feature in order]
             chart = Chart(
                 "tuning",
                 "Features kept at each threshold",

@@ -14,9 +14,15 @@ from biosift.models.base import Classifier, everyone
 from biosift.models.forest import fit_forests
 from biosift.models.plsda import fit_plsda
 from biosift.models.svm import fit_svm
-from biosift.selectors.base import CLASSIFIERS, Selector, Signature
+from biosift.selectors.base import CLASSIFIERS, PLS_SCALE, Selector, Signature
 from biosift.stats.ranks import average_ranks, places
 from biosift.study.cohort import Cohort
+
+_SCALES = {
+    "plsda": PLS_SCALE,
+    "randomforest": "Share of the trees that vote for the case",
+    "svm": "Distance from the SVM's boundary",
+}
 
 
 def classifiers_option(*default: str) -> Any:
@@ -44,6 +50,9 @@ class Wrapper(Selector):
     @property
     def model_names(self) -> tuple[str, ...]:
         return tuple(f"{self.key}_{name}" for name in self.chosen)
+
+    def scale_of(self, model: str) -> str:
+        return next(scale for name, scale in _SCALES.items() if name in model.split("_"))
 
     def only(self, models: Iterable[str]) -> "Wrapper":
         return replace(self, classifiers=tuple(m.removeprefix(f"{self.key}_") for m in models))

@@ -50,8 +50,34 @@ def auc(scores: Floats, case: Bools) -> Floats:
 
 def slopes(values: Floats, against: Floats) -> tuple[Floats, Floats]:
     """Each row's correlation with `against`, and its least-squares slope. NaN does not count."""
-    known = ~np.isnan(values)
-    x, y = (np.where(known, side, 0) for side in (against, values))
-    x, y = (known * (side - ratio(side.sum(axis=1), known.sum(axis=1))[:, None]) for side in (x, y))
+    x, y = (_centred(side, ~np.isnan(values)) for side in (against, values))
     shared, square = np.vecdot(x, y), np.vecdot(x, x)
     return ratio(shared, np.sqrt(square * np.vecdot(y, y)), np.nan), ratio(shared, square, np.nan)
+
+
+def slope_margins(values: Floats, against: Floats, strata: Ints, subjects: Ints) -> Floats:
+    """Half the 95% interval of each row's slope. A subject's samples err together.
+
+    Between two classes it is Welch's interval, or with pairs the paired t test's.
+    """
+    from scipy.special import stdtrit
+
+    known = ~np.isnan(values)
+    x, y = (_centred(side, known) for side in (against, values))
+    weights = ratio(x, np.vecdot(x, x)[:, None])
+    leverages = ratio(1, known.sum(axis=1, keepdims=True)) + weights * x
+    errors = y - np.vecdot(weights, y)[:, None] * x
+    moves = weights * ratio(errors, np.sqrt((1 - leverages).round(12).clip(0)), np.nan) * known
+    order = np.argsort(subjects, kind="stable")
+    starts = np.unique(subjects[order], return_index=True)[1]
+    variance = np.square(np.add.reduceat(moves[:, order], starts, axis=1)).sum(axis=1)
+    sides = strata[:, None] == np.unique(strata)
+    parts, sizes = moves**2 @ sides, 1.0 * known @ sides
+    freedom = ratio(parts.sum(axis=1) ** 2, ratio(parts**2, sizes - 1).sum(axis=1), np.nan)
+    return stdtrit(freedom.clip(max=len(starts) - 1), 0.975) * np.sqrt(variance)
+
+
+def _centred(rows: Floats, known: Bools) -> Floats:
+    """With 0 in the gaps."""
+    rows = np.where(known, rows, 0)
+    return known * (rows - ratio(rows.sum(axis=1), known.sum(axis=1))[:, None])

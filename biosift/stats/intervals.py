@@ -29,12 +29,17 @@ def score_interval(estimate: float, variance: Callable[[Floats], Floats]) -> tup
     return float(plausible.min(initial=estimate)), float(plausible.max(initial=estimate))
 
 
-def share_interval(share: float, count: float) -> tuple[float, float]:
-    """Wilson's interval."""
+def share_bounds(share: Floats | float, count: float) -> Floats:
+    """Wilson's interval: (2, ...) its lower and upper ends."""
     slack = Z**2 / count
     margin = Z * np.sqrt(share * (1 - share) / count + slack / (4 * count))
-    low, high = (share + slack / 2 + np.array([-margin, margin])) / (1 + slack)
-    return float(np.clip(low.round(12), 0, share)), float(np.clip(high.round(12), share, 1))
+    low, high = ((share + slack / 2 + np.array([-margin, margin])) / (1 + slack)).round(12)
+    return np.array([np.clip(low, 0, share), np.clip(high, share, 1)])
+
+
+def share_interval(share: float, count: float) -> tuple[float, float]:
+    low, high = share_bounds(share, count).tolist()
+    return low, high
 
 
 def log_interval(

@@ -14,8 +14,8 @@ from biosift.core.text import MISSING, as_numbers, plain_name, tidy
 from biosift.study.columns import codes
 from biosift.study.tables import Study
 
+NAME_COLUMN = r"((compound|metabolite|feature|chemical|common)[ _.-]?)?names?|compound|metabolite"
 _COLUMNS = {
-    "name": r"((compound|metabolite|feature|chemical|common)[ _.-]?)?name|compound|metabolite",
     "mz": r"(row[ _.])?m[ _./]?z(med)?|mass[ _.]to[ _.]charge",
     "rt": r"(row[ _.])?(rt(med)?|retention[ _.-]?time)([ _.]?\(?(min|s|sec)\)?)?",
 }
@@ -50,21 +50,27 @@ class Annotation(NamedTuple):
 
 
 def annotate(study: Study, rows: Ints) -> list[Annotation]:
-    names, mz, rt = (_cells(study, pattern, rows) for pattern in _COLUMNS.values())
-    numbers = ([None if n != n else n for n in _numbers(own).tolist()] for own in (mz, rt))
+    names = _cells(study, NAME_COLUMN, rows)
+    numbers = ([None if n != n else n for n in own.tolist()] for own in _places(study, rows))
     return list(map(Annotation, [None if name in MISSING else name for name in names], *numbers))
 
 
 def ions(study: Study) -> dict[str, Floats | Ints]:
     """What tells the ions of one compound, for each feature."""
-    patterns, rows = (_COLUMNS["mz"], _COLUMNS["rt"], "pcgroup"), np.arange(len(study.values))
-    mz, rt, compounds = (_cells(study, pattern, rows) for pattern in patterns)
-    groups = codes(compounds)
+    rows = np.arange(len(study.values))
+    (mz, rt), groups = _places(study, rows), codes(_cells(study, "pcgroup", rows))
     # One value for most of the table stands for features without a group.
     groups[np.bincount(groups + 1)[groups + 1] > max(len(groups) / 2, _MOST_IONS)] = -1
+    return {MZ: mz, RT: rt, COMPOUND: groups}
+
+
+def _places(study: Study, rows: Ints) -> tuple[Floats, Floats]:
+    """m/z and retention time."""
+    mz, rt = (_cells(study, _COLUMNS[name], rows) for name in ("mz", "rt"))
     if not any(rt):
-        rt = [found[1] if (found := _XCMS_ID.fullmatch(own)) else "" for own in study.feature_ids]
-    return {MZ: _numbers(mz), RT: _numbers(rt), COMPOUND: groups}
+        found = (_XCMS_ID.fullmatch(study.feature_ids[row]) for row in rows)
+        rt = [own[1] if own else "" for own in found]
+    return _numbers(mz), _numbers(rt)
 
 
 def same_compound(
@@ -114,8 +120,11 @@ def rows_by_name(
 def list_places(study: Study, pieces: Sequence[str]) -> Ints:
     """Each feature's place in a list of ids or names that was split at every comma, or -1."""
     rows = defaultdict(list)
-    for row, name in enumerate(_cells(study, _COLUMNS["name"], np.arange(len(study.values)))):
-        for key in {plain_name(name), plain_name(study.feature_ids[row])} - {""}:
+    names = _cells(study, NAME_COLUMN, np.arange(len(study.values)))
+    for row, spellings in enumerate(
+        zip(names, study.feature_ids, study.feature_labels, strict=True)
+    ):
+        for key in set(map(plain_name, spellings)) - {""}:
             rows[key].append(row)
     exact = {name: [row] for row, name in enumerate(study.feature_ids)}
     places, unknown, start = np.full(len(study.values), -1), [], 0

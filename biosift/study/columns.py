@@ -52,7 +52,9 @@ def other_columns(study: Study, sources: Sequence[str]) -> list[tuple[int, str]]
     responses = [*sources, *(name for name in columns if f"{name}_fold" in columns)]
     prefix = "|".join(map(re.escape, responses))
     w4m = r".+_(X|Y)SCOR-.+|.+PLS.*_(predictions|predicted)"  # Fitted by its Multivariate tool.
-    ours = re.compile(rf"({prefix})_(fold|.+_(score|rank)|.+_predictions?)(_old\d*)?|{w4m}")
+    ours = re.compile(
+        rf"({prefix})_(fold|.+_(score|rank|probability)|.+_predictions?)(_old\d*)?|{w4m}"
+    )
     return [
         (position, name)
         for position, name in enumerate(columns, start=1)

@@ -64,7 +64,7 @@ class Design:
         for why in sorted(set(filter(None, left_out))):
             names = study.samples_where(np.equal(left_out, why))
             notes.append(f"Left out {counted(len(names), 'sample')} ({why}): {listing(names)}.")
-        if unsteady := [study.feature_ids[row] for row in self.sorting.unsteady]:
+        if unsteady := [study.feature_labels[row] for row in self.sorting.unsteady]:
             count = counted(len(unsteady), "feature")
             notes.append(f"Excluded {count} for their CV in the pools: {listing(unsteady)}.")
         return [*notes, *self.covariate_notes]

@@ -88,6 +88,12 @@ class Study:
     sources: Mapping[str, Path] = field(default_factory=dict)
     layout: str = "a table"
     reading: Settings = field(default_factory=Settings)
+    labels: Sequence[str] = ()
+
+    @property
+    def feature_labels(self) -> Sequence[str]:
+        """What sentences and figures call the features. No two are equal."""
+        return self.labels or self.feature_ids
 
     def samples_where(self, mask: Bools) -> list[str]:
         return list(compress(self.sample_ids, mask))

@@ -176,6 +176,22 @@ inputs:
     position:
       left: 0
       top: 1990
+  Least sensitivity:
+    type: float
+    doc: Sets the cut-off to find this share of the cases, such as 0.9 or 90. 0 weighs both classes alike.
+    default: 0.0
+    optional: false
+    position:
+      left: 0
+      top: 2120
+  Least specificity:
+    type: float
+    doc: Sets the cut-off to clear this share of the controls instead.
+    default: 0.0
+    optional: false
+    position:
+      left: 0
+      top: 2220
   Seed:
     type: int
     doc: The same seed gives the same tables.
@@ -183,7 +199,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 2120
+      top: 2320
 outputs:
   Screen report:
     outputSource: Screen every feature/report
@@ -233,9 +249,13 @@ steps:
       validation|folds: Validation folds
       validation|repeats: Repeats of the folds
       validation|permutations: Label permutations
+      validation|min_sensitivity: Least sensitivity
+      validation|min_specificity: Least specificity
       validation|seed: Seed
     out:
       figures:
+        hide: true
+      vector_figures:
         hide: true
       details:
         hide: true
@@ -277,6 +297,7 @@ steps:
       test: auto
       adjustment: bh
       fdr: 0.05
+      label_column: null
       samples:
         outcome:
           __class__: ConnectedValue
@@ -305,10 +326,14 @@ steps:
           __class__: ConnectedValue
         permutations:
           __class__: ConnectedValue
+        min_sensitivity:
+          __class__: ConnectedValue
+        min_specificity:
+          __class__: ConnectedValue
         seed:
           __class__: ConnectedValue
       advanced:
-        max_boxplots: 200
+        max_boxplots: 12
     position:
       left: 340
       top: 0
@@ -337,9 +362,13 @@ steps:
       validation|folds: Validation folds
       validation|repeats: Repeats of the folds
       validation|permutations: Label permutations
+      validation|min_sensitivity: Least sensitivity
+      validation|min_specificity: Least specificity
       validation|seed: Seed
     out:
       figures:
+        hide: true
+      vector_figures:
         hide: true
       details:
         hide: true
@@ -386,6 +415,7 @@ steps:
         bootstraps: 50
         tier: S
         alpha: 0.05
+      label_column: null
       samples:
         outcome:
           __class__: ConnectedValue
@@ -414,6 +444,10 @@ steps:
           __class__: ConnectedValue
         permutations:
           __class__: ConnectedValue
+        min_sensitivity:
+          __class__: ConnectedValue
+        min_specificity:
+          __class__: ConnectedValue
         seed:
           __class__: ConnectedValue
       advanced:
@@ -421,7 +455,7 @@ steps:
         svm_ranking: weight
         shuffles: 1
         fixed_ranks: false
-        max_boxplots: 200
+        max_boxplots: 12
     position:
       left: 680
       top: 0
@@ -450,9 +484,13 @@ steps:
       validation|folds: Validation folds
       validation|repeats: Repeats of the folds
       validation|permutations: Label permutations
+      validation|min_sensitivity: Least sensitivity
+      validation|min_specificity: Least specificity
       validation|seed: Seed
     out:
       figures:
+        hide: true
+      vector_figures:
         hide: true
       details:
         hide: true
@@ -484,6 +522,7 @@ steps:
       log:
         __class__: ConnectedValue
       max_features: 12
+      label_column: null
       samples:
         outcome:
           __class__: ConnectedValue
@@ -512,13 +551,17 @@ steps:
           __class__: ConnectedValue
         permutations:
           __class__: ConnectedValue
+        min_sensitivity:
+          __class__: ConnectedValue
+        min_specificity:
+          __class__: ConnectedValue
         seed:
           __class__: ConnectedValue
       advanced:
         group_column: null
         max_correlation: 0.8
         alpha: 0.05
-        max_boxplots: 200
+        max_boxplots: 12
     position:
       left: 1020
       top: 0
@@ -547,9 +590,13 @@ steps:
       validation|folds: Validation folds
       validation|repeats: Repeats of the folds
       validation|permutations: Label permutations
+      validation|min_sensitivity: Least sensitivity
+      validation|min_specificity: Least specificity
       validation|seed: Seed
     out:
       figures:
+        hide: true
+      vector_figures:
         hide: true
       details:
         hide: true
@@ -580,6 +627,7 @@ steps:
       - anova
       - lasso
       tuned_methods: []
+      label_column: null
       samples:
         outcome:
           __class__: ConnectedValue
@@ -607,6 +655,10 @@ steps:
         repeats:
           __class__: ConnectedValue
         permutations:
+          __class__: ConnectedValue
+        min_sensitivity:
+          __class__: ConnectedValue
+        min_specificity:
           __class__: ConnectedValue
         seed:
           __class__: ConnectedValue

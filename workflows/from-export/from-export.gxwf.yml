@@ -162,6 +162,22 @@ inputs:
     position:
       left: 0
       top: 1890
+  Least sensitivity:
+    type: float
+    doc: Sets the cut-off to find this share of the cases, such as 0.9 or 90. 0 weighs both classes alike.
+    default: 0.0
+    optional: false
+    position:
+      left: 0
+      top: 2020
+  Least specificity:
+    type: float
+    doc: Sets the cut-off to clear this share of the controls instead.
+    default: 0.0
+    optional: false
+    position:
+      left: 0
+      top: 2120
   Seed:
     type: int
     doc: The same seed gives the same tables.
@@ -169,42 +185,42 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 2020
+      top: 2220
   Sheet:
     type: text
     doc: The one with the measures, if a workbook has several.
     optional: true
     position:
       left: 0
-      top: 2120
+      top: 2320
   Intensity block:
     type: text
     doc: Such as Raw abundance or LFQ intensity, if the file has several.
     optional: true
     position:
       left: 0
-      top: 2220
+      top: 2420
   First measure:
     type: text
     doc: The name of the column, or row, at which the metadata has ended.
     optional: true
     position:
       left: 0
-      top: 2320
+      top: 2520
   Last measure:
     type: text
     doc: The name of the column, or row, after which more metadata follows.
     optional: true
     position:
       left: 0
-      top: 2420
+      top: 2620
   Id column:
     type: text
     doc: The column that names the file's rows. Its repeats get a number.
     optional: true
     position:
       left: 0
-      top: 2520
+      top: 2720
   Samples are in:
     type: text
     doc: Automatic goes by the layout, the metadata's ids and the columns' names.
@@ -213,7 +229,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 2620
+      top: 2820
   Unit of retention time:
     type: text
     doc: In the file. Minutes become W4M's seconds. Automatic converts where the file names them.
@@ -222,7 +238,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 2720
+      top: 2920
 outputs:
   What was read:
     outputSource: Import/information
@@ -307,9 +323,13 @@ steps:
       validation|folds: Validation folds
       validation|repeats: Repeats of the folds
       validation|permutations: Label permutations
+      validation|min_sensitivity: Least sensitivity
+      validation|min_specificity: Least specificity
       validation|seed: Seed
     out:
       figures:
+        hide: true
+      vector_figures:
         hide: true
       details:
         hide: true
@@ -341,6 +361,7 @@ steps:
       log:
         __class__: ConnectedValue
       max_features: 12
+      label_column: null
       samples:
         outcome:
           __class__: ConnectedValue
@@ -369,13 +390,17 @@ steps:
           __class__: ConnectedValue
         permutations:
           __class__: ConnectedValue
+        min_sensitivity:
+          __class__: ConnectedValue
+        min_specificity:
+          __class__: ConnectedValue
         seed:
           __class__: ConnectedValue
       advanced:
         group_column: null
         max_correlation: 0.8
         alpha: 0.05
-        max_boxplots: 200
+        max_boxplots: 12
     position:
       left: 680
       top: 0

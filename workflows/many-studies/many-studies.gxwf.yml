@@ -179,6 +179,22 @@ inputs:
     position:
       left: 0
       top: 2050
+  Least sensitivity:
+    type: float
+    doc: Sets the cut-off to find this share of the cases, such as 0.9 or 90. 0 weighs both classes alike.
+    default: 0.0
+    optional: false
+    position:
+      left: 0
+      top: 2180
+  Least specificity:
+    type: float
+    doc: Sets the cut-off to clear this share of the controls instead.
+    default: 0.0
+    optional: false
+    position:
+      left: 0
+      top: 2280
   Seed:
     type: int
     doc: The same seed gives the same tables.
@@ -186,7 +202,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 2180
+      top: 2380
 outputs:
   Reports:
     outputSource: Find a panel in each study/report
@@ -277,9 +293,13 @@ steps:
       validation|folds: Validation folds
       validation|repeats: Repeats of the folds
       validation|permutations: Label permutations
+      validation|min_sensitivity: Least sensitivity
+      validation|min_specificity: Least specificity
       validation|seed: Seed
     out:
       figures:
+        hide: true
+      vector_figures:
         hide: true
       details:
         hide: true
@@ -309,6 +329,7 @@ steps:
       log:
         __class__: ConnectedValue
       max_features: 12
+      label_column: null
       samples:
         outcome:
           __class__: ConnectedValue
@@ -337,13 +358,17 @@ steps:
           __class__: ConnectedValue
         permutations:
           __class__: ConnectedValue
+        min_sensitivity:
+          __class__: ConnectedValue
+        min_specificity:
+          __class__: ConnectedValue
         seed:
           __class__: ConnectedValue
       advanced:
         group_column: null
         max_correlation: 0.8
         alpha: 0.05
-        max_boxplots: 200
+        max_boxplots: 12
     position:
       left: 680
       top: 0

@@ -217,6 +217,22 @@ inputs:
     position:
       left: 0
       top: 2570
+  Least sensitivity:
+    type: float
+    doc: Sets the cut-off to find this share of the cases, such as 0.9 or 90. 0 weighs both classes alike.
+    default: 0.0
+    optional: false
+    position:
+      left: 0
+      top: 2700
+  Least specificity:
+    type: float
+    doc: Sets the cut-off to clear this share of the controls instead.
+    default: 0.0
+    optional: false
+    position:
+      left: 0
+      top: 2800
   Seed:
     type: int
     doc: The same seed gives the same tables.
@@ -224,49 +240,49 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 2700
+      top: 2900
   Validation class column:
     type: text
     doc: Only if its name differs from the training one.
     optional: true
     position:
       left: 0
-      top: 2800
+      top: 3000
   Validation event column:
     type: text
     doc: Only if its name differs from the training one.
     optional: true
     position:
       left: 0
-      top: 2930
+      top: 3130
   Validation case class:
     type: text
     doc: Only if the new cohort spells it differently.
     optional: true
     position:
       left: 0
-      top: 3060
+      top: 3260
   Validation control class:
     type: text
     doc: Only if the new cohort spells it differently.
     optional: true
     position:
       left: 0
-      top: 3190
+      top: 3390
   Validation subject column:
     type: text
     doc: Only if its name differs from the training one, or there was none.
     optional: true
     position:
       left: 0
-      top: 3320
+      top: 3520
   Validation subset of the samples:
     type: text
     doc: As column=value, such as set=train. The others are left out.
     optional: true
     position:
       left: 0
-      top: 3450
+      top: 3650
   Validation align the intensities:
     type: text
     doc: Automatic corrects a clear shift of the overall level. Aligning each feature assumes about the
@@ -276,7 +292,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 3580
+      top: 3780
   Validation largest mass difference, in ppm:
     type: float
     doc: For matching features by m/z and retention time.
@@ -284,7 +300,7 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 3710
+      top: 3910
   Validation largest retention time difference:
     type: float
     doc: After the gradients are aligned, in the new table's unit. At 0, it is learned.
@@ -292,14 +308,22 @@ inputs:
     optional: false
     position:
       left: 0
-      top: 3870
+      top: 4070
   Validation models to apply:
     type: text
     doc: Comma-separated names. The default is those that were selected.
     optional: true
     position:
       left: 0
-      top: 4030
+      top: 4230
+  Validation column of names:
+    type: text
+    doc: 'Of variableMetadata: what sentences and figures call a feature. Without it, a column such as
+      ''name'' or ''gene'' is used; ''none'' keeps the ids.'
+    optional: true
+    position:
+      left: 0
+      top: 4360
 outputs:
   Training report:
     outputSource: Find a panel/report
@@ -339,9 +363,13 @@ steps:
       validation|folds: Validation folds
       validation|repeats: Repeats of the folds
       validation|permutations: Label permutations
+      validation|min_sensitivity: Least sensitivity
+      validation|min_specificity: Least specificity
       validation|seed: Seed
     out:
       figures:
+        hide: true
+      vector_figures:
         hide: true
       details:
         hide: true
@@ -377,6 +405,7 @@ steps:
       log:
         __class__: ConnectedValue
       max_features: 12
+      label_column: null
       samples:
         outcome:
           __class__: ConnectedValue
@@ -405,13 +434,17 @@ steps:
           __class__: ConnectedValue
         permutations:
           __class__: ConnectedValue
+        min_sensitivity:
+          __class__: ConnectedValue
+        min_specificity:
+          __class__: ConnectedValue
         seed:
           __class__: ConnectedValue
       advanced:
         group_column: null
         max_correlation: 0.8
         alpha: 0.05
-        max_boxplots: 200
+        max_boxplots: 12
     position:
       left: 340
       top: 0
@@ -435,8 +468,11 @@ steps:
       samples|ppm: Validation largest mass difference, in ppm
       samples|rt_tolerance: Validation largest retention time difference
       samples|models: Validation models to apply
+      samples|label_column: Validation column of names
     out:
       figures:
+        hide: true
+      vector_figures:
         hide: true
       details:
         hide: true
@@ -475,6 +511,8 @@ steps:
         rt_tolerance:
           __class__: ConnectedValue
         models:
+          __class__: ConnectedValue
+        label_column:
           __class__: ConnectedValue
     position:
       left: 680

@@ -28,7 +28,7 @@ def set_aside(analysis: Analysis) -> Iterator[Caution]:
             "failed_samples",
         )
     for row, why in sorted(sorting.restated.items()):
-        short = f"The row {quote(study.feature_ids[row])} {why}."
+        short = f"The row {quote(study.feature_labels[row])} {why}."
         yield DOUBT.caution("restated_row", short, "It was set aside, as no measurement.")
 
 
@@ -54,7 +54,7 @@ def hidden_by_gaps(analysis: Analysis) -> Iterator[Caution]:
 
     gaps = np.ptp(detection_rates(cohort), axis=0) >= _MARKING_GAP
     gaps &= detection_p(cohort.measured, cohort.outcome.strata) * len(gaps) <= 0.05
-    if hidden := analysis.feature_ids(np.flatnonzero(gaps & ~analysis.fitted.selection.mask)):
+    if hidden := analysis.feature_labels(np.flatnonzero(gaps & ~analysis.fitted.selection.mask)):
         option = "test" if analysis.selector.ignores_gaps else "impute"
         yield DOUBT.caution(
             "hidden_by_gaps",
@@ -69,7 +69,7 @@ def pools_and_blanks(analysis: Analysis) -> Iterator[Caution]:
     unknown = np.full(len(rows), np.nan)
     measures = {name: own[rows] for name, own in analysis.design.sorting.measures.items()}
     is_unsteady = measures.get("pool_cv", unknown) > _USUAL_CV
-    if names := analysis.feature_ids(analysis.selected[is_unsteady]):
+    if names := analysis.feature_labels(analysis.selected[is_unsteady]):
         drifting = np.count_nonzero(
             np.abs(measures.get("drift", unknown)[is_unsteady]) >= _CLEAR_DRIFT
         )
@@ -81,7 +81,7 @@ def pools_and_blanks(analysis: Analysis) -> Iterator[Caution]:
             f"correction tool first, or exclude them with {named('max_pool_cv', 30)}.",
             "max_pool_cv",
         )
-    if names := analysis.feature_ids(
+    if names := analysis.feature_labels(
         analysis.selected[measures.get("blank_ratio", unknown) > _USUAL_BLANK]
     ):
         yield DOUBT.caution(

@@ -10,6 +10,7 @@ from biosift.core.errors import counted, listing, quote
 from biosift.core.naming import named, output
 from biosift.evaluation.alignment import MANY_SAMPLES
 from biosift.evaluation.prediction import Prediction
+from biosift.selectors.base import model_title
 from biosift.stats.ranks import medians
 
 
@@ -49,7 +50,7 @@ def scale(prediction: Prediction) -> Iterator[Caution]:
         yield GRAVE.caution(
             "other_scale",
             "The intensities are on another scale, so the samples are only ranked.",
-            f"{quote(feature.id)} has a median of {median:.4g} here and had "
+            f"{quote(prediction.called(feature))} has a median of {median:.4g} here and had "
             f"{feature.spread[2]:.4g} in training. "
             "If this cohort has about the share of cases that training had, "
             f"{named('align', 'features')} gives predictions.",
@@ -81,13 +82,14 @@ def gaps(prediction: Prediction) -> Iterator[Caution]:
         short = f"{counted(len(names), 'sample')} had few of the models' features."
         yield DOUBT.caution("mostly_imputed", short, f"Most were imputed for {listing(names)}.")
     is_undetected = np.isnan(prediction.raw).sum(axis=1) >= max(len(samples), MANY_SAMPLES)
-    if names := [feature.id for feature in compress(prediction.features, is_undetected)]:
+    if names := list(map(prediction.called, compress(prediction.features, is_undetected))):
         short = f"No sample has a measured value of {listing(names)}."
         yield GRAVE.caution("undetected", short, "If it was not looked for, the scores are wrong.")
     for scored in prediction.scored:
         if absence := scored.absence:
-            names = [*absence.replaced, *absence.dropped]
-            short = f"{scored.name} lacks {counted(len(names), 'feature')}."
+            lacking = {*absence.replaced, *absence.dropped}
+            names = [own.label or own.id for own in prediction.model.features if own.id in lacking]
+            short = f"{model_title(scored.name)} lacks {counted(len(names), 'feature')}."
             more = f"They are {listing(names)}; see {output('matches.tsv')}."
             yield DOUBT.caution("absent", short, more, "mapping")
 

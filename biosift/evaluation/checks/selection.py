@@ -13,6 +13,7 @@ from biosift.evaluation.comparison import Comparison
 from biosift.evaluation.folds import COVARIATES, with_covariates
 from biosift.evaluation.rivals import LEVEL
 from biosift.outcomes.base import CONTINUOUS
+from biosift.selectors.base import model_title
 from biosift.study.columns import is_technical
 
 _NAMED = 5
@@ -36,7 +37,7 @@ def rivals(analysis: Analysis) -> Iterator[Caution]:
     phrase, noun = outcome.primary.phrase, outcome.phrases.noun
     for rival in analysis.rivals.get(best, ()):
         sizes = (
-            f"Alone, {rival.name} gives {phrase} of {rival.alone:.2f}; with the signature, "
+            f"Alone, {rival.name} gives {phrase} of {rival.alone:z.2f}; with the signature, "
             f"{rival.together:.2f}."
         )
         if rival.name == LEVEL and rival.explains:
@@ -103,7 +104,9 @@ def covariates(subject: Analysis | Comparison) -> Iterator[Caution]:
     for model, own in both.items():
         adds = "adds information" if own.verdict == "validated" else "does not clearly add"
         base = "them" if lead > 0 else "chance, which they do not reach"
-        texts.append(f"{model} {adds} to {base}: the {metric.label} changes by {own.gain:+.2f}.")
+        texts.append(
+            f"{model_title(model)} {adds} to {base}: the {metric.label} changes by {own.gain:+.2f}."
+        )
     yield NOTE.caution("covariates", texts[0], " ".join(texts[1:]))
 
 
@@ -120,7 +123,7 @@ def optimism(comparison: Comparison) -> Iterator[Caution]:
 
 def skipped(comparison: Comparison) -> Iterator[Caution]:
     if comparison.skipped:
-        short = f"Left out {joined(comparison.skipped)}."
+        short = f"Left out {joined(map(model_title, comparison.skipped))}."
         yield NOTE.caution(
             "skipped", short, f"Such a method does not take {comparison.design.outcome.kind}."
         )
