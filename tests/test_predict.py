@@ -163,7 +163,7 @@ def test_other_tiers_are_applied_on_request():
     saved = select(*frames(), "biosigner", folds=0, classifiers="plsda").model
     table = predict(saved, frames(seed=1)[0], models="biosigner_plsda_sa").sample_metadata
     assert list(table.columns) == [
-        f"group_biosigner_plsda_sa_{end}" for end in ("score", "prediction")
+        f"group_biosigner_plsda_sa_{end}" for end in ("score", "prediction", "probability")
     ]
 
 

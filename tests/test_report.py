@@ -20,7 +20,7 @@ from biosift.core.streams import Stream
 from biosift.evaluation.signature import selected_boxes
 from biosift.render.lettering import legible, wrap
 from biosift.results.manuscript import methods_text, results_text
-from tests.studies import KINDS, frames, outcome_frames, read, select
+from tests.studies import KINDS, codes, frames, outcome_frames, read, select
 
 MODEST = {"controls": 60, "cases": 40, "shifts": (1.2, -1)}
 
@@ -297,3 +297,11 @@ def test_the_report_of_ten_thousand_samples_is_small(tmp_path):
     select(*frames(**shape), "anova", folds=2, subject="none", fdr=1e-6).write(tmp_path)
     assert images_in(tmp_path) == 0
     assert (tmp_path / "report.pdf").stat().st_size < 2e6
+
+
+def test_a_test_that_ignores_covariates_is_not_blamed_for_them():
+    matrix, samples = frames()
+    samples["age"] = (samples["group"] == "ill") * 30 + np.sin(np.arange(40))
+    result = select(matrix, samples, "anova", test="welch", covariates="age", folds=0)
+    assert result.selected
+    assert "test_assumptions" not in codes(result)

@@ -11,10 +11,14 @@ def cut_for(aim: Aim, scores: Scores) -> float:
     """From held-out scores, in units of the training scores' spread from their centre.
 
     A new sample falls into each gap between n others equally often, so k misses among those are
-    k in n + 1 among new ones.
+    k in n + 1 among new ones. The cut then moves halfway to the nearest sample of the other class
+    beyond it, which costs nothing.
     """
     side = 1 if aim.is_sensitivity else -1
-    own = scores.take(scores.truth == aim.is_sensitivity)
-    toward = np.sort(side * ratio(np.nan_to_num(own.raw - own.centre), own.spread))
+    standard = side * ratio(np.nan_to_num(scores.raw - scores.centre), scores.spread)
+    is_aimed = scores.truth == aim.is_sensitivity
+    toward, others = np.sort(standard[is_aimed]), standard[~is_aimed]
     misses = int((1 - aim.share) * (len(toward) + 1) + 1e-9)
-    return side * float(toward[np.clip(misses - 1, 0, len(toward) - 1)] - 1e-9)
+    last = toward[np.clip(misses - 1, 0, len(toward) - 1)]
+    beyond = others[others < last]
+    return side * float((last + beyond.max()) / 2 if len(beyond) else last - 1e-9)

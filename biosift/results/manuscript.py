@@ -162,7 +162,8 @@ def _held_out(name: str, model: Performance) -> str:
     verdict = f"was {'' if model.beats_chance else 'not clearly '}better than chance"
     if model.verdict == "confounded":
         verdict += f", but not clearly beyond {joined(model.explained_by)}"
-    return f"On held-out samples, {model_title(name)} {verdict}: {'; '.join(figures)}."
+    title = "the model of the covariates alone" if model.size is None else model_title(name)
+    return f"On held-out samples, {title} {verdict}: {'; '.join(figures)}."
 
 
 def selector_text(analysis: Analysis) -> str:

@@ -63,9 +63,9 @@ def feature_figures(
     figures = [Figure(rows, caption)]
     if len(analysis.selected) > MOST_TOGETHER:
         heat = Figure([draw_heat_map(heat_map(analysis, MOST_HEAT_ROWS))], _HEAT_CAPTION)
-        figures = [heat, Figure(rows[:2], f"The best-ranked features. {caption}")]
-    whole = [[picture] for picture in figures[0].pictures]
-    small_print = message(f"{figures[0].caption} {_warning(analysis)}", whole[0][0].width, 7)
+        figures = [Figure(rows[:2], f"The best-ranked features. {caption}"), heat]
+    whole = [[picture] for picture in figures[-1].pictures]
+    small_print = message(f"{figures[-1].caption} {_warning(analysis)}", whole[0][0].width, 7)
     gallery.add("boxplots", stacked([*whole, [small_print]]))
     return figures
 

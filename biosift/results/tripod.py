@@ -39,7 +39,7 @@ def of_development(analysis: Analysis) -> list[Block]:
         ("11", "Missing values, and what was left out", f"{METHODS}; {COHORT}"),
         ("12a to 12c", "Use of the data, transformations, model and internal validation", METHODS),
         ("12e", "Measures of performance", METHODS * is_validated),
-        ("13", "Uneven classes", "No sample is reweighted or made up to even them"),
+        ("13", "Uneven classes", "No class is over- or undersampled"),
         ("15", "What the model gives, and its cut-off", MODELS if has_model else "No model"),
         ("20a, 20b", "Flow and characteristics of the participants", COHORT),
         ("21", "Samples and events in each analysis", f"{COHORT}; {RESULTS}"),

@@ -105,6 +105,8 @@ class Anova(Selector):
     def cautions(self, cohort: Cohort, selection: Selection) -> Iterator[Caution]:
         if self.test != "auto" and selection.mask.any():
             units = averaged(cohort, cohort.measured_values)
+            if not self.adjusts_for_covariates:
+                units = replace(units, covariates=units.covariates[:0])
             robust = adjust(robust_test(units).p, self.adjustment)[selection.mask]
             if 2 * (lost := np.count_nonzero(robust > _CLEAR_MISS * self.fdr)) > len(robust):
                 yield GRAVE.caution(
