@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import rankdata
 
-from biosift.stats.ranks import average_ranks, dense_ranks, quantiles
+from biosift.stats.ranks import average_ranks, byte_ranks, quantiles
 from biosift.study import resampling
 from biosift.study.cohort import Cohort
 from tests.studies import classes
@@ -82,6 +82,11 @@ def test_permutations_flip_whole_subjects_and_keep_the_classes_sizes(cohort):
 def test_ranks_and_quantiles_equal_scipys_and_numpys(seed, size):
     values = np.random.default_rng(seed).integers(0, 6, (4, size)) * 1.0
     assert (average_ranks(values) == rankdata(values, axis=1)).all()
-    assert (dense_ranks(values) == rankdata(values, "dense", axis=1) - 1).all()
+    assert (byte_ranks(values) == rankdata(values, "dense", axis=1) - 1).all()
     gappy = np.column_stack([np.full(4, np.nan), values])
     assert np.allclose(quantiles(gappy, (0.1, 0.5)), np.quantile(values, (0.1, 0.5), axis=1).T)
+
+
+def test_many_values_share_256_ranks_evenly_and_in_order():
+    values = np.random.default_rng(0).normal(size=(2, 1024))
+    assert (byte_ranks(values) == (rankdata(values, axis=1) - 1) // 4).all()

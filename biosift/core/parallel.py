@@ -114,11 +114,17 @@ class _SharedLoop:
 
 
 def spread(
-    work: Callable[[Item], Result], items: Sequence[Item], title: str, *, processes: bool = False
+    work: Callable[[Item], Result],
+    items: Sequence[Item],
+    title: str,
+    *,
+    processes: bool = False,
+    in_turn: bool = False,
 ) -> list[Result]:
     """Map `work` over folds, permutations or replicates, showing progress.
 
-    `processes` suits many short tasks, whose Python code would queue for the GIL.
+    `processes` suits many short tasks, whose Python code would queue for the GIL. Tasks that
+    need much memory run `in_turn`, each on all cores.
     """
     crew = _crew.get()
     with progress.bar(title, len(items)) as advance:
@@ -128,7 +134,8 @@ def spread(
             return result
 
         if crew is None or not (crew.on_cluster or (processes and crew.threads > 1)):
-            return in_threads(lambda item: counted(work(item)), items)
+            each = map if in_turn else in_threads
+            return list(each(lambda item: counted(work(item)), items))
         import joblib
 
         backend, jobs = ("dask", -1) if crew.on_cluster else ("loky", crew.threads)

@@ -21,11 +21,11 @@ from biosift.evaluation.folds import COVARIATES, Trial, with_covariates
 from biosift.evaluation.rivals import Rival, adds_to_covariates, leveller, weigh_rivals
 from biosift.evaluation.scoring import NO_SCORES, Performance
 from biosift.evaluation.validation import Validation, validate
-from biosift.outcomes.base import TWO_CLASSES
+from biosift.outcomes.base import TWO_CLASSES, Outcome
 from biosift.pipeline.preparation import EXCLUSIONS, refuse_negatives
 from biosift.pipeline.recipe import Fitted, Recipe
 from biosift.selectors.base import Details, Selector, Signature
-from biosift.selectors.lists import refuse_kind, taking
+from biosift.selectors.lists import refuse_kind, refuse_size, taking
 from biosift.stats.neighbours import closest
 from biosift.study.design import Design, make_design
 from biosift.study.tables import Study
@@ -226,12 +226,17 @@ def checked_design(
     study: Study, contrast: Contrast, preprocessing: Preprocessing, selectors: Sequence[Selector]
 ) -> Design:
     """The design, refused now if none of the selectors takes its outcome, or one could not run."""
+
+    def admit(outcome: Outcome) -> None:
+        refuse_kind(selectors, outcome)
+        refuse_size(taking(selectors, outcome), len(outcome.codes))
+
     design = make_design(
         study,
         contrast,
         preprocessing,
         least_subjects=max(selector.least_subjects for selector in selectors),
-        admit=lambda outcome: refuse_kind(selectors, outcome),
+        admit=admit,
         annotations=[name for selector in selectors for name in selector.annotation_columns],
         lists=[selector.listed_features for selector in selectors],
     )

@@ -18,7 +18,7 @@ from biosift.study.columns import (
 from biosift.study.design import Design
 from biosift.study.files.header import names_ids
 
-PERMUTATIONS = 1999
+PERMUTATIONS, _LEAST_PERMUTATIONS, _MOST_CELLS = 1999, 199, 10_000_000
 STRONG_P = 0.01
 STRONG_ASSOCIATION = 0.3
 _LEAST_VALUES = 6
@@ -44,14 +44,16 @@ class Association:
 
 def associations(design: Design, stream: Stream) -> list[Association]:
     """Every usable column, strongest first. Permutations follow the subject design."""
-    outcome = design.outcome
-    donors = design.cohort.grouped.permutations((stream / "confounding").generator(), PERMUTATIONS)
-    labels = np.vstack([outcome.strata, outcome.strata[donors]])
+    outcome, others = design.outcome, other_columns(design.study, design.outcome.sources)
+    if not (others := [pair for pair in others if pair[1] != design.subjects.column]):
+        return []
+    count = int(np.clip(_MOST_CELLS // design.cohort.size, _LEAST_PERMUTATIONS, PERMUTATIONS))
+    donors = design.cohort.grouped.permutations((stream / "confounding").generator(), count)
+    strata = outcome.strata.astype(np.int8)
+    labels = np.vstack([strata, strata[donors]])
     members = [(labels == label).astype(np.float32) for label in range(len(outcome.names))]
     found = [
-        _associate(design, members, name, design.column(position))
-        for position, name in other_columns(design.study, outcome.sources)
-        if name != design.subjects.column
+        _associate(design, members, name, design.column(position)) for position, name in others
     ]
     return sorted(filter(None, found), key=lambda a: (-a.strength, a.column))
 

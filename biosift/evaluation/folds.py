@@ -24,6 +24,7 @@ from biosift.study.cohort import Cohort
 
 COVARIATES = "covariates"
 _INNER_FOLDS = 5
+_LARGE = 10_000_000  # Cells. Each fold at work holds several copies of them.
 
 
 def with_covariates(model: str) -> str:
@@ -68,6 +69,10 @@ class Trial:
     level: Callable[[Floats, Bools], Floats] | None = None
     aim: Aim | None = None
 
+    @property
+    def is_large(self) -> bool:
+        return self.cohort.values.size > _LARGE
+
     def shuffled(self, stream: Stream) -> "Trial":
         return replace(self, cohort=self.cohort.shuffled(stream.generator()), level=None, aim=None)
 
@@ -78,7 +83,7 @@ class Trial:
             partial(self.run_fold, folds, stream / "fold"),
             f"Validating {self.recipe.selector.name}",
         )
-        results = spread(work, range(folds.max() + 1), title)
+        results = spread(work, range(folds.max() + 1), title, in_turn=self.is_large)
         models = {name: [fold.models[name] for fold in results] for name in results[0].models}
         scores = {name: self.pooled(own, folds) for name, own in models.items()}
         for name in self.recipe.selector.model_names:

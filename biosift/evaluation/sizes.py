@@ -6,13 +6,14 @@ from functools import partial
 
 import numpy as np
 
-from biosift.core.arrays import Floats, Ints
+from biosift.core.arrays import Bools, Floats, Ints
 from biosift.core.parallel import spread
 from biosift.evaluation.folds import FoldModel, Trial, score_fold
 from biosift.evaluation.scoring import Performance
 from biosift.models.path import fit_path, fit_short_list
 from biosift.pipeline.preparation import prepare
 
+_ENOUGH = 10_000  # Samples of a stratum. More would hardly move the curve.
 _MIXING, _TOLERANCE = 0.5, 1e-5
 _SHARES = np.geomspace(0.9, 0.01, 15)  # Of the penalty that lets no feature in.
 
@@ -48,13 +49,15 @@ def size_curve(trial: Trial, folds: Ints, rankings: Sequence[Ints]) -> SizeCurve
 def _fold(
     trial: Trial, folds: Ints, rankings: Sequence[Ints], fold: int
 ) -> tuple[list[FoldModel], list[FoldModel], Floats]:
-    held = folds == fold
-    prepared = prepare(trial.cohort.samples(~held), trial.recipe.preprocessing)
+    kept = (folds == fold) | _enough(trial.cohort.outcome.strata)
+    cohort, held = trial.cohort if kept.all() else trial.cohort.samples(kept), folds[kept] == fold
+    prepared = prepare(cohort.samples(~held), trial.recipe.preprocessing)
     seen, outcome = prepared.cohort.values, prepared.cohort.outcome
     whole = np.empty((len(seen), len(held)))
     whole[:, ~held] = seen
-    whole[:, held] = new = prepared.preparation.apply(trial.cohort.values[:, held], prepared.usable)
-    best, lists, dense = np.searchsorted(prepared.usable, rankings[fold]), [], []
+    whole[:, held] = new = prepared.preparation.apply(cohort.values[:, held], prepared.usable)
+    ranking, lists, dense = rankings[fold], [], []
+    best = np.searchsorted(prepared.usable, ranking[np.isin(ranking, prepared.usable)])
     for rows in (np.sort(best[: size + 1]) for size in range(len(best))):
         model = fit_short_list(seen[rows], outcome.loss)
         lists.append(score_fold(rows, model, seen[rows], [new[rows]], outcome))
@@ -62,5 +65,12 @@ def _fold(
     steps = np.arange(len(_SHARES)).clip(max=len(path.penalties) - 1)
     for used, net in map(partial(path.model, outcome.loss), steps):
         dense.append(score_fold(used, net, seen[used], [new[used]], outcome))
-    deviances = path.deviances(whole, trial.cohort.outcome.loss, held, path.penalties[steps])
+    deviances = path.deviances(whole, cohort.outcome.loss, held, path.penalties[steps])
     return lists, dense, deviances.sum(axis=1)
+
+
+def _enough(strata: Ints) -> Bools:
+    kept = np.zeros(len(strata), dtype=bool)
+    for members in map(np.flatnonzero, np.unique(strata)[:, None] == strata):
+        kept[members[:: -(-len(members) // _ENOUGH)]] = True
+    return kept

@@ -52,7 +52,10 @@ def validate(
     while unsure := _short_of_passes(_of(performances(), sizes), fixed):
         more = range(len(passes), fixed or (len(passes) // _BATCH + 1) * _BATCH)
         passes += spread(
-            partial(_repeat, _only(trial, unsure), stream), more, "Repeating the folds"
+            partial(_repeat, _only(trial, unsure), stream),
+            more,
+            "Repeating the folds",
+            in_turn=trial.is_large,
         )
     models = performances()
     models |= _permute(trial, _of(models, sizes), checking, stream / "permutation")
@@ -138,7 +141,10 @@ def _permute(
         if not open_:
             break
         nulls = spread(
-            partial(_null, _only(trial, open_), stream), range(done, total), "Permuting labels"
+            partial(_null, _only(trial, open_), stream),
+            range(done, total),
+            "Permuting labels",
+            in_turn=trial.is_large,
         )
         for name in open_:
             permuted = [*models[name].permuted, *(null[name] for null in nulls)]

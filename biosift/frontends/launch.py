@@ -59,7 +59,7 @@ def run(
         options |= late_options(files["study"])
     inputs = list(files["study"].sources.values()) if "study" in files else []
     check_folder(Path(out), job, _FIRST_OUTPUTS[job], inputs)
-    with progress.shown(sys.stderr.isatty()):
+    with progress.shown():
         result = getattr(api, "import_study" if job == "import" else job)(**files, **options)
     for folder in result.write(out):
         print(f"Earlier files of the same names are now in {Path(out, folder)}", file=sys.stderr)

@@ -10,8 +10,8 @@ from biosift.core.arrays import Bools, Floats, Ints, blocks
 from biosift.core.parallel import in_threads
 from biosift.models import trees as kernels
 from biosift.models.base import Shuffle, hit_worth
-from biosift.models.trees import LEAF_SLOTS, WORD
-from biosift.stats.ranks import dense_ranks
+from biosift.models.trees import LANES, LEAF_SLOTS, WORD
+from biosift.stats.ranks import byte_ranks
 
 _NO_DONORS = np.empty(0, dtype=np.uint32)
 _LONG_VOTE = 1 << 22  # Splits times test samples.
@@ -97,7 +97,7 @@ def fit_forests(
     values: Floats, case: Bools, counts: Ints, rng: np.random.Generator, *, trees: int = 500
 ) -> ForestFits:
     # Ties fall toward the control, so the classes' names must not decide which that is.
-    ranks, is_flipped, case = dense_ranks(values), bool(case[0]), case ^ case[0]
+    ranks, is_flipped, case = byte_ranks(values), bool(case[0]), case ^ case[0]
     seeds = rng.integers(2**63, size=len(counts)).tolist()
     importances = np.zeros((len(counts), len(values)))
     worth = hit_worth(case, counts)
@@ -129,7 +129,9 @@ def _grow(
     importances: Floats,
 ) -> Forest:
     feature_count, samples = values.shape
-    rows = np.repeat(np.arange(samples, dtype=np.uint16), counts)
+    rows = np.random.default_rng(seed).permutation(
+        np.repeat(np.arange(samples, dtype=np.uint16), counts)
+    )
     size, most_splits = len(rows), np.count_nonzero(counts)
     starts = np.zeros(trees + 1, dtype=np.int64)
     features = np.empty(trees * most_splits, dtype=np.uint32)
@@ -148,10 +150,8 @@ def _grow(
         pool=np.arange(feature_count, dtype=np.uint32),
         weights=np.empty(samples, dtype=np.int64),
         members=np.empty(size + 1, dtype=np.uint16),
-        loads=np.empty(size, dtype=np.int64),
-        bins=np.zeros(samples, dtype=np.int64),
-        seen=np.zeros(-(-samples // WORD), dtype=np.int64),
-        inverse=np.append(0, 1 / np.arange(1, size + 1)),
+        loads=np.empty(size, dtype=np.int32),
+        own_ranks=np.zeros(size + 2 * LANES, dtype=np.int32),
         stack=np.empty((size + 2, 5), dtype=np.int64),
     )
     if feature_count > 1:  # One feature needs no ranking.

@@ -41,9 +41,12 @@ class Linear:
     squash: Squash | None = None
 
     def raw_score(self, values: Floats) -> Floats:
-        terms = self.weights[..., None] * (self.squash.apply(values) if self.squash else values)
-        # A running sum rounds alike for one sample and for a batch; BLAS does not.
-        return np.cumsum(terms, axis=-2, out=terms)[..., -1, :] + np.expand_dims(self.intercept, -1)
+        values = self.squash.apply(values) if self.squash else values
+        # Adding row by row rounds alike for one sample and for a batch, which BLAS does not.
+        # NumPy would add a lone column in another order.
+        columns = np.hstack([values, values]) if values.shape[1] == 1 else values
+        totals = np.multiply(self.weights[..., None], columns, order="C").sum(axis=-2)
+        return totals[..., : values.shape[1]] + np.expand_dims(self.intercept, -1)
 
     def link(self, raw: Floats) -> Floats:
         return probability(raw) if self.logistic else raw

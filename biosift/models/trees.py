@@ -10,28 +10,24 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 
 from biosift.core.arrays import Bools, Floats, Ints
 from biosift.core.jit import instruction, kernel, signed, step, unsigned
 
 LEAF_SLOTS = 2
 WORD = 64
+LANES = 16
+_MOST_JUDGES = 2 * WORD  # Out-of-bag rows. With more, trees differ more than their estimates err.
+_INT = ir.IntType(32)
 _RANK_BITS = 0xFFFF
 _LOW_HALF = 0xFFFFFFFF
-_CACHED_RANKS = 1 << 19
+_CACHED_RANKS, _LINE = 1 << 20, 64
 
 
-def _bit_instruction(emit: Any) -> Any:
-    """Expose an LLVM instruction on one 64-bit word, for which numba has no public function."""
-
-    def typer(context: Any, word: Any) -> Any:
-        return types.int64(types.int64), lambda _, builder, __, args: emit(builder, args[0])
-
-    return instruction(typer)
-
-
-_count_bits = _bit_instruction(lambda builder, word: builder.ctpop(word))
-_lowest_bit = _bit_instruction(lambda builder, word: builder.cttz(word, ir.IntType(1)(1)))
+@instruction
+def _count_bits(context: Any, word: Any) -> Any:
+    return types.int64(types.int64), lambda _, builder, __, args: builder.ctpop(args[0])
 
 
 @step
@@ -68,53 +64,92 @@ def _advance(state: int) -> int:
     return state * 6364136223846793005 + 1442695040888963407
 
 
-@step
-def _float_bits(value: float) -> int:
-    """Positive floats and their bits sort alike."""
-    return int(np.float64(value).view(np.int64))
+@instruction
+def _best_of_lanes(
+    context: Any, ranks: Any, loads: Any, count: Any, first: Any, size: Any, cases: Any
+) -> Any:
+    """Tries ranks[first : first + LANES] as cuts of `count` samples, all at once.
 
-
-@step
-def _best_cut(
-    ranks: Ints, members: Ints, loads: Ints, size: int, bins: Ints, seen: Ints, inverse: Floats
-) -> int:
-    """The best Gini gain of one feature as float bits, with the cut's rank in the low 16 bits.
-
-    A load packs a sample's weight (low half) and its pull toward the case (high half).
-    Walking the set bits of `seen` visits the node's values in order without sorting them.
+    A load packs a sample's weight (low half) and, for a case, its weight again (high half).
+    Returns the best Gini gain as float bits, which sort as the gains do, above the cut's rank.
     """
-    for index in range(len(members)):
-        rank = ranks[members[index]]
-        bins[rank] += loads[index]
-        seen[unsigned(rank >> 6)] |= 1 << (rank & 63)
-    best, left = 0, 0
-    for word in range(len(seen)):
-        bits, seen[word] = seen[word], 0
-        while bits:
-            rank = unsigned(word * WORD + _lowest_bit(bits))
-            bits &= bits - 1
-            weight, pull = unsigned(left), np.float64(left >> 32)
-            # The small constant ranks a split without gain above no split: inverse[0] is 0.
-            gain = (pull * pull + 1e-3) * (inverse[weight] * inverse[unsigned(size - weight)])
-            best = max(best, (_float_bits(gain) & ~_RANK_BITS) | signed(rank))
-            left += bins[rank]
-            bins[rank] = 0
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        ints, longs, floats = (
+            ir.VectorType(own, LANES) for own in (_INT, ir.IntType(64), ir.FloatType())
+        )
+        ranks, loads = (
+            context.make_array(signature.args[at])(context, builder, args[at]).data for at in (0, 1)
+        )
+
+        def spread(value: Any) -> Any:
+            lone = builder.insert_element(ints(None), value, _INT(0))
+            return builder.shuffle_vector(lone, lone, ints(None))
+
+        cuts = builder.load(
+            builder.bitcast(builder.gep(ranks, [args[3]]), ints.as_pointer()), align=4
+        )
+        left = cgutils.alloca_once_value(builder, ints(None))
+        with cgutils.for_range(builder, args[2]) as loop:
+            rank, load = (
+                spread(builder.load(builder.gep(own, [loop.index]))) for own in (ranks, loads)
+            )
+            below = builder.select(builder.icmp_signed("<", rank, cuts), load, ints(None))
+            builder.store(builder.add(builder.load(left), below), left)
+        size, cases = (spread(builder.trunc(own, _INT)) for own in args[4:])
+        weight = builder.and_(builder.load(left), ints(_RANK_BITS))
+        own_cases = builder.lshr(builder.load(left), ints(16))
+        pull = builder.sitofp(
+            builder.sub(builder.mul(own_cases, size), builder.mul(weight, cases)), floats
+        )
+        sides = builder.mul(weight, builder.sub(size, weight))
+        # The small constant ranks a split without gain above no split.
+        gain = builder.fdiv(
+            builder.fadd(builder.fmul(pull, pull), floats(2.0**-10)), builder.sitofp(sides, floats)
+        )
+        bits = builder.select(
+            builder.icmp_signed(">", sides, ints(None)), builder.bitcast(gain, ints), ints(None)
+        )
+        keys = builder.or_(
+            builder.shl(builder.zext(bits, longs), longs(16)), builder.zext(cuts, longs)
+        )
+        kind = ir.FunctionType(longs.element, [longs])
+        name = f"llvm.vector.reduce.smax.v{LANES}i64"
+        return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [keys])
+
+    return types.int64(ranks, loads, *[types.int64] * 4), emit
+
+
+@step
+def _best_cut(ranks: Ints, node: Ints, loads: Ints, size: int, cases: int, own: Ints) -> int:
+    """Of one feature. A large node is cut only at its first samples, which are random ones.
+
+    Lanes beyond a small node hold ranks left in `own`, which repeat cuts that it has.
+    """
+    count = len(node)
+    for index in range(count):
+        own[index] = ranks[node[index]]
+    best = _best_of_lanes(own, loads, count, 0, size, cases)
+    if LANES < count <= 4 * LANES:
+        best = max(best, _best_of_lanes(own, loads, count, LANES, size, cases))
     return best
 
 
 @step
 def _fill_bag(
-    rows: Ints, draws: Ints, case: Bools, weights: Ints, members: Ints, spare: Ints
+    rows: Ints, start: int, draws: Ints, case: Bools, weights: Ints, members: Ints, spare: Ints
 ) -> tuple[int, int, int]:
     """From each row's draws, list the samples in the bag with their weights, and the rows out.
 
-    Returns the lengths of the two lists, and the weight of the cases.
+    The lists start at the row `start`, and wrap around. Returns their lengths, and the weight of
+    the cases.
     """
     distinct, unused, cases = 0, 0, 0
     for row in range(len(rows)):
         weights[rows[row]] = 0
     for row in range(len(rows)):
-        sample = spare[unsigned(unused)] = members[unsigned(distinct)] = rows[row]
+        turned = row + start - len(rows) * (row + start >= len(rows))
+        sample = spare[unsigned(unused)] = members[unsigned(distinct)] = rows[unsigned(turned)]
         unused += draws[row] == 0
         distinct += (draws[row] > 0) & (weights[sample] == 0)
         weights[sample] += draws[row]
@@ -130,18 +165,16 @@ def _partition(
 
     Returns their number, their weight, their cases' weight, and the threshold.
     """
-    left, size, cases, last_below, first_above = 0, 0, 0, 0, 0
+    left, size, cases, below, above = 0, 0, 0, -np.inf, np.inf
     for index in range(len(node)):
         sample = node[index]
-        rank = signed(ranks[sample])
-        goes_left = rank < cut
+        goes_left, value = ranks[sample] < cut, values[sample]
         node[index], node[unsigned(left)] = node[unsigned(left)], sample
         left += goes_left
         size += goes_left * weights[sample]
         cases += (goes_left & case[sample]) * weights[sample]
-        last_below = max(last_below, ((rank << 16) | sample) * goes_left)
-        first_above = max(first_above, sample * (rank == cut))
-    below, above = values[last_below & _RANK_BITS], values[first_above]
+        below = max(below, value if goes_left else -np.inf)
+        above = min(above, np.inf if goes_left else value)
     middle = (below + above) / 2
     return left, size, cases, middle if middle < above else below
 
@@ -164,26 +197,26 @@ def grow(
     weights: Ints,
     members: Ints,
     loads: Ints,
-    bins: Ints,
-    seen: Ints,
-    inverse: Floats,
+    own_ranks: Ints,
     stack: Ints,
 ) -> None:
-    """Grow len(starts) - 1 trees on `rows`, the resample's samples with their copies.
+    """Grow len(starts) - 1 trees on `rows`, the resample's samples and copies in random order.
 
     Fills starts, features, thresholds and children, and each tree's out-of-bag samples in
     spare and spare_counts. The arguments from `pool` on are scratch space.
     """
-    total, splits = len(rows), 0
+    total, splits, lines = len(rows), 0, (ranks.shape[1] + _LINE - 1) // _LINE
     for tree in range(len(starts) - 1):
         for row in range(total):
             loads[row] = 0
         for _ in range(total):
             state = _advance(state)
             loads[_below(state, total)] += 1
-        distinct, spare_counts[tree], cases = _fill_bag(
-            rows, loads, case, weights, members, spare[tree]
+        state = _advance(state)
+        distinct, unused, cases = _fill_bag(
+            rows, signed(_below(state, total)), loads, case, weights, members, spare[tree]
         )
+        spare_counts[tree] = min(unused, _MOST_JUDGES)
 
         # A tree without a split is stored as a split whose sides are the same leaf.
         root = splits
@@ -199,9 +232,9 @@ def grow(
             node = members[first:last]
             for index in range(len(node)):
                 sample = node[index]
-                loads[index] = weights[sample] * (((case[sample] * size - cases) << 32) + 1)
+                loads[index] = weights[sample] * ((case[sample] << 16) + 1)
 
-            perfect = _float_bits(cases * (size - cases) * (1 - 1e-9))
+            perfect = signed(np.float32(cases * (size - cases) * (1 - 1e-6)).view(np.int32)) << 16
             best, feature = 0, pool[0]
             for tried in range(len(pool)):
                 state = _advance(state)
@@ -212,9 +245,11 @@ def grow(
                 if ranks.size > _CACHED_RANKS and tried + 2 < len(pool):
                     ahead = tried + 2 + _below(_advance(_advance(state)), len(pool) - tried - 2)
                     upcoming = ranks[pool[unsigned(ahead)]]
-                    for index in range(len(node)):
-                        _prefetch(upcoming, node[index])
-                cut = _best_cut(ranks[candidate], node, loads, size, bins, seen, inverse)
+                    for index in range(min(len(node), lines)):
+                        _prefetch(
+                            upcoming, index * _LINE if len(node) > lines else signed(node[index])
+                        )
+                cut = _best_cut(ranks[candidate], node, loads, size, cases, own_ranks)
                 if cut > best | _RANK_BITS:
                     best, feature = cut, candidate
                 if best >= perfect or (best and tried + 1 >= tries):

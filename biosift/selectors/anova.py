@@ -27,6 +27,7 @@ from biosift.stats.multiplicity import ADJUSTMENTS, adjust
 from biosift.stats.rank_tests import rank_sum_test, signed_rank_test
 from biosift.stats.ranks import places
 from biosift.study.cohort import Cohort
+from biosift.study.tables import MOST_SAMPLES
 from biosift.study.units import (
     UNPAIRED,
     adjusted_test,
@@ -64,6 +65,7 @@ class Anova(Selector):
     references: ClassVar[tuple[str, ...]] = ("kirpich", "benjamini")
     least_subjects: ClassVar[int] = 2
     outcomes: ClassVar[Kinds] = EVERY_KIND
+    most_samples: ClassVar[int] = MOST_SAMPLES
 
     test: str = option(
         "auto",

@@ -97,6 +97,7 @@ class Selector(Settings, ABC):
     name: ClassVar[str]
     references: ClassVar[tuple[str, ...]] = ()  # Keys of `results.references`.
     least_subjects: ClassVar[int] = 5
+    most_samples: ClassVar[int] = 20_000  # Beyond, a method with many resamples would take days.
     outcomes: ClassVar[Kinds] = frozenset({TWO_CLASSES})
     scale: ClassVar[str] = PROBABILITY
 

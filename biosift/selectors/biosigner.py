@@ -121,7 +121,7 @@ class Biosigner(Wrapper):
         self, name: str, values: Floats, cohort: Cohort, rng: np.random.Generator
     ) -> tuple[Fits, float]:
         counts = bootstraps(cohort, rng, self.bootstraps)
-        fits = self.classifier(name)(values, cohort.case, counts, rng)
+        fits = self.classifier(name, values.shape)(values, cohort.case, counts, rng)
         return fits, mean_accuracy(fits, cohort.case, counts)
 
     def _model(

@@ -17,6 +17,7 @@ from biosift.selectors.base import Details, Selection, Selector, Signature
 from biosift.stats.ranks import places
 from biosift.study.annotations import LISTED
 from biosift.study.cohort import Cohort
+from biosift.study.tables import MOST_SAMPLES
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +25,7 @@ class Fixed(Selector):
     name: ClassVar[str] = "fixed"
     references: ClassVar[tuple[str, ...]] = ("friedman",)
     outcomes: ClassVar[Kinds] = EVERY_KIND
+    most_samples: ClassVar[int] = MOST_SAMPLES
 
     features: tuple[str, ...] = option(
         (),

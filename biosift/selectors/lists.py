@@ -83,3 +83,14 @@ def refuse_kind(selectors: Sequence[Selector], outcome: Outcome) -> None:
         f"has {outcome.phrases.description}.",
         f"Use one of {', '.join(others)}.{two * outcome.is_categorical}",
     )
+
+
+def refuse_size(selectors: Iterable[Selector], samples: int) -> None:
+    for selector in selectors:
+        if samples > selector.most_samples:
+            others = [name for name in METHODS if samples <= selector_class(name).most_samples]
+            raise InputError(
+                f"{selector.name} takes at most {selector.most_samples:,} samples, and this study "
+                f"has {samples:,}.",
+                f"Use one of {', '.join(others)}, or fewer samples with {named('subset')}.",
+            )

@@ -21,6 +21,7 @@ from biosift.stats.multiplicity import adjust
 from biosift.stats.ranks import places
 from biosift.study.annotations import COMPOUND, MZ, RT
 from biosift.study.cohort import Cohort
+from biosift.study.tables import MOST_SAMPLES
 from biosift.study.units import refuse_aliased_class
 
 MOST_ENTRIES = 100
@@ -36,6 +37,7 @@ class Panel(Selector):
     name: ClassVar[str] = "panel"
     references: ClassVar[tuple[str, ...]] = ("zuber", "chen")
     outcomes: ClassVar[Kinds] = EVERY_KIND
+    most_samples: ClassVar[int] = MOST_SAMPLES
 
     max_features: int = option(
         _USUAL_SIZE,

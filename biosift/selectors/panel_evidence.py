@@ -1,7 +1,7 @@
 """Panel's evidence: each feature's tie to the outcome, alone and beside the others."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from scipy.special import ndtri
@@ -81,6 +81,9 @@ def weigh_evidence(cohort: Cohort) -> Evidence:
     units = averaged(cohort, cohort.values)
     covariates = np.vstack([units.covariates, _normal(units.covariates)])
     units = replace(units, covariates=covariates, outcome=units.outcome.tamed)
+    measured = replace(units, values=averaged(cohort, cohort.measured_values).values)
+    p = np.nan_to_num(robust_test(measured).p, nan=1)
+    del measured  # As large as the cohort.
     # A new sample comes without its pair, so features are judged between subjects.
     between = _Adjuster(units.covariates, np.zeros(units.size, dtype=np.int64))
     targets = np.linalg.qr(between.residuals(units.outcome.contrasts).T)[0].T.astype(np.float32)
@@ -95,12 +98,11 @@ def weigh_evidence(cohort: Cohort) -> Evidence:
         rows[part] = unit(between.residuals(views))
 
     in_threads(blend, blocks(len(rows), units.size, 1 << 17))
-    measured = averaged(cohort, cohort.measured_values).values
-    p = np.nan_to_num(robust_test(replace(units, values=measured)).p, nan=1)
+
     effects, scores = rows @ targets.T, np.zeros((len(rows), len(targets)))
     strongest = np.argsort(-np.vecdot(effects, effects), kind="stable")[:_MOST_JOINTLY]
-    seen = strongest if units.size > _MOST_JOINTLY else slice(None)
-    scores[seen] = decorrelated(rows[seen]) @ targets.T
+    seen = strongest if min(rows.shape) > _MOST_JOINTLY else slice(None)
+    scores[seen] = decorrelated(rows[seen], targets)
     usual = np.median(sd)
     preference = _INTENSITY_WORTH * np.tanh(ratio(level - np.median(level), 3 * usual))
     preference += _FOLD_WORTH * np.log2(ratio(sd, usual, 1).clip(0.5, 2))
@@ -140,7 +142,10 @@ class _Adjuster:
 
 def _normal(rows: Floats) -> Floats:
     """Centred normal quantiles of the ranks, looked up because a rank is a multiple of 0.5."""
-    size = rows.shape[1]
-    table = ndtri((np.arange(2, 2 * size + 1) / 2 - 0.375) / (size + 0.25))
-    scores = table[(2 * average_ranks(rows) - 2).astype(np.int64)]
+    scores = _quantile_table(rows.shape[1]).take((2 * average_ranks(rows) - 2).astype(np.int64))
     return scores - scores.mean(axis=1, keepdims=True)
+
+
+@lru_cache(4)
+def _quantile_table(size: int) -> Floats:
+    return ndtri((np.arange(2, 2 * size + 1) / 2 - 0.375) / (size + 0.25))

@@ -18,6 +18,7 @@ from biosift.selectors.base import Column, Details, Selection, Selector, Signatu
 from biosift.stats.ranks import places
 from biosift.study import resampling
 from biosift.study.cohort import Cohort
+from biosift.study.tables import MOST_SAMPLES
 
 _STOPS, _PATIENCE, _MOST_CELLS = (40, 55, 70, STEPS), 15, 2_000_000
 
@@ -100,6 +101,7 @@ def _mean_and_error(losses: Sequence[Floats]) -> tuple[Floats, Floats]:
 class Penalised(Selector):
     references: ClassVar[tuple[str, ...]] = ("friedman", "kirpich")
     outcomes: ClassVar[Kinds] = EVERY_KIND
+    most_samples: ClassVar[int] = MOST_SAMPLES
     fixed_mixing: ClassVar[float]
 
     penalty_rule: str = option(

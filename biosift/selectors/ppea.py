@@ -9,6 +9,7 @@ from functools import partial
 from typing import ClassVar
 
 import numpy as np
+from scipy.special import pdtr
 
 from biosift.core import progress
 from biosift.core.arrays import Floats, Ints, blocks, ratio, take_rows
@@ -33,6 +34,7 @@ ENOUGH_SUCCESSES = 1000
 SETTLED = 0.99
 MODEL_SIZES = (10, 15, 20)
 _DRAWS_PER_SUCCESS = 3200  # Rarer successes, 100 in a full run, cannot rank the features.
+_HOPELESS = 0.005
 _DRAWS_PER_TASK = 1000
 _TRACKED = 10
 
@@ -63,6 +65,11 @@ class Tally:
     def can_rank(self) -> bool:
         return self.successes >= self.least_successes
 
+    @property
+    def is_hopeless(self) -> bool:
+        """Whether so few successes rule out the rate that a ranking needs."""
+        return bool(pdtr(self.successes, self.history[-1][0] / _DRAWS_PER_SUCCESS) < _HOPELESS)
+
     def has_settled(self) -> bool:
         if len(self.history) < 2 or self.successes < ENOUGH_SUCCESSES:
             return False
@@ -79,7 +86,10 @@ class Ppea(Selector):
     references: ClassVar[tuple[str, ...]] = ("liu", "tibshirani")
 
     max_draws: int = option(
-        320_000, "Most draws", "It stops earlier once the ranking settles.", bounds=(100, 10**7)
+        320_000,
+        "Most draws",
+        "It stops earlier once the ranking settles, or if too few succeed.",
+        bounds=(100, 10**7),
     )
     max_error: float = option(
         0.2,
@@ -149,7 +159,7 @@ class Ppea(Selector):
         return np.flatnonzero(keep)
 
     def estimate(self, cohort: Cohort, candidates: Ints, stream: Stream) -> Tally:
-        """Draw until the ranking settles or `max_draws` is reached."""
+        """Draw until the ranking settles, or clearly cannot, or `max_draws` is reached."""
         tally = Tally(*np.zeros((2, len(cohort.values)), dtype=np.int64))
         if not len(candidates):
             return tally
@@ -165,7 +175,7 @@ class Ppea(Selector):
                     tally.needs.append(needs)
                 tally.history.append((batch.stop, tally.power))
                 advance(batch.stop - batch.start)
-                if tally.has_settled():
+                if tally.has_settled() or tally.is_hopeless:
                     break
         return tally
 

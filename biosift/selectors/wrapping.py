@@ -1,5 +1,6 @@
 """What biosigner and RFE share: three classifiers, their bootstraps, and median ranks."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -18,6 +19,7 @@ from biosift.selectors.base import CLASSIFIERS, PLS_SCALE, Selector, Signature
 from biosift.stats.ranks import average_ranks, places
 from biosift.study.cohort import Cohort
 
+_MANY_FEATURES, _MANY_SAMPLES, _LEAST_TREES = 2500, 250, 125
 _SCALES = {
     "plsda": PLS_SCALE,
     "randomforest": "Share of the trees that vote for the case",
@@ -33,7 +35,12 @@ def classifiers_option(*default: str) -> Any:
 class Wrapper(Selector):
     classifiers: tuple[str, ...] = classifiers_option(*CLASSIFIERS)
     bootstraps: int = option(50, "Bootstraps", "Resamples in each round.", bounds=(2, 1000))
-    trees: int = option(500, "Trees per forest", bounds=(1, 5000))
+    trees: int = option(
+        500,
+        "Trees per forest",
+        "Bootstraps of few features or many samples need, and get, fewer.",
+        bounds=(1, 5000),
+    )
     svm_ranking: str = option(
         "weight",
         "SVM ranking",
@@ -57,15 +64,20 @@ class Wrapper(Selector):
     def only(self, models: Iterable[str]) -> "Wrapper":
         return replace(self, classifiers=tuple(m.removeprefix(f"{self.key}_") for m in models))
 
-    def classifier(self, name: str) -> Classifier:
+    def classifier(self, name: str, shape: tuple[int, ...] | None = None) -> Classifier:
+        """Bootstraps of a matrix of this shape may do with fewer trees: with few features each is
+        tried more often, and many samples judge it better.
+        """
         if name == "randomforest":
-            return partial(fit_forests, trees=self.trees)
+            width = shape[0] / _MANY_FEATURES * min(1, _MANY_SAMPLES / shape[1]) if shape else 1
+            needed = max(self.trees * math.sqrt(width), _LEAST_TREES)
+            return partial(fit_forests, trees=round(min(needed, self.trees)))
         if name == "svm":
             return partial(fit_svm, variance_weighted=self.svm_ranking == "variance")
         return fit_plsda
 
     def classifier_text(self) -> str:
-        forest = f" ({self.trees} trees a forest)" if "randomforest" in self.chosen else ""
+        forest = f" (up to {self.trees} trees a forest)" if "randomforest" in self.chosen else ""
         return ", ".join(CLASSIFIERS[name] for name in self.chosen) + forest
 
 

@@ -89,7 +89,7 @@ def _by_group(columns: Sequence[Floats], suspects: Bools) -> Iterator[_Part]:
     for index, members in enumerate([*suspects, ~suspects.any(axis=0)]):
         is_its_turn = np.arange(len(suspects))[:, None] == index
         variances = np.where(is_its_turn, _CLASS_RATIOS, 1).ravel()
-        own = [column[:, members] for column in columns]
+        own = [column.compress(members, axis=1) for column in columns]
         yield _Part(1 / variances, np.log(variances), own, own[0].sum(axis=1))
 
 

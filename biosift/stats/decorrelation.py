@@ -17,10 +17,13 @@ def unit(rows: Floats) -> Floats:
     return rows * ratio(1, np.sqrt(np.vecdot(rows, rows))).astype(rows.dtype)[..., None]
 
 
-def decorrelated(rows: Floats) -> Floats:
+def decorrelated(rows: Floats, targets: Floats) -> Floats:
+    """(rows, targets): their correlations, once the rows are damped."""
     if len(rows) > rows.shape[1]:
-        return unit(rows @ _damping(rows.T @ rows, rows.shape[1]))
-    return unit(_damping(rows @ rows.T, rows.shape[1]) @ rows)
+        return unit(rows @ _damping(rows.T @ rows, rows.shape[1])) @ targets.T
+    damping = _damping(products := rows @ rows.T, rows.shape[1])
+    lengths = np.sqrt(np.vecdot(damping @ products, damping).clip(0))
+    return ratio(damping @ (rows @ targets.T), lengths[:, None])
 
 
 def _damping(products: Floats, samples: int) -> Floats:

@@ -13,11 +13,14 @@ def detection_p(measured: Bools, groups: Ints) -> Floats:
     for members in groups == tested[:, None]:
         size, hits = members.sum(), measured[:, members].sum(axis=1)
         for total in np.unique(totals[totals < len(groups)]):
-            possible = np.arange(size + 1)
+            least = max(total - (len(groups) - size), 0)
+            possible = np.arange(least, min(size, total) + 1)
             ways = _log_choose(size, possible) + _log_choose(len(groups) - size, total - possible)
             chances, rows = np.exp(ways - _log_choose(len(groups), total)), totals == total
             ordered = np.sort(chances)
-            as_rare = np.searchsorted(ordered, chances[hits[rows]] * (1 + 1e-7), side="right")
+            as_rare = np.searchsorted(
+                ordered, chances[hits[rows] - least] * (1 + 1e-7), side="right"
+            )
             p[rows] = np.minimum(p[rows], len(tested) * np.cumsum(ordered)[as_rare - 1])
     return p
 

@@ -24,13 +24,16 @@ def average_ranks(values: Floats) -> Floats:
     return ranks.reshape(values.shape)
 
 
-def dense_ranks(values: Floats) -> Ints:
-    """Ranks from 0 within each row of at most 65,536 values; equal values share a rank."""
-    ranks = np.empty(values.shape, dtype=np.uint16)
+def byte_ranks(values: Floats) -> Ints:
+    """Ranks from 0 within each row. Equal values share one; of more than 256, neighbours do too."""
+    ranks = np.empty(values.shape, dtype=np.uint8)
 
     def rank(block: slice) -> None:
         order, opens_run = _sorted_runs(values[block])
-        ranks[block].reshape(-1)[order] = np.cumsum(opens_run, axis=1, dtype=np.uint16) - 1
+        dense = np.cumsum(opens_run, axis=1, dtype=np.int32) - 1
+        if values.shape[1] > 256:
+            dense = dense * 256 // np.maximum(dense[:, -1:] + 1, 256)
+        ranks[block].reshape(-1)[order] = dense
 
     in_threads(rank, blocks(len(values), values.shape[1], _CACHED_CELLS))
     return ranks

@@ -87,7 +87,7 @@ def make_design(
     annotations: Sequence[str] = (),
     lists: Sequence[Sequence[str]] = (),
 ) -> Design:
-    """`admit` may refuse the kind of outcome, before anything else about it is refused."""
+    """`admit` may refuse the outcome's kind or size, before anything else about it is refused."""
     position = _response_position(study, contrast.response)
     response = study.samples.columns[position - 1]
     levels, left_out = sample_levels(study, position, contrast)

@@ -5,16 +5,20 @@ cannot. So samples belong together if they are far more alike than any of them i
 another class. The same measure judges pairs of samples, and the groups of a column.
 """
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
+from itertools import product
 from statistics import NormalDist
 
 import numpy as np
 
 from biosift.core.arrays import Floats, Ints, blocks, ratio
-from biosift.stats.ranks import average_ranks
+from biosift.core.parallel import in_threads
+from biosift.stats.ranks import average_ranks, quantiles
 from biosift.study.columns import subject_codes
 
 _FEW_FEATURES, _MOST_FEATURES, _YARDSTICKS = 10, 1000, 1000
+_ALL_PAIRS, _CROWD, _SEARCHES = 20_000, 400, 8
 _FALSE_LINKS, _SAME = 0.2, 0.999
 _MARGIN, _CLEAR = 2, 3  # In standard deviations.
 
@@ -25,21 +29,26 @@ class Likeness:
     def __init__(self, values: Floats, members: Ints, strata: Ints) -> None:
         values = values[:: -(-len(values) // _MOST_FEATURES), members]
         self.strata, self.rows = strata, np.empty(values.shape[::-1], dtype=np.float32)
-        for stratum in np.unique(strata):
-            own = values[:, strata == stratum]
+        for stratum, part in product(np.unique(strata), blocks(*values.shape)):
+            own = values[part, strata == stratum]
             middles = (np.count_nonzero(~np.isnan(own), axis=1, keepdims=True) + 1) / 2
-            self.rows[strata == stratum] = np.where(
-                np.isnan(own), 0, average_ranks(own) / middles - 1
-            ).T
+            ranks = np.where(np.isnan(own), 0, average_ranks(own) / middles - 1)
+            self.rows[strata == stratum, part] = ranks.T
         if len(values) >= _FEW_FEATURES:  # Dilution would drown all other likeness.
             self.rows -= self.rows.mean(axis=1, keepdims=True)
         self.rows *= ratio(1, np.linalg.norm(self.rows, axis=1, keepdims=True).round(4))
         step = -(-len(strata) // _YARDSTICKS)
-        usual = _fisher(self.rows @ self.rows[::step].T)
         self.middles, upper = np.empty((2, len(strata)))
-        for own in np.unique(strata)[:, None] == strata:
-            others = ~own[::step] | own[::step].all()
-            self.middles[own], upper[own] = np.quantile(usual[own][:, others], (0.5, 0.75), axis=1)
+
+        def measure(samples: Ints) -> None:
+            own = strata[::step] == strata[samples[0]]
+            usual = self.rows[samples] @ self.rows[::step][~own | own.all()].T
+            self.middles[samples], upper[samples] = quantiles(_fisher(usual), (0.5, 0.75)).T
+
+        classes = map(np.flatnonzero, np.unique(strata)[:, None] == strata)
+        in_threads(
+            measure, [own[part] for own in classes for part in blocks(len(own), _YARDSTICKS)]
+        )
         spreads = (upper - self.middles) / NormalDist().inv_cdf(0.75)
         self.spreads = np.maximum(spreads, np.median(spreads))
 
@@ -47,20 +56,46 @@ class Likeness:
         """The pairs that each stand out for both of their samples."""
         size = len(self.strata)
         rare = -NormalDist().inv_cdf(1 / size**2)  # Half a pair in a study goes so far by chance.
-        needed = self.middles + rare * self.spreads
-        for part in blocks(size, size):
-            others = self.strata[part, None] != self.strata
-            best = np.max(self.rows[part] @ self.rows.T, axis=1, where=others, initial=-1)
-            needed[part] = np.maximum(needed[part], _fisher(best) + _MARGIN * self.spreads[part])
-        found, needed = [], np.tanh(needed) + 1e-6  # A tie at _SAME stands out from nothing.
-        for part in blocks(size, size):
-            products = np.minimum(self.rows[part] @ self.rows[: part.stop].T, _SAME)
-            first, second = np.nonzero(
-                products > np.maximum(needed[part, None], needed[: part.stop])
+        needed, crowds = self.middles + rare * self.spreads, self._crowds()
+        for own, products, columns in self._products(crowds):
+            others = self.strata[own, None] != self.strata[columns]
+            best = np.max(products, axis=1, where=others, initial=-1)
+            needed[own] = np.maximum(needed[own], _fisher(best) + _MARGIN * self.spreads[own])
+        found, needed = [np.empty((2, 0), np.int64)], np.tanh(needed) + 1e-6
+        for own, products, columns in self._products(crowds):
+            np.minimum(products, _SAME, out=products)  # A tie there stands out from nothing.
+            row, column = np.nonzero(products > needed[own, None])
+            found.append(
+                np.array([own[row], columns[column]])[
+                    :, products[row, column] > needed[columns[column]]
+                ]
             )
-            found.append((first + part.start, second))
-        first, second = map(np.concatenate, zip(*found, strict=True))
+        first, second = np.hstack(found)
         return first[first > second], second[first > second]
+
+    def _products(self, crowds: Sequence[Ints]) -> Iterator[tuple[Ints, Floats, Ints]]:
+        for crowd in crowds:
+            rows = self.rows[crowd]
+            for part in blocks(len(crowd), len(crowd)):
+                yield crowd[part], rows[part] @ rows.T, crowd
+
+    def _crowds(self) -> list[Ints]:
+        """The samples that are compared with each other: all, unless that would take minutes.
+
+        Else they are halved along random directions until few are left, several times over. Close
+        replicates mostly stay together.
+        """
+        if (size := len(self.strata)) <= _ALL_PAIRS:
+            return [np.arange(size)]
+        rng, crowds = np.random.default_rng(0), []
+        for _ in range(_SEARCHES):
+            parts, depth = [np.arange(size)], math.ceil(math.log2(size / _CROWD))
+            for along in rng.standard_normal((depth, self.rows.shape[1]), np.float32) @ self.rows.T:
+                parts = [
+                    half for own in parts for half in np.array_split(own[along[own].argsort()], 2)
+                ]
+            crowds += parts
+        return crowds
 
     def neighbours(self) -> tuple[Ints, Ints]:
         """Where many pairs show what none does alone: nearest ones, and any above the decoys.

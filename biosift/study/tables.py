@@ -14,7 +14,7 @@ from biosift.core.options import Settings
 from biosift.core.text import r_name, tidy
 
 MATRIX, SAMPLES, FEATURES = TABLES = ("dataMatrix", "sampleMetadata", "variableMetadata")
-MOST_SAMPLES = 20_000
+MOST_SAMPLES = 500_000
 MOST_FEATURES = 1_000_000
 MOST_CELLS = 200_000_000
 BELOW_LIMIT = "below_limit"  # The column that marks features whose gaps are known to be low.
