@@ -32,13 +32,16 @@ def kernel(function: Function) -> Function:
     with suppress(RuntimeError):  # No folder is writable: compile in every run.
         compiled.enable_caching()
         cache = compiled._cache
-        cache.save_overload = partial(_unless_the_disk_is_full, cache.save_overload)
+        # The public loader first imports all of numba's compiler, a tenth of a small job's time.
+        cache.load_overload = partial(_unless_the_disk_fails, cache._load_overload)
+        cache.save_overload = partial(_unless_the_disk_fails, cache.save_overload)
     return cast(Function, compiled)
 
 
-def _unless_the_disk_is_full(save: Callable[..., None], *arguments: Any) -> None:
+def _unless_the_disk_fails(act: Callable[..., Any], *arguments: Any) -> Any:
     with suppress(OSError):
-        save(*arguments)
+        return act(*arguments)
+    return None
 
 
 def step(function: Function) -> Function:
