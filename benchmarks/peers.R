@@ -36,6 +36,7 @@ peers <- list(
                    importance = "permutation", num.threads = threads, verbose = FALSE)
   }),
   `elastic-net` = list("glmnet", if (family == "binomial") 5 else 3, net(0.5)),
+  `one-net` = list("glmnet", 1, net(0.5)),
   lasso = list("glmnet", 5, net(1)),
   ridge = list("glmnet", 3, net(0)),
   anova = list("limma", 25, function() limma::lmFit(x, cbind(1, y))),

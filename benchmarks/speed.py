@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 import biosift
-from benchmarks import studies
+from benchmarks import released, studies
 from benchmarks.pages import publish, table
 from benchmarks.timing import against, command, duration, peer, seconds
 from biosift.core.parallel import usable_cores
@@ -23,6 +23,7 @@ from biosift.core.streams import Stream
 from biosift.evaluation.simulation_settings import Simulating
 from biosift.models.forest import fit_forests
 from biosift.pipeline.preparation import prepare
+from biosift.results.tsv import tsv
 from biosift.selectors import METHODS, selector_class
 from biosift.selectors.anova import Anova
 from biosift.selectors.ppea import Ppea
@@ -31,6 +32,7 @@ from biosift.study.resampling import bootstraps
 
 show = partial(publish, "benchmarks.md")
 TWO_THREADS = ("--threads", 2)
+SELECTING = [name for name in METHODS if name != "fixed"]
 
 
 def prepared(name: str) -> Cohort:
@@ -43,11 +45,11 @@ def study_words(name: str) -> tuple[object, ...]:
     return studies.DATA / name, "--response", studies.TWO_CLASS[name].response
 
 
-def example(folder: str, samples: int, features: int) -> Path:
+def example(folder: str, samples: int, features: int, seed: int = 7) -> Path:
     """Raw intensities with missing values, and ten markers that n samples can just show."""
     path = Path(folder, f"{samples}x{features}")
     shape = {"samples": samples, "features": features, "effect": min(16 / samples**0.5, 4)}
-    biosift.example(seed=7, markers=10, **shape).write(path)
+    biosift.example(seed=seed, markers=10, **shape).write(path)
     return path
 
 
@@ -83,7 +85,7 @@ def biosigner() -> None:
             for t, goal in zip(ours, targets, strict=True)
         )
         rows.append([name, duration(theirs), *cells])
-    rows.append(["Geometric mean", "", against(np.exp(np.mean(np.log(ratios))), 150), "", ""])
+    rows.append(["Geometric mean", "", against(np.exp(np.mean(np.log(ratios))), 450), "", ""])
     header = ["Study", "R biosigner", "The selection", "Command, `--folds 0`", "Validated command"]
     show("biosigner", table(header, rows))
 
@@ -142,7 +144,7 @@ def budgets() -> None:
     panel = command("select", "panel", *study_words("diaplasma"), *TWO_THREADS, repeats=3)[0]
     rows.append(["Validated `panel` on diaplasma", against(panel, 10, " s", at_most=True)])
     every = ",".join(
-        {**{m: m for m in METHODS}, "rfe": "rfe:classifiers=plsda+randomforest+svm"}.values()
+        {**{m: m for m in SELECTING}, "rfe": "rfe:classifiers=plsda+randomforest+svm"}.values()
     )
     everything = command("compare", *study_words("sacurine"), "--methods", every, *TWO_THREADS)[0]
     rows.append(
@@ -170,7 +172,7 @@ def doors() -> None:
         biosift.select(study, response="class").write(Path(folder, "trained"))
         labelled = {"study": study, "response": "class"}
         jobs = {
-            **{f"select {m}": {"method": m, **labelled} for m in METHODS},
+            **{f"select {m}": {"method": m, **labelled} for m in SELECTING},
             "compare": labelled,
             "predict": {"study": study, "model": Path(folder, "trained", "model.json")},
             "simulate": {"replicates": 20},
@@ -183,7 +185,7 @@ def doors() -> None:
             cold = command(*words, *TWO_THREADS, repeats=3, cold=True)[0]
             command_line = [command(*words, "--threads", n, repeats=3)[0] for n in (1, 2)]
             python = [seconds(partial(call, threads=threads)) for threads in (1, 2)]
-            extra = against(max(cold - command_line[1], 0), 6, " s", at_most=True)
+            extra = against(max(cold - command_line[1], 0), 3, " s", at_most=True)
             rows.append([f"`{job}`", *map(duration, python + command_line), extra])
     header = ["Job", "Python, 1 thread", "Python, 2", "Command, 1 thread", "Command, 2"]
     show("doors", table([*header, "Extra when cold"], rows))
@@ -192,7 +194,8 @@ def doors() -> None:
 def galaxy() -> None:
     """The study of `doors`, through a real Galaxy whose tool folder is read-only."""
     names = [
-        n if (studies.ROOT / f"tools/biosift_{n}.xml").exists() else f"select:{n}" for n in METHODS
+        n if (studies.ROOT / f"tools/biosift_{n}.xml").exists() else f"select:{n}"
+        for n in SELECTING
     ]
     tools = [f"biosift_{name}" for name in (*names, "compare", "predict", "simulate", "example")]
     with tempfile.TemporaryDirectory() as folder:
@@ -206,7 +209,7 @@ def galaxy() -> None:
     rows = []
     for tool, own in jobs.set_index(["slots", "caches"]).groupby("tool", sort=False):
         warm, cold = (own["job_seconds"].xs(state, level="caches") for state in ("warm", "cold"))
-        extra = against((cold - warm).max(), 6, " s", at_most=True)
+        extra = against((cold - warm).max(), 3, " s", at_most=True)
         rows.append(
             [
                 f"`{tool}`",
@@ -225,7 +228,7 @@ def scaling() -> None:
     with tempfile.TemporaryDirectory() as folder:
         made = [biosift.read_study(example(folder, *shape)) for shape in shapes]
     rows = []
-    for method in METHODS:
+    for method in SELECTING:
         select = partial(
             biosift.select, method=method, response="class", log="log10", folds=0, threads=2
         )
@@ -263,9 +266,92 @@ def large() -> None:
     show("large", table(["Method", "Study", "Time", "Peak memory"], rows))
 
 
+def selections() -> None:
+    rows, cases = (
+        [],
+        [
+            ("biosigner", 1000, 2000, 3),
+            ("biosigner", 5000, 500, 3),
+            ("biosigner", 1000, 50_000, 3),
+            ("ppea", 1000, 2000, 5),
+        ],
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        for method, samples, features, target in cases:
+            cells = released.selection_cells(
+                example(folder, samples, features, seed=11), method, target
+            )
+            rows.append([f"`{method}`", f"{samples:,} x {features:,}", *cells])
+    show("selections", table(["Method", "Study", "0.1.0", "Now", "Ratio"], rows))
+
+
+def commands() -> None:
+    rows = [
+        [
+            f"`{method}`",
+            name,
+            *released.command_cells(("select", method, *study_words(name), *TWO_THREADS), 3),
+        ]
+        for method in ("panel", "biosigner")
+        for name in studies.PAPER
+    ]
+    show("commands", table(["Method", "Study", "0.1.0", "Now", "Ratio"], rows))
+
+
+def biobank() -> None:
+    rows, times = [], []
+    with tempfile.TemporaryDirectory() as folder:
+        for samples in (10_000, 100_000):
+            path = Path(folder, str(samples))
+            cohort = write_biobank(path, samples)
+            time, peak = command("select", "panel", path, "--response", "class", *TWO_THREADS)
+            times.append(time)
+            rows.append(
+                [f"Panel, {samples:,} x 250", duration(time), against(peak, 2, " GB", at_most=True)]
+            )
+    theirs = peer("one-net", cohort)
+    rows.append(
+        ["`cv.glmnet`, 100,000 x 250", f"{duration(theirs)}: {against(theirs / times[1], 1)}", ""]
+    )
+    rows.append(["Ten times the samples", against(times[1] / times[0], 12, at_most=True), ""])
+    show("biobank", table(["Run", "Time", "Peak memory"], rows))
+
+
+def write_biobank(folder: Path, samples: int) -> Cohort:
+    """Correlated concentrations with gaps, 30% cases and twenty markers. Returns their logs."""
+    rng, ids = np.random.default_rng(3), [f"P{at:07}" for at in range(samples)]
+    logs = 0.25 * rng.normal(size=(250, 12)) @ rng.normal(size=(12, samples)) + rng.normal(
+        size=(250, samples)
+    )
+    case = rng.random(samples) < 0.3
+    logs[:200:10] += np.linspace(0.1, 0.6, 20)[:, None] * case
+    values = np.exp(0.4 * logs + 2 * rng.normal(size=(250, 1)))
+    values[rng.random(values.shape) < 0.002] = np.nan
+    people = {"class": np.where(case, "case", "control"), "age": rng.integers(40, 70, samples)}
+    folder.mkdir()
+    (folder / "dataMatrix.tsv").write_bytes(
+        tsv(pd.DataFrame(values, [f"nmr{at}" for at in range(250)], ids))
+    )
+    (folder / "sampleMetadata.tsv").write_bytes(tsv(pd.DataFrame(people, ids)))
+    return Cohort.independent(logs, case)
+
+
 PARTS = {
     part.__name__: part
-    for part in (machine, peers, budgets, doors, galaxy, scaling, reading, large, biosigner)
+    for part in (
+        machine,
+        peers,
+        budgets,
+        doors,
+        galaxy,
+        scaling,
+        reading,
+        large,
+        biosigner,
+        selections,
+        commands,
+        biobank,
+    )
 }
 
 if __name__ == "__main__":

@@ -36,15 +36,20 @@ def seconds(work: Callable[[], object], repeats: int = 3, threads: int = 2) -> f
     return statistics.median(times)
 
 
-def command(*words: object, repeats: int = 1, cold: bool = False) -> tuple[float, float]:
-    """The median seconds and the peak gigabytes of `biosift WORDS`, in a process of its own."""
+def command(
+    *words: object, repeats: int = 1, cold: bool = False, source: Path | None = None
+) -> tuple[float, float]:
+    """The median seconds and the peak gigabytes of `biosift WORDS`, in a process of its own.
+
+    `source` is the checkout of another version.
+    """
     runs = []
     for _ in range(repeats):
         with tempfile.TemporaryDirectory() as out, tempfile.TemporaryDirectory() as empty:
             line = [sys.executable, "-m", "biosift", *map(str, words), "--out", out]
             caches = dict.fromkeys(("NUMBA_CACHE_DIR", "MPLCONFIGDIR") if cold else (), empty)
             printed = subprocess.check_output(
-                [sys.executable, "-c", _LAUNCHER, *line], env=os.environ | caches
+                [sys.executable, "-c", _LAUNCHER, *line], env=os.environ | caches, cwd=source
             )
         runs.append([float(number) for number in printed.split()])
     times, kilobytes = zip(*runs, strict=True)

@@ -4,12 +4,13 @@ import os
 import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 from pandas.testing import assert_frame_equal
 
 import biosift
-from tests.studies import frames, select
+from tests.studies import KINDS, frames, outcome_frames, select
 
 distributed = pytest.importorskip("distributed")
 
@@ -31,6 +32,17 @@ def test_folds_and_permutations_give_identical_tables(cluster):
     before = tasks_run(cluster)
     remote = select(*frames(), "biosigner", scheduler=cluster.scheduler_address, **options)
     assert tasks_run(cluster) - before >= 7
+    for name in ("performance", "sample_metadata", "variable_metadata"):
+        assert_frame_equal(getattr(local, name), getattr(remote, name), check_exact=True)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_repeated_folds_of_each_outcome_give_identical_tables(cluster, kind):
+    run = partial(select, *outcome_frames(kind), folds=3, repeats=3, **KINDS[kind])
+    local, before = run(), tasks_run(cluster)
+    remote = run(scheduler=cluster.scheduler_address)
+    assert tasks_run(cluster) - before >= 5
+    assert remote.performance["repeats"].item() == 3
     for name in ("performance", "sample_metadata", "variable_metadata"):
         assert_frame_equal(getattr(local, name), getattr(remote, name), check_exact=True)
 

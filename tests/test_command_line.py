@@ -106,7 +106,7 @@ def test_help_loads_no_numerical_library():
 @pytest.mark.parametrize(
     ("rows", "columns", "message"),
     [
-        (3, 20_001, "20,001 samples"),
+        (3, 500_001, "500,001 samples"),
         (1_000_001, 1, "1,000,001 features"),
         (50_000, 10_000, "too large"),
     ],

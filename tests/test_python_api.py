@@ -12,7 +12,7 @@ import biosift
 from biosift import InputError
 from biosift.core.naming import Names, speaking
 from biosift.evaluation.simulation_settings import Simulating
-from biosift.models import path, svm
+from biosift.models import descent, svm
 from biosift.selectors.vip import Vip
 from scripts import make_stub
 from tests.studies import codes, frames, select
@@ -92,9 +92,9 @@ def test_a_thousands_comma_in_a_single_number_is_refused():
 @pytest.mark.parametrize("method", ["lasso", "rfe"])
 def test_a_solver_that_gives_up_says_so(method, monkeypatch):
     assert codes(select(*frames(), method, folds=2)) == []
-    compiled = path._path
+    compiled = descent._path
     monkeypatch.setattr(svm, "_MOST_STEPS", 2)
-    monkeypatch.setattr(path, "_path", lambda *given: compiled(*given[:6], 0.0, *given[7:]))
+    monkeypatch.setattr(descent, "_path", lambda *given: compiled(*given[:6], 0.0, *given[7:]))
     assert codes(select(*frames(), method, folds=2)) == ["no_convergence"]
 
 

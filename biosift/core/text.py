@@ -25,9 +25,13 @@ def r_name(text: str) -> str:
 
 def as_numbers(cells: Sequence[str]) -> Floats | None:
     """Tidy cells as numbers with NaN for missing ones, or None if any is text."""
-    if not all(cell in MISSING or _NUMBER.fullmatch(cell) for cell in cells):
+    known = set(cells).difference(MISSING)
+    if not all(map(_NUMBER.fullmatch, known)):
         return None
-    return np.array([np.nan if c in MISSING else float(c.replace(",", ".")) for c in cells])
+    numbers = {cell: float(cell.replace(",", ".")) for cell in known} | dict.fromkeys(
+        MISSING, np.nan
+    )
+    return np.fromiter(map(numbers.__getitem__, cells), float, len(cells))
 
 
 def plain_name(text: str) -> str:

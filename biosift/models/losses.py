@@ -1,4 +1,4 @@
-"""What the penalised path minimises. `path` caches these in its kernel: touch it after a change."""
+"""What the penalised path minimises. `descent` caches these: touch it after a change."""
 
 import math
 from collections.abc import Callable

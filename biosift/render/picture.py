@@ -81,10 +81,14 @@ def picture_files(pictures: Mapping[str, Picture]) -> dict[str, bytes]:
 def _pdf(picture: Picture) -> bytes:
     first_font: Any = font().fontName  # Or each file would name Helvetica, which it does not embed.
     page = Canvas(
-        io.BytesIO(), (picture.width, picture.height), invariant=True, initialFontName=first_font
+        buffer := io.BytesIO(),
+        (picture.width, picture.height),
+        invariant=True,
+        initialFontName=first_font,
     )
     picture.paint(page)
-    return page.getpdfdata()
+    page.save()
+    return buffer.getvalue()
 
 
 def _png(vector: bytes) -> bytes:

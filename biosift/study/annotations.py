@@ -68,7 +68,7 @@ def _places(study: Study, rows: Ints) -> tuple[Floats, Floats]:
     """m/z and retention time."""
     mz, rt = (_cells(study, _COLUMNS[name], rows) for name in ("mz", "rt"))
     if not any(rt):
-        found = (_XCMS_ID.fullmatch(study.feature_ids[row]) for row in rows)
+        found = map(_XCMS_ID.fullmatch, map(study.feature_ids.__getitem__, rows.tolist()))
         rt = [own[1] if own else "" for own in found]
     return _numbers(mz), _numbers(rt)
 
@@ -88,7 +88,9 @@ def same_compound(
 def _cells(study: Study, pattern: str, rows: Ints) -> list[str]:
     names = enumerate(study.features.columns, start=1)
     at = next((at for at, name in names if re.fullmatch(pattern, name, re.IGNORECASE)), None)
-    return [tidy(study.features.rows[row][at]) if at else "" for row in study.feature_rows[rows]]
+    if at is None:
+        return [""] * len(rows)
+    return [tidy(study.features.rows[row][at]) for row in study.feature_rows[rows].tolist()]
 
 
 def _numbers(cells: list[str]) -> Floats:

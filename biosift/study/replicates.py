@@ -61,7 +61,7 @@ class Likeness:
             others = self.strata[own, None] != self.strata[columns]
             best = np.max(products, axis=1, where=others, initial=-1)
             needed[own] = np.maximum(needed[own], _fisher(best) + _MARGIN * self.spreads[own])
-        found, needed = [np.empty((2, 0), np.int64)], np.tanh(needed) + 1e-6
+        found, needed = list[Ints](), np.tanh(needed) + 1e-6
         for own, products, columns in self._products(crowds):
             np.minimum(products, _SAME, out=products)  # A tie there stands out from nothing.
             row, column = np.nonzero(products > needed[own, None])
@@ -87,10 +87,11 @@ class Likeness:
         """
         if (size := len(self.strata)) <= _ALL_PAIRS:
             return [np.arange(size)]
-        rng, crowds = np.random.default_rng(0), []
+        rng, crowds = np.random.default_rng(0), list[Ints]()
         for _ in range(_SEARCHES):
             parts, depth = [np.arange(size)], math.ceil(math.log2(size / _CROWD))
-            for along in rng.standard_normal((depth, self.rows.shape[1]), np.float32) @ self.rows.T:
+            directions = rng.standard_normal((depth, len(self.rows.T)), np.float32)
+            for along in directions @ self.rows.T:
                 parts = [
                     half for own in parts for half in np.array_split(own[along[own].argsort()], 2)
                 ]
