@@ -495,7 +495,8 @@ def select(
     bootstraps
         For biosigner and rfe. Bootstraps. Resamples in each round.
     trees
-        For biosigner and rfe. Trees per forest.
+        For biosigner and rfe. Trees per forest. Bootstraps of few features or many samples
+        need, and get, fewer.
     svm_ranking
         For biosigner and rfe. SVM ranking. R biosigner multiplies by the variance, which
         depends on the units but is steadier on unlogged microarrays.
@@ -515,7 +516,8 @@ def select(
     fdr
         For anova. Threshold. On the corrected p-value, or on the raw one without.
     max_draws
-        For ppea. Most draws. It stops earlier once the ranking settles.
+        For ppea. Most draws. It stops earlier once the ranking settles, or if too few
+        succeed.
     max_error
         For ppea. Error limit. The balanced error below which a draw succeeds and a final
         model is accepted.

@@ -190,7 +190,7 @@
         <param argument="--bootstraps" type="integer" value="50" min="2" max="1000" label="Bootstraps" help="Resamples in each round." />
     </xml>
     <xml name="Biosigner.trees">
-        <param argument="--trees" type="integer" value="500" min="1" max="5000" label="Trees per forest" />
+        <param argument="--trees" type="integer" value="500" min="1" max="5000" label="Trees per forest" help="Bootstraps of few features or many samples need, and get, fewer." />
     </xml>
     <xml name="Biosigner.svm_ranking">
         <param argument="--svm-ranking" type="select" label="SVM ranking" help="R biosigner multiplies by the variance, which depends on the units but is steadier on unlogged microarrays.">
@@ -250,7 +250,7 @@
         <expand macro="Ppea.max_p" />
     </xml>
     <xml name="Ppea.max_draws">
-        <param argument="--max-draws" type="integer" value="320000" min="100" max="10000000" label="Most draws" help="It stops earlier once the ranking settles." />
+        <param argument="--max-draws" type="integer" value="320000" min="100" max="10000000" label="Most draws" help="It stops earlier once the ranking settles, or if too few succeed." />
     </xml>
     <xml name="Ppea.max_error">
         <param argument="--max-error" type="float" value="0.2" min="0.01" max="0.5" label="Error limit" help="The balanced error below which a draw succeeds and a final model is accepted." />
@@ -325,7 +325,7 @@
         <param argument="--bootstraps" type="integer" value="50" min="2" max="1000" label="Bootstraps" help="Resamples in each round." />
     </xml>
     <xml name="Rfe.trees">
-        <param argument="--trees" type="integer" value="500" min="1" max="5000" label="Trees per forest" />
+        <param argument="--trees" type="integer" value="500" min="1" max="5000" label="Trees per forest" help="Bootstraps of few features or many samples need, and get, fewer." />
     </xml>
     <xml name="Rfe.svm_ranking">
         <param argument="--svm-ranking" type="select" label="SVM ranking" help="R biosigner multiplies by the variance, which depends on the units but is steadier on unlogged microarrays.">
