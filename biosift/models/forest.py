@@ -10,10 +10,11 @@ from biosift.core.arrays import Bools, Floats, Ints, blocks
 from biosift.core.parallel import in_threads
 from biosift.models import trees as kernels
 from biosift.models.base import Shuffle, hit_worth
-from biosift.models.trees import LANES, LEAF_SLOTS, WORD
+from biosift.models.trees import LEAF_SLOTS, WINDOW, WORD
 from biosift.stats.ranks import byte_ranks
 
 _NO_DONORS = np.empty(0, dtype=np.uint32)
+_CACHED_RANKS, _MOST_DECKS = 1 << 19, 16
 _LONG_VOTE = 1 << 22  # Splits times test samples.
 
 
@@ -97,7 +98,8 @@ def fit_forests(
     values: Floats, case: Bools, counts: Ints, rng: np.random.Generator, *, trees: int = 500
 ) -> ForestFits:
     # Ties fall toward the control, so the classes' names must not decide which that is.
-    ranks, is_flipped, case = byte_ranks(values), bool(case[0]), case ^ case[0]
+    ranks = np.ascontiguousarray(byte_ranks(values).T)
+    is_flipped, case = bool(case[0]), case ^ case[0]
     seeds = rng.integers(2**63, size=len(counts)).tolist()
     importances = np.zeros((len(counts), len(values)))
     worth = hit_worth(case, counts)
@@ -119,6 +121,13 @@ def _hits(shares: Floats, case: Bools, worth: Ints) -> int:
     return int(worth @ ((shares > Forest.cutoff) == case))
 
 
+def _decks(rng: np.random.Generator, features: int, samples: int) -> Ints:
+    """A small table's features are shuffled several times, so that each meets enough others."""
+    count = min(max(_CACHED_RANKS // ((features + WINDOW) * samples), 1), _MOST_DECKS)
+    decks = rng.permuted(np.tile(np.arange(features, dtype=np.uint32), (count, 1)), axis=1)
+    return decks.take(np.arange(features + WINDOW), axis=1, mode="wrap").ravel()
+
+
 def _grow(
     values: Floats,
     ranks: Ints,
@@ -129,9 +138,9 @@ def _grow(
     importances: Floats,
 ) -> Forest:
     feature_count, samples = values.shape
-    rows = np.random.default_rng(seed).permutation(
-        np.repeat(np.arange(samples, dtype=np.uint16), counts)
-    )
+    rng = np.random.default_rng(seed)
+    rows = rng.permutation(np.repeat(np.arange(samples, dtype=np.uint16), counts))
+    decks = _decks(rng, feature_count, samples)
     size, most_splits = len(rows), np.count_nonzero(counts)
     starts = np.zeros(trees + 1, dtype=np.int64)
     features = np.empty(trees * most_splits, dtype=np.uint32)
@@ -142,16 +151,16 @@ def _grow(
     kernels.grow(
         values,
         ranks,
+        decks,
         case,
         rows,
         math.isqrt(feature_count),
         seed,
         *grown,
-        pool=np.arange(feature_count, dtype=np.uint32),
-        weights=np.empty(samples, dtype=np.int64),
+        ranks=np.empty((samples, len(decks)), dtype=np.uint8),
+        weights=np.zeros(samples, dtype=np.int64),
         members=np.empty(size + 1, dtype=np.uint16),
-        loads=np.empty(size, dtype=np.int32),
-        own_ranks=np.zeros(size + 2 * LANES, dtype=np.int32),
+        loads=np.empty(2 * size, dtype=np.uint16),
         stack=np.empty((size + 2, 5), dtype=np.int64),
     )
     if feature_count > 1:  # One feature needs no ranking.

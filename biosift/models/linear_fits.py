@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from biosift.core.arrays import Bools, Floats, Ints, blocks
-from biosift.core.jit import kernel
+from biosift.core.jit import kernel, prefetch
 from biosift.core.parallel import in_threads
 from biosift.models.base import Shuffle, hit_worth
 from biosift.models.linear import Linear
@@ -77,6 +77,7 @@ def _hits_at_every_cut(
     """Shuffle one more feature at a time, from the worst: each cut adds to the one before."""
     for place in range(len(order) - 1, -1, -1):
         feature = order[place]
+        prefetch(values[order[max(place - 1, 0)]])
         row, weight, lenders = values[feature], weights[feature], donors[starts[feature] :]
         total = 0
         for t in range(len(test)):

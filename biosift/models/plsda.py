@@ -40,7 +40,7 @@ def fit_plsda(
     values: Floats, case: Bools, counts: Ints, rng: np.random.Generator | None = None
 ) -> LinearFits:
     scaling = Scaling.learn(values, counts)
-    pls = regress(values, case[None, None], counts, scaling)
+    pls = regress(values, case[None, None], counts, scaling, with_q2=False)
     weights, intercepts = scaling.unscale(pls.weights[0], counts @ case / counts.sum(axis=1))
     return LinearFits(values, case, counts, weights, intercepts, 0.5, pls.vip)
 
@@ -55,14 +55,25 @@ def fit_quality(values: Floats, responses: Floats) -> Pls:
 
 
 def regress(
-    values: Floats, responses: Bools | Floats, counts: Ints, scaling: Scaling, components: int = 0
+    values: Floats,
+    responses: Bools | Floats,
+    counts: Ints,
+    scaling: Scaling,
+    components: int = 0,
+    *,
+    with_q2: bool = True,
 ) -> Pls:
-    """responses: (responses, resamples or 1, samples). With 0 `components`, Q2 chooses them."""
+    """responses: (responses, resamples or 1, samples). With 0 `components`, Q2 chooses them.
+
+    The first is always kept, so its folds are fitted only `with_q2`; otherwise Q2 is NaN.
+    """
     each = np.broadcast_to(np.asarray(responses, float), (len(responses), *counts.shape))
     # Each block reads the whole matrix, so a large one is shared by more resamples.
     cells, views = max(1 << 19, values.size // 16), 1 if components else _FOLDS + 1
     parts = in_threads(
-        lambda part: _regress(values, each[:, part], counts[part], scaling[part], components),
+        lambda part: _regress(
+            values, each[:, part], counts[part], scaling[part], components, with_q2
+        ),
         blocks(len(counts), views * sum(values.shape), cells),
     )
     weights, *rest = zip(*(vars(part).values() for part in parts), strict=True)
@@ -76,7 +87,12 @@ def _copies_per_fold(counts: Ints) -> Ints:
 
 
 def _regress(
-    values: Floats, responses: Bools | Floats, counts: Ints, scaling: Scaling, components: int
+    values: Floats,
+    responses: Bools | Floats,
+    counts: Ints,
+    scaling: Scaling,
+    components: int,
+    with_q2: bool,
 ) -> Pls:
     resamples, features = scaling.means.shape
     sizes = counts.sum(axis=1)
@@ -91,26 +107,32 @@ def _regress(
 
     weights = np.zeros((len(responses), resamples, features))
     squared_loadings = np.zeros((resamples, features))
-    kept, explained, unpredicted = np.zeros(resamples, int), np.zeros(resamples), np.ones(resamples)
+    kept, explained = np.zeros(resamples, int), np.zeros(resamples)
+    unpredicted = np.full(resamples, 1.0 if with_q2 else np.nan)
     active = np.arange(resamples)
     # Earlier scores, each of unit length under the counts. The constant one centres the data.
     basis = np.broadcast_to(1 / np.sqrt(sizes)[:, None, None], (resamples, 1, counts.shape[1]))
     rotations = np.zeros((resamples, 1, features))  # The weights that give those scores.
     for component in range(components or min(MOST_COMPONENTS, features)):
         copies, inverse_sds = views[:, :1], scaling.inverse_sds[active, None, :]
-        pull = views * residuals[:, :, None]
+        fitted = views if component or with_q2 else copies
+        pull = fitted * residuals[:, :, None]
         pull -= copies * (pull @ basis.mT @ basis)
-        loadings = _leading(_times(pull, values.T) * inverse_sds)
-        loadings *= ratio(1, np.sqrt(np.vecdot(loadings, loadings)))[..., None]
-        scores = _times(loadings * inverse_sds, values)
+        covariances = _times(pull, values.T)
+        covariances *= inverse_sds
+        directions = _leading(covariances)
+        shrink = ratio(1, np.sqrt(np.vecdot(directions, directions)))[..., None]
+        loadings = directions[:, :1] * shrink[:, :1]
+        directions *= inverse_sds
+        scores = _times(directions, values) * shrink
         overlap = scores @ (copies * basis).mT
         scores -= overlap @ basis
-        spread = np.vecdot(views * scores, scores)
+        spread = np.vecdot(fitted * scores, scores)
         spread[spread < _NEGLIGIBLE * sizes[active, None]] = 0
-        slopes = ratio(np.vecdot(views * scores, residuals[:, :, None]), spread)
+        slopes = ratio(np.vecdot(fitted * scores, residuals[:, :, None]), spread)
         gain = np.square(slopes[..., 0]).sum(axis=0) * spread[:, 0]
         errors = residuals[:, :, None] - slopes[..., None] * scores
-        press = np.einsum("krvs,krvs->r", left_out * errors, errors)
+        press = np.einsum("krvs,krvs->r", left_out[:, : fitted.shape[1]] * errors, errors)
         q2 = 1 - ratio(press, np.vecdot(copies[:, 0] * residuals, residuals).sum(axis=0), 1)
 
         keep = gain > 0
@@ -119,7 +141,7 @@ def _regress(
         if not keep.any():
             break
         active = active[keep]
-        rotation = (loadings[:, :1] - overlap[:, :1] @ rotations)[keep]
+        rotation = (loadings - overlap[:, :1] @ rotations)[keep]
         weights[:, active] += slopes[:, keep, :1] * rotation[:, 0]
         squared_loadings[active] += gain[keep, None] * loadings[keep, 0] ** 2
         kept[active] += 1

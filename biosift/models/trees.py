@@ -13,16 +13,14 @@ from numba import types
 from numba.core import cgutils
 
 from biosift.core.arrays import Bools, Floats, Ints
-from biosift.core.jit import instruction, kernel, signed, step, unsigned
+from biosift.core.jit import instruction, kernel, prefetch, signed, step, unsigned
 
 LEAF_SLOTS = 2
 WORD = 64
-LANES = 16
+WINDOW = 8  # Features that are tried at once, and the cuts of each.
 _MOST_JUDGES = 2 * WORD  # Out-of-bag rows. With more, trees differ more than their estimates err.
-_INT = ir.IntType(32)
-_RANK_BITS = 0xFFFF
 _LOW_HALF = 0xFFFFFFFF
-_CACHED_RANKS, _LINE = 1 << 20, 64
+_LANE_BITS = WINDOW * WINDOW - 1
 
 
 @instruction
@@ -39,20 +37,6 @@ def _word_above(values: Floats, threshold: float) -> int:
     return mask
 
 
-@instruction
-def _prefetch(context: Any, row: Any, index: Any) -> Any:
-    """Start loading row[index] into the processor's cache."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        data = context.make_array(signature.args[0])(context, builder, args[0]).data
-        address, flag = builder.gep(data, [args[1]]), ir.IntType(32)
-        kind = ir.FunctionType(ir.VoidType(), [address.type, flag, flag, flag])
-        prefetch = builder.module.declare_intrinsic("llvm.prefetch", (), kind)
-        builder.call(prefetch, [address, flag(0), flag(3), flag(1)])  # To read; keep it; data.
-
-    return types.void(row, types.int64), emit
-
-
 @step
 def _below(state: int, limit: int) -> Any:
     """A number below `limit`, from the high bits of a linear congruential state."""
@@ -65,74 +49,94 @@ def _advance(state: int) -> int:
 
 
 @instruction
-def _best_of_lanes(
-    context: Any, ranks: Any, loads: Any, count: Any, first: Any, size: Any, cases: Any
-) -> Any:
-    """Tries ranks[first : first + LANES] as cuts of `count` samples, all at once.
+def _best_of_window(context: Any, ranks: Any, members: Any, loads: Any, task: Any) -> Any:
+    """Tries WINDOW features of a node, each cut at WINDOW of its members, all at once.
 
-    A load packs a sample's weight (low half) and, for a case, its weight again (high half).
-    Returns the best Gini gain as float bits, which sort as the gains do, above the cut's rank.
+    loads: each member's weight, and its weight as a case. task: the first column of `ranks`,
+    how many columns count, the first member to cut at, and the node's weight and case weight.
+    Returns the best Gini gain as float bits, which sort as the gains do; the last bits are its
+    lane, counted backwards.
     """
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        ints, longs, floats = (
-            ir.VectorType(own, LANES) for own in (_INT, ir.IntType(64), ir.FloatType())
+        byte, short, whole, long = (ir.IntType(bits) for bits in (8, 16, 32, 64))
+        bytes_, shorts, ints, floats = (
+            ir.VectorType(own, WINDOW * WINDOW) for own in (byte, short, whole, ir.FloatType())
         )
-        ranks, loads = (
-            context.make_array(signature.args[at])(context, builder, args[at]).data for at in (0, 1)
+        ranks, members, loads = (
+            context.make_array(signature.args[at])(context, builder, args[at]) for at in range(3)
         )
+        column, columns, first, size, cases = cgutils.unpack_tuple(builder, args[3])
+        corner, stride = builder.gep(ranks.data, [column]), builder.extract_value(ranks.shape, 1)
 
-        def spread(value: Any) -> Any:
-            lone = builder.insert_element(ints(None), value, _INT(0))
-            return builder.shuffle_vector(lone, lone, ints(None))
+        def window_of(member: Any) -> Any:
+            sample = builder.zext(builder.load(builder.gep(members.data, [member])), long)
+            start = builder.gep(corner, [builder.mul(sample, stride)])
+            return builder.load(builder.bitcast(start, long.as_pointer()), align=1)
 
-        cuts = builder.load(
-            builder.bitcast(builder.gep(ranks, [args[3]]), ints.as_pointer()), align=4
-        )
-        left = cgutils.alloca_once_value(builder, ints(None))
-        with cgutils.for_range(builder, args[2]) as loop:
-            rank, load = (
-                spread(builder.load(builder.gep(own, [loop.index]))) for own in (ranks, loads)
-            )
-            below = builder.select(builder.icmp_signed("<", rank, cuts), load, ints(None))
-            builder.store(builder.add(builder.load(left), below), left)
-        size, cases = (spread(builder.trunc(own, _INT)) for own in args[4:])
-        weight = builder.and_(builder.load(left), ints(_RANK_BITS))
-        own_cases = builder.lshr(builder.load(left), ints(16))
-        pull = builder.sitofp(
-            builder.sub(builder.mul(own_cases, size), builder.mul(weight, cases)), floats
-        )
-        sides = builder.mul(weight, builder.sub(size, weight))
+        def spread(value: Any, lanes: int = WINDOW * WINDOW) -> Any:
+            lone = builder.insert_element(ir.VectorType(value.type, lanes)(None), value, whole(0))
+            return builder.shuffle_vector(lone, lone, ir.VectorType(whole, lanes)(None))
+
+        cuts, last = ir.VectorType(long, WINDOW)(None), builder.sub(members.nitems, long(1))
+        for at in range(WINDOW):
+            member = builder.add(first, long(at))
+            member = builder.select(builder.icmp_signed("<", member, last), member, last)
+            cuts = builder.insert_element(cuts, window_of(member), whole(at))
+        sums = [cgutils.alloca_once_value(builder, shorts(None)) for _ in range(2)]
+        with cgutils.for_range(builder, members.nitems) as loop:
+            pair = spread(window_of(loop.index), WINDOW), cuts
+            below = builder.icmp_unsigned("<", *(builder.bitcast(own, bytes_) for own in pair))
+            for at, total in enumerate(sums):
+                place = builder.add(builder.add(loop.index, loop.index), long(at))
+                load = spread(builder.load(builder.gep(loads.data, [place])))
+                before = builder.load(total)
+                builder.store(builder.select(below, builder.add(before, load), before), total)
+
+        weight, own = (builder.sitofp(builder.load(total), floats) for total in sums)
+        size, cases = (spread(builder.sitofp(total, floats.element)) for total in (size, cases))
+        pull = builder.fsub(builder.fmul(own, size), builder.fmul(weight, cases))
+        sides = builder.fmul(weight, builder.fsub(size, weight))
         # The small constant ranks a split without gain above no split.
-        gain = builder.fdiv(
-            builder.fadd(builder.fmul(pull, pull), floats(2.0**-10)), builder.sitofp(sides, floats)
+        gain = builder.fdiv(builder.fadd(builder.fmul(pull, pull), floats(2.0**-10)), sides)
+        cut, feature = np.divmod(np.arange(WINDOW * WINDOW), WINDOW)
+        counts = builder.and_(
+            builder.fcmp_ordered(">", sides, floats(None)),
+            builder.icmp_signed("<", ints(feature.tolist()), spread(builder.trunc(columns, whole))),
         )
-        bits = builder.select(
-            builder.icmp_signed(">", sides, ints(None)), builder.bitcast(gain, ints), ints(None)
-        )
-        keys = builder.or_(
-            builder.shl(builder.zext(bits, longs), longs(16)), builder.zext(cuts, longs)
-        )
-        kind = ir.FunctionType(longs.element, [longs])
-        name = f"llvm.vector.reduce.smax.v{LANES}i64"
-        return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [keys])
+        keys = builder.or_(builder.bitcast(gain, ints), ints(_LANE_BITS))
+        keys = builder.sub(keys, ints((feature * WINDOW + cut).tolist()))
+        name = f"llvm.vector.reduce.smax.v{WINDOW * WINDOW}i32"
+        most = cgutils.get_or_insert_function(builder.module, ir.FunctionType(whole, [ints]), name)
+        return builder.sext(builder.call(most, [builder.select(counts, keys, ints(None))]), long)
 
-    return types.int64(ranks, loads, *[types.int64] * 4), emit
+    return types.int64(ranks, members, loads, types.UniTuple(types.int64, 5)), emit
 
 
 @step
-def _best_cut(ranks: Ints, node: Ints, loads: Ints, size: int, cases: int, own: Ints) -> int:
-    """Of one feature. A large node is cut only at its first samples, which are random ones.
+def _best_split(
+    ranks: Ints, node: Ints, loads: Ints, size: int, cases: int, plan: tuple[int, int, int, int]
+) -> tuple[int, int]:
+    """The column of `ranks` and the rank to cut it at, which is 0 if no feature varies.
 
-    Lanes beyond a small node hold ranks left in `own`, which repeat cuts that it has.
+    plan: the first column of a deck, its features, the place to start in it, and how many to try.
+    A large node is cut only at its first samples, which are random ones.
     """
-    count = len(node)
-    for index in range(count):
-        own[index] = ranks[node[index]]
-    best = _best_of_lanes(own, loads, count, 0, size, cases)
-    if LANES < count <= 4 * LANES:
-        best = max(best, _best_of_lanes(own, loads, count, LANES, size, cases))
-    return best
+    deck, features, start, tries = plan
+    perfect = signed(np.float32(cases * (size - cases) * (1 - 1e-5)).view(np.int32))
+    cuts = min(len(node), 4 * WINDOW) if len(node) <= 8 * WINDOW else 2 * WINDOW
+    best, chosen, cut, tried = 0, 0, 0, 0
+    while tried < features and best < perfect and (tried < tries or not best):
+        column = deck + start + tried - features * (start + tried >= features)
+        columns = min(tries - tried, WINDOW) if tried < tries else 1
+        for first in range(0, cuts, WINDOW):
+            key = _best_of_window(ranks, node, loads, (column, columns, first, size, cases))
+            if key > best | _LANE_BITS:
+                best, chosen, cut = key, column, first
+        tried += columns
+    lane = ~best & _LANE_BITS if best else 0
+    chosen += lane // WINDOW
+    return chosen, (best > 0) * ranks[node[min(cut + lane % WINDOW, len(node) - 1)], chosen]
 
 
 @step
@@ -182,7 +186,8 @@ def _partition(
 @kernel
 def grow(
     values: Floats,
-    ranks: Ints,
+    by_sample: Ints,
+    decks: Ints,
     case: Bools,
     rows: Ints,
     tries: int,
@@ -193,19 +198,25 @@ def grow(
     children: Ints,
     spare: Ints,
     spare_counts: Ints,
-    pool: Ints,
+    ranks: Ints,
     weights: Ints,
     members: Ints,
     loads: Ints,
-    own_ranks: Ints,
     stack: Ints,
 ) -> None:
     """Grow len(starts) - 1 trees on `rows`, the resample's samples and copies in random order.
 
-    Fills starts, features, thresholds and children, and each tree's out-of-bag samples in
-    spare and spare_counts. The arguments from `pool` on are scratch space.
+    by_sample: (samples, features) ranks. `decks` holds shuffles of the features end to end, each
+    followed by its first WINDOW again. A node tries a run of one deck, which lies together in
+    memory. Fills starts, features, thresholds and children, and each tree's out-of-bag samples in
+    spare and spare_counts. The arguments from `ranks` on are scratch space, and `weights` starts 0.
     """
-    total, splits, lines = len(rows), 0, (ranks.shape[1] + _LINE - 1) // _LINE
+    for sample in rows:
+        if not weights[sample]:
+            weights[sample], own, dealt = 1, by_sample[sample], ranks[sample]
+            for column in range(len(decks)):
+                dealt[column] = own[decks[column]]
+    total, splits, width = len(rows), 0, len(values) + WINDOW
     for tree in range(len(starts) - 1):
         for row in range(total):
             loads[row] = 0
@@ -232,33 +243,20 @@ def grow(
             node = members[first:last]
             for index in range(len(node)):
                 sample = node[index]
-                loads[index] = weights[sample] * ((case[sample] << 16) + 1)
-
-            perfect = signed(np.float32(cases * (size - cases) * (1 - 1e-6)).view(np.int32)) << 16
-            best, feature = 0, pool[0]
-            for tried in range(len(pool)):
-                state = _advance(state)
-                pick = unsigned(tried + _below(state, len(pool) - tried))
-                candidate = pool[pick]
-                pool[pick], pool[tried] = pool[tried], candidate
-                # The next draws are known, so a large table's rows are fetched two tries ahead.
-                if ranks.size > _CACHED_RANKS and tried + 2 < len(pool):
-                    ahead = tried + 2 + _below(_advance(_advance(state)), len(pool) - tried - 2)
-                    upcoming = ranks[pool[unsigned(ahead)]]
-                    for index in range(min(len(node), lines)):
-                        _prefetch(
-                            upcoming, index * _LINE if len(node) > lines else signed(node[index])
-                        )
-                cut = _best_cut(ranks[candidate], node, loads, size, cases, own_ranks)
-                if cut > best | _RANK_BITS:
-                    best, feature = cut, candidate
-                if best >= perfect or (best and tried + 1 >= tries):
-                    break
-            if not best:
+                loads[2 * index], loads[2 * index + 1] = (
+                    weights[sample],
+                    weights[sample] * case[sample],
+                )
+            deck = width * signed(_below(_advance(state), len(decks) // width))
+            state = _advance(_advance(state))
+            plan = deck, len(values), signed(_below(state, len(values))), tries
+            column, cut = _best_split(ranks, node, loads, size, cases, plan)
+            if not cut:
                 continue
 
+            feature = decks[column]
             left, left_size, left_cases, thresholds[splits] = _partition(
-                node, ranks[feature], best & _RANK_BITS, values[feature], weights, case
+                node, ranks[:, column], cut, values[feature], weights, case
             )
             features[splits] = feature
             children[link] = LEAF_SLOTS + splits - root
@@ -390,6 +388,7 @@ def gather_test_set(
     """Fill a row of `table` for each used feature, from the test samples or their donors."""
     for index in range(len(used)):
         feature = used[index]
+        prefetch(values[used[min(index + 1, len(used) - 1)]])
         sources = donors[starts[feature] :] if shuffled[feature] else test
         for t in range(len(test)):
             table[index, t] = values[feature, sources[t]]

@@ -19,7 +19,7 @@ from biosift.selectors.base import CLASSIFIERS, PLS_SCALE, Selector, Signature
 from biosift.stats.ranks import average_ranks, places
 from biosift.study.cohort import Cohort
 
-_MANY_FEATURES, _MANY_SAMPLES, _LEAST_TREES = 2500, 250, 125
+_MANY_FEATURES, _MANY_SAMPLES, _LEAST_TREES = 2500, 250, 250
 _SCALES = {
     "plsda": PLS_SCALE,
     "randomforest": "Share of the trees that vote for the case",

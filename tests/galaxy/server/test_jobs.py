@@ -26,12 +26,13 @@ def test_jobs_keep_compiled_code_in_the_cache_that_they_are_given(galaxy, study)
     history, tables = study
     job = galaxy.run(history, "biosift_select", tables | by_name("class"))
     assert job["state"] == "ok"
-    assert list((galaxy.state / "caches" / "NUMBA_CACHE_DIR").rglob("path.*.nbi"))
+    assert list((galaxy.state / "caches" / "NUMBA_CACHE_DIR").rglob("descent.*.nbi"))
 
 
 def test_the_server_takes_work_while_a_job_hands_in_200_pictures(galaxy):
     history = galaxy.new_history("Many pictures")
     ridge = by_name("class") | {"selector|method": "ridge", "validation|folds": 0}
+    ridge["advanced|max_boxplots"] = 200
     run = galaxy.api.tools.run_tool(history, "biosift_select", galaxy.example(history, {}) | ridge)
     start, waits = time.monotonic(), []
     while galaxy.api.jobs.get_state(run["jobs"][0]["id"]) not in ("ok", "error"):
