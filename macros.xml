@@ -34,6 +34,7 @@
             <requirement type="package" version="5.13.0">pypdfium2</requirement>
             <requirement type="package" version="0.20220715.0">pypng</requirement>
             <requirement type="package" version="0.6.1">python-calamine</requirement>
+            <requirement type="package" version="1.8.0">python-isal</requirement>
             <requirement type="package" version="5.0.1">reportlab</requirement>
             <requirement type="package" version="1.18.1">scipy</requirement>
             <requirement type="package" version="3.7.0">threadpoolctl</requirement>

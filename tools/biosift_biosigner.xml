@@ -70,7 +70,7 @@
             <output_collection name="figures" type="list">
                 <expand macro="test_picture" name="roc"/>
             </output_collection>
-            <output_collection name="details" type="list" count="6">
+            <output_collection name="details" type="list" count="9">
                 <element name="confounders">
                     <assert_contents>
                         <has_line_matching expression="age\tnumeric\t.*"/>

@@ -30,7 +30,7 @@
                 <has_text text="class_compare_count"/>
                 <has_line_matching expression="@MARKER@\t.*\t[34]"/>
             </expand>
-            <output_collection name="figures" type="list" count="3">
+            <output_collection name="figures" type="list" count="6">
                 <expand macro="test_picture" name="accuracy_stability"/>
             </output_collection>
             <output_collection name="details" type="list" count="5">

@@ -39,7 +39,7 @@
                 <has_text text="class_panel_prediction"/>
                 <has_line_matching expression="\w+\tsample\t(case|control)\t.*\t\1" min="36"/>
             </expand>
-            <output_collection name="figures" type="list" count="4">
+            <output_collection name="figures" type="list" count="5">
                 <expand macro="test_picture" name="roc"/>
             </output_collection>
         </test>

@@ -8,12 +8,13 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import png
 import pypdfium2
+from isal import isal_zlib
 from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.path import Path
 from PIL import Image
-from png import Writer
 from reportlab import rl_config
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
@@ -97,11 +98,14 @@ def _png(vector: bytes) -> bytes:
         bitmap = document[0].render(DPI / 72, rev_byteorder=True)
         pixels = bitmap.to_numpy()  # Python owns the buffer, so it outlives the bitmap.
         bitmap.close()
-    # Pillow's row filters would double the time to write this, and Galaxy's to read it.
-    Writer(
-        *pixels.shape[1::-1], greyscale=False, compression=1,
+    png.Writer(
+        *pixels.shape[1::-1], greyscale=False,
         x_pixels_per_unit=per_metre, y_pixels_per_unit=per_metre, unit_is_meter=True,
-    ).write_packed(raster, (row.data for row in pixels.reshape(len(pixels), -1)))  # fmt: skip
+    ).write_preamble(raster)  # fmt: skip
+    # Each row starts with its filter, 0. Pillow's filters would double Galaxy's time to read it.
+    rows = np.pad(pixels.reshape(len(pixels), -1), ((0, 0), (1, 0)))
+    png.write_chunk(raster, b"IDAT", isal_zlib.compress(rows.data, 1))
+    png.write_chunk(raster, b"IEND")
     return raster.getvalue()
 
 

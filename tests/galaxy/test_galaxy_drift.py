@@ -47,8 +47,9 @@ def test_the_tools_carry_the_version_of_the_package():
 
 
 def test_the_pins_meet_requirements_txt():
+    on_pypi = {"matplotlib-base": "matplotlib", "python-isal": "isal"}
     pins = {
-        pin.text.removesuffix("-base"): pin.get("version") for pin in MACROS.iter("requirement")
+        on_pypi.get(pin.text, pin.text): pin.get("version") for pin in MACROS.iter("requirement")
     }
     lines = (ROOT / "requirements.txt").read_text().split()
     wanted = {need.name: need.specifier for need in map(Requirement, lines)}
