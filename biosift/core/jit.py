@@ -82,7 +82,7 @@ def _prefetch(context: Any, row: Any, index: Any) -> Any:
 
 @step
 def prefetch(row: Any) -> None:
-    """Start loading a row of floats, if it is long and will be read out of order."""
+    """Start loading a row of floats that will be read out of order."""
     for index in range(0, len(row), 8):
         _prefetch(row, index)
 

@@ -124,7 +124,7 @@ def spread(
     """Map `work` over folds, permutations or replicates, showing progress.
 
     `processes` suits many short tasks, whose Python code would queue for the GIL. Tasks that
-    need much memory run `in_turn`, each on all cores.
+    run `in_turn` may each use all cores.
     """
     crew = _crew.get()
     with progress.bar(title, len(items)) as advance:

@@ -70,8 +70,9 @@ class Trial:
     aim: Aim | None = None
 
     @property
-    def is_large(self) -> bool:
-        return self.cohort.values.size > _LARGE
+    def in_turn(self) -> bool:
+        """Whether folds side by side would take too much memory, or only queue for the GIL."""
+        return not self.recipe.selector.least_threaded <= self.cohort.values.size <= _LARGE
 
     def shuffled(self, stream: Stream) -> "Trial":
         return replace(self, cohort=self.cohort.shuffled(stream.generator()), level=None, aim=None)
@@ -83,7 +84,7 @@ class Trial:
             partial(self.run_fold, folds, stream / "fold"),
             f"Validating {self.recipe.selector.name}",
         )
-        results = spread(work, range(folds.max() + 1), title, in_turn=self.is_large)
+        results = spread(work, range(folds.max() + 1), title, in_turn=self.in_turn)
         models = {name: [fold.models[name] for fold in results] for name in results[0].models}
         scores = {name: self.pooled(own, folds) for name, own in models.items()}
         for name in self.recipe.selector.model_names:

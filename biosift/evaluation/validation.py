@@ -55,7 +55,7 @@ def validate(
             partial(_repeat, _only(trial, unsure), stream),
             more,
             "Repeating the folds",
-            in_turn=trial.is_large,
+            in_turn=trial.in_turn,
         )
     models = performances()
     models |= _permute(trial, _of(models, sizes), checking, stream / "permutation")
@@ -144,7 +144,7 @@ def _permute(
             partial(_null, _only(trial, open_), stream),
             range(done, total),
             "Permuting labels",
-            in_turn=trial.is_large,
+            in_turn=trial.in_turn,
         )
         for name in open_:
             permuted = [*models[name].permuted, *(null[name] for null in nulls)]

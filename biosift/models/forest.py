@@ -14,7 +14,7 @@ from biosift.models.trees import LEAF_SLOTS, WINDOW, WORD
 from biosift.stats.ranks import byte_ranks
 
 _NO_DONORS = np.empty(0, dtype=np.uint32)
-_CACHED_RANKS, _MOST_DECKS = 1 << 19, 16
+_CACHED_RANKS, _MOST_DECKS, _FEW_SAMPLES = 1 << 19, 16, 200
 _LONG_VOTE = 1 << 22  # Splits times test samples.
 
 
@@ -123,7 +123,7 @@ def _hits(shares: Floats, case: Bools, worth: Ints) -> int:
 
 def _decks(rng: np.random.Generator, features: int, samples: int) -> Ints:
     """A small table's features are shuffled several times, so that each meets enough others."""
-    count = min(max(_CACHED_RANKS // ((features + WINDOW) * samples), 1), _MOST_DECKS)
+    count = min(max(_CACHED_RANKS // (features * max(samples, _FEW_SAMPLES)), 1), _MOST_DECKS)
     decks = rng.permuted(np.tile(np.arange(features, dtype=np.uint32), (count, 1)), axis=1)
     return decks.take(np.arange(features + WINDOW), axis=1, mode="wrap").ravel()
 

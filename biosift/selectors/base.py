@@ -98,6 +98,7 @@ class Selector(Settings, ABC):
     references: ClassVar[tuple[str, ...]] = ()  # Keys of `results.references`.
     least_subjects: ClassVar[int] = 5
     most_samples: ClassVar[int] = 20_000  # Beyond, a method with many resamples would take days.
+    least_threaded: ClassVar[int] = 40_000  # Cells. Below, a selection is mostly Python's own work.
     outcomes: ClassVar[Kinds] = frozenset({TWO_CLASSES})
     scale: ClassVar[str] = PROBABILITY
 

@@ -83,6 +83,7 @@ class Tally:
 class Ppea(Selector):
     name: ClassVar[str] = "ppea"
     scale: ClassVar[str] = PAM_SCALE
+    least_threaded: ClassVar[int] = 0
     references: ClassVar[tuple[str, ...]] = ("liu", "tibshirani")
 
     max_draws: int = option(

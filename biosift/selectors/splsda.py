@@ -85,6 +85,7 @@ def sparse_fits(
 class Splsda(Selector):
     name: ClassVar[str] = "splsda"
     scale: ClassVar[str] = PLS_SCALE
+    least_threaded: ClassVar[int] = 200_000
     references: ClassVar[tuple[str, ...]] = ("chun",)
     outcomes: ClassVar[Kinds] = frozenset({TWO_CLASSES, MORE_CLASSES, CONTINUOUS})
 

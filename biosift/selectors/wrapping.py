@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -33,6 +33,8 @@ def classifiers_option(*default: str) -> Any:
 
 @dataclass(frozen=True, kw_only=True)
 class Wrapper(Selector):
+    least_threaded: ClassVar[int] = 0
+
     classifiers: tuple[str, ...] = classifiers_option(*CLASSIFIERS)
     bootstraps: int = option(50, "Bootstraps", "Resamples in each round.", bounds=(2, 1000))
     trees: int = option(
@@ -93,7 +95,9 @@ def final_signature(fit: Classifier, cohort: Cohort, features: Ints, stream: Str
 def median_ranks(importances: Floats) -> tuple[Floats, Ints]:
     """Each feature's median rank over the resamples, and the features from best to worst."""
     ranks = average_ranks(-importances)
-    median = np.median(ranks, axis=0)
+    ordered = ranks.T.astype(np.float32, order="C")  # Exact, and far faster to sort.
+    ordered.sort()
+    median = ordered[:, [(len(ranks) - 1) // 2, len(ranks) // 2]].mean(axis=1, dtype=float)
     return median, np.lexsort((ranks.mean(axis=0), median))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from biosift.core.arrays import Floats, Ints, blocks
+from biosift.core.parallel import in_threads
 from biosift.stats.ranks import unit_ranks
 
 SUBSTITUTES = 3
@@ -18,8 +19,11 @@ def closest(values: Floats, rows: Ints, also: Mapping[int, Ints]) -> Iterator[tu
     None of them is itself among the rows, or is correlated negatively.
     """
     searched, ranks = rows[:_MOST_SEARCHED], np.empty(values.shape, dtype=np.float32)
-    for part in blocks(*values.shape) if len(searched) else ():
-        ranks[part] = unit_ranks(values[part])
+    if len(searched):
+        in_threads(
+            lambda part: np.copyto(ranks[part], unit_ranks(values[part])),
+            blocks(*values.shape, 1 << 16),
+        )
     for part in blocks(len(searched), len(values), 1 << 22):
         for feature, row in zip(searched[part], ranks[searched[part]] @ ranks.T, strict=True):
             row[rows] = 0

@@ -33,7 +33,7 @@ def _equal(values: Floats, members: Ints, cells: Sequence[str]) -> Ints:
     if numbers is None or 2 * (known := ~np.isnan(numbers)).sum() < len(cells):
         return rows[:0]
     columns, numbers = members[known], numbers[known]
-    for part in (slice(_GLANCE), slice(None)):
+    for part in (slice(1), slice(_GLANCE), slice(None)):
         rows = rows[
             np.isclose(values[np.ix_(rows, columns[part])], numbers[part], atol=0).all(axis=1)
         ]
@@ -46,7 +46,7 @@ def _coding(values: Floats, members: Ints, cells: Sequence[str], rows: Ints) -> 
     if not 1 < len(first) <= len(cells) / 2:
         return rows[:0]
     repeats = np.setdiff1d(np.arange(len(cells)), first)
-    for part in (repeats[:_GLANCE], repeats):
+    for part in (repeats[:1], repeats[:_GLANCE], repeats):
         own, firsts = (values[np.ix_(rows, members[at])] for at in (part, first[category[part]]))
         rows = rows[(own == firsts).all(axis=1)]
     return rows[(np.diff(np.sort(values[np.ix_(rows, members[first])])) > 0).all(axis=1)]
