@@ -1,8 +1,6 @@
 """Remakes the timings in docs/benchmarks.md: `python -m benchmarks.speed [PART...]`."""
 
-import json
 import platform
-import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
@@ -14,8 +12,9 @@ import numpy as np
 import pandas as pd
 
 import biosift
-from benchmarks import released, studies
-from benchmarks.pages import publish, table
+from benchmarks import interfaces, released, studies
+from benchmarks.interfaces import SELECTING, TWO_THREADS, example, show
+from benchmarks.pages import table
 from benchmarks.timing import against, command, duration, peer, seconds
 from biosift.core.parallel import usable_cores
 from biosift.core.settings import AS_IS
@@ -24,15 +23,11 @@ from biosift.evaluation.simulation_settings import Simulating
 from biosift.models.forest import fit_forests
 from biosift.pipeline.preparation import prepare
 from biosift.results.tsv import tsv
-from biosift.selectors import METHODS, selector_class
+from biosift.selectors import selector_class
 from biosift.selectors.anova import Anova
 from biosift.selectors.ppea import Ppea
 from biosift.study.cohort import Cohort
 from biosift.study.resampling import bootstraps
-
-show = partial(publish, "benchmarks.md")
-TWO_THREADS = ("--threads", 2)
-SELECTING = [name for name in METHODS if name != "fixed"]
 
 
 def prepared(name: str) -> Cohort:
@@ -43,14 +38,6 @@ def prepared(name: str) -> Cohort:
 
 def study_words(name: str) -> tuple[object, ...]:
     return studies.DATA / name, "--response", studies.TWO_CLASS[name].response
-
-
-def example(folder: str, samples: int, features: int, seed: int = 7) -> Path:
-    """Raw intensities with missing values, and ten markers that n samples can just show."""
-    path = Path(folder, f"{samples}x{features}")
-    shape = {"samples": samples, "features": features, "effect": min(16 / samples**0.5, 4)}
-    biosift.example(seed=seed, markers=10, **shape).write(path)
-    return path
 
 
 def machine() -> None:
@@ -164,64 +151,6 @@ def budgets() -> None:
     show("budgets", table(["What", "Measured"], rows))
 
 
-def doors() -> None:
-    """Every job on a small study, through Python and the command line, warm and cold."""
-    rows = []
-    with tempfile.TemporaryDirectory() as folder:
-        study = example(folder, 60, 800)
-        biosift.select(study, response="class").write(Path(folder, "trained"))
-        labelled = {"study": study, "response": "class"}
-        jobs = {
-            **{f"select {m}": {"method": m, **labelled} for m in SELECTING},
-            "compare": labelled,
-            "predict": {"study": study, "model": Path(folder, "trained", "model.json")},
-            "simulate": {"replicates": 20},
-        }
-        for job, given in jobs.items():
-            call = partial(getattr(biosift, job.split()[0]), **given)
-            words = [*job.split()]
-            for name, value in given.items():
-                words += {"study": [value], "method": []}.get(name, [f"--{name}", value])
-            cold = command(*words, *TWO_THREADS, repeats=3, cold=True)[0]
-            command_line = [command(*words, "--threads", n, repeats=3)[0] for n in (1, 2)]
-            python = [seconds(partial(call, threads=threads)) for threads in (1, 2)]
-            extra = against(max(cold - command_line[1], 0), 3, " s", at_most=True)
-            rows.append([f"`{job}`", *map(duration, python + command_line), extra])
-    header = ["Job", "Python, 1 thread", "Python, 2", "Command, 1 thread", "Command, 2"]
-    show("doors", table([*header, "Extra when cold"], rows))
-
-
-def galaxy() -> None:
-    """The study of `doors`, through a real Galaxy whose tool folder is read-only."""
-    names = [
-        n if (studies.ROOT / f"tools/biosift_{n}.xml").exists() else f"select:{n}"
-        for n in SELECTING
-    ]
-    tools = [f"biosift_{name}" for name in (*names, "compare", "predict", "simulate", "example")]
-    with tempfile.TemporaryDirectory() as folder:
-        study = example(folder, 60, 800)
-        (study / "model.json").write_bytes(biosift.select(study, response="class").model.to_json())
-        settings = [f"STUDY={study}", f"TIMING=--tool {' '.join(tools)} --set replicates=20"]
-        printed = subprocess.check_output(
-            ["make", "-s", "galaxy-time", *settings], cwd=studies.ROOT
-        )
-    jobs = pd.DataFrame(json.loads(line) for line in printed.splitlines() if line.startswith(b"{"))
-    rows = []
-    for tool, own in jobs.set_index(["slots", "caches"]).groupby("tool", sort=False):
-        warm, cold = (own["job_seconds"].xs(state, level="caches") for state in ("warm", "cold"))
-        extra = against((cold - warm).max(), 3, " s", at_most=True)
-        rows.append(
-            [
-                f"`{tool}`",
-                *map(duration, warm),
-                extra,
-                duration(own.at[(2, "warm"), "wall_seconds"]),
-            ]
-        )
-    header = ["Tool", "Job, 1 slot", "Job, 2", "Extra when cold", "With Galaxy's own work, 2"]
-    show("galaxy", table(header, rows))
-
-
 def scaling() -> None:
     shapes = ((60, 5000), (60, 50_000), (20, 30), (20, 100_000), (2000, 300))
     repeats = (5, 5, 5, 1, 1)
@@ -256,25 +185,21 @@ def reading() -> None:
 def large() -> None:
     rows = []
     with tempfile.TemporaryDirectory() as folder:
-        for samples, features in ((1000, 50_000), (5000, 500)):
-            study = example(folder, samples, features)
-            for method in ("biosigner", "panel", "anova"):
-                words = ("select", method, study, "--response", "class", "--log", "log10")
-                time, peak = command(*words, "--folds", 0, *TWO_THREADS)
-                memory = against(peak, 3, " GB", at_most=True)
-                rows.append([f"`{method}`", f"{samples:,} x {features:,}", duration(time), memory])
-    show("large", table(["Method", "Study", "Time", "Peak memory"], rows))
+        study = example(folder, 1000, 50_000)
+        for method in ("biosigner", "panel", "anova"):
+            words = ("select", method, study, "--response", "class", "--log", "log10")
+            time, peak = command(*words, "--folds", 0, *TWO_THREADS)
+            rows.append([f"`{method}`", duration(time), against(peak, 3, " GB", at_most=True)])
+    show("large", table(["Method", "Time", "Peak memory"], rows))
 
 
 def selections() -> None:
-    rows, cases = (
-        [],
-        [
-            ("biosigner", 1000, 2000, 3),
-            ("biosigner", 5000, 500, 3),
-            ("biosigner", 1000, 50_000, 3),
-            ("ppea", 1000, 2000, 5),
-        ],
+    rows = []
+    cases = (
+        ("biosigner", 1000, 2000, 3),
+        ("biosigner", 5000, 500, 3),
+        ("biosigner", 1000, 50_000, 3),
+        ("ppea", 1000, 2000, 5),
     )
     with tempfile.TemporaryDirectory() as folder:
         for method, samples, features, target in cases:
@@ -296,6 +221,20 @@ def commands() -> None:
         for name in studies.PAPER
     ]
     show("commands", table(["Method", "Study", "0.1.0", "Now", "Ratio"], rows))
+
+
+def doubt() -> None:
+    """The slowest of several weak studies, against a clear one of the same size."""
+    rows = []
+    with tempfile.TemporaryDirectory() as folder:
+        cases = [(3, 1), *((0.9, seed) for seed in range(1, 6))]
+        made = [example(folder, 60, 800, seed, effect=effect, markers=3) for effect, seed in cases]
+        for method in ("panel", "biosigner"):
+            words = (("select", method, own, "--response", "class", *TWO_THREADS) for own in made)
+            clear, *weak = (command(*own)[0] for own in words)
+            times = map(duration, (clear, np.median(weak), max(weak)))
+            rows.append([f"`{method}`", *times, against(max(weak) / clear, 10, at_most=True)])
+    show("doubt", table(["Method", "Clear", "Weak, median", "Weak, slowest", "Ratio"], rows))
 
 
 def biobank() -> None:
@@ -342,13 +281,15 @@ PARTS = {
         machine,
         peers,
         budgets,
-        doors,
-        galaxy,
+        interfaces.doors,
+        interfaces.galaxy,
+        interfaces.outcomes,
         scaling,
         reading,
         large,
         biosigner,
         selections,
+        doubt,
         commands,
         biobank,
     )

@@ -56,9 +56,9 @@ class Galaxy:
         self.job_settings.write_text("\n".join([*lines, ""]))
 
     @property
-    def last_job_seconds(self) -> float:
+    def last_job_span(self) -> tuple[float, float]:
         start, end = (self.state / "job_times").read_text().replace(",", ".").split()
-        return float(end) - float(start)
+        return float(start), float(end)
 
     def new_history(self, name: str) -> str:
         return str(self.api.histories.create_history(name)["id"])

@@ -207,3 +207,22 @@ def test_a_feature_constant_in_training_has_no_importance(fit):
     importances = fit(made.values, made.case, counts, rng()).importances[0]
     assert importances[5] == 0
     assert importances[:2].min() > 0
+
+
+@pytest.mark.parametrize("features", [1, 2, 8, 9, 70, 300])
+def test_a_tree_finds_the_one_feature_that_varies(features):
+    made = cohort(6, features, 40, 40, (0,))
+    values = np.zeros_like(made.values)
+    values[-1] = np.arange(80) * 1.0
+    forest = fit_forests(values, made.case, np.ones((1, 80), int), rng(), trees=50).predictor(0)
+    assert list(forest.used) == [features - 1]
+    assert np.mean((forest.raw_score(values) > 0.5) == made.case) > 0.97
+
+
+@pytest.mark.parametrize("features", [3, 20, 90])
+def test_copies_of_a_feature_are_split_on_equally_often(features):
+    made = cohort(7, 1, 20, 20, (1,))
+    values = np.repeat(made.values, features, axis=0)
+    forests = fit_forests(values, made.case, np.ones((40, 40), int), rng()).forests
+    splits = np.bincount(np.concatenate([own.used[own.features] for own in forests]))
+    assert_allclose(splits, np.full(features, splits.mean()), rtol=0.15)

@@ -169,7 +169,7 @@ def _mean_tail(statistics: Floats, weights: Floats, degrees: Ints) -> Floats:
     """Ratios too unlikely to change the mean are spared their tail, which is slow."""
     likeliest = np.take_along_axis(statistics, weights.argmax(axis=0)[None], axis=0)[0]
     tails = np.tile(fdtrc(degrees[0], degrees[1], likeliest), (len(weights), 1))
-    ratios, features = np.nonzero(weights > 0.01 * tails)
+    ratios, features = np.nonzero((weights > 0.01 * tails) & (statistics != likeliest))
     tails[ratios, features] = fdtrc(
         degrees[0, features], degrees[1, features], statistics[ratios, features]
     )
