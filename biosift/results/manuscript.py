@@ -134,7 +134,9 @@ def results_text(analysis: Analysis, signature: pd.DataFrame) -> str:
     if not analysis.validation:
         return f"{text} The selection was not validated."
     again = analysis.recurring.sum()
-    text += f" {'All' if again == count else f'Of these, {again:,}'} came back in most folds."
+    text += (
+        f" {'All' if again == count else f'Of the {count:,}, {again:,}'} came back in most folds."
+    )
     held = (_held_out(name, own) for name, own in analysis.performances.items() if own.size != 0)
     return " ".join([text, *held])
 

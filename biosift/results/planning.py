@@ -43,8 +43,8 @@ def planning_finding(run: Simulation, plans: pd.DataFrame) -> str:
     return (
         f"{answer} This assumes {counted(settings.shifted, 'true marker')} among {features:,} "
         f"measured features, each differing between {extremes(settings)} by "
-        f"{settings.effect:g} standard "
-        f"deviations, with a correlation of {plan['correlation']:g} between related features, and "
+        f"{settings.effect:g} standard deviation{'s' * (settings.effect != 1)}, "
+        f"with a correlation of {plan['correlation']:g} between related features, and "
         f"one sample from each subject.{others}"
     )
 

@@ -178,7 +178,8 @@ def trust_findings(analysis: Analysis) -> list[str]:
         texts.append(f"The folds were drawn {passes} times, and the most typical result is shown.")
     if len(analysis.selected):
         steady = np.count_nonzero(analysis.frequency[analysis.fitted.mask] >= _STEADY)
-        word = "stable" if steady >= _STEADY * len(analysis.selected) else "not stable"
+        share = steady / len(analysis.selected)
+        word = "stable" if share >= _STEADY else "partly stable" if share >= 0.5 else "not stable"
         texts.append(
             f"The signature is {word}: {steady:,} of {counted(len(analysis.selected), 'feature')} "
             f"came back in at least {_STEADY:.0%} of the folds."

@@ -35,7 +35,9 @@ def rivals(analysis: Analysis) -> Iterator[Caution]:
     )
     outcome = analysis.design.outcome
     phrase, noun = outcome.primary.phrase, outcome.phrases.noun
-    for rival in analysis.rivals.get(best, ()):
+    rivals = analysis.rivals.get(best, ())
+    is_confounded = any(rival.explains and rival.decides for rival in rivals)
+    for rival in rivals:
         sizes = (
             f"Alone, {rival.name} gives {phrase} of {rival.alone:z.2f}; with the signature, "
             f"{rival.together:.2f}."
@@ -60,7 +62,7 @@ def rivals(analysis: Analysis) -> Iterator[Caution]:
             yield DOUBT.caution(
                 "may_reflect", f"It may only reflect {rival.name}.", more, "covariates"
             )
-        elif not np.isnan(rival.alone):
+        elif not (is_confounded or np.isnan(rival.alone)):
             yield NOTE.caution(
                 "adds_to", f"It adds to {rival.name}, which is tied to the {noun}.", sizes
             )
