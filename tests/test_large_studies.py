@@ -66,6 +66,22 @@ def test_a_smaller_forest_of_many_samples_ranks_and_predicts_as_scikit_learns():
         assert right.mean() == pytest.approx(reference.score(new.values.T, new.case), abs=0.012)
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_fewer_early_bootstraps_reach_the_same_signature(seed, monkeypatch):
+    def run():
+        study = frames(controls=300, cases=300, features=150, shifts=(1.2, -1.2))
+        options = {"bootstraps": 50, "classifiers": "plsda,svm", "folds": 0, "seed": seed}
+        return select(*study, "biosigner", **options)
+
+    assert [Biosigner().bootstraps_of((rows, 600)) for rows in (150, 100)] == [20, 50]
+    fewer = run()
+    monkeypatch.setattr(Biosigner, "bootstraps_of", lambda self, shape: 50)
+    whole = run()
+    assert set(fewer.selected) == set(whole.selected) == {"f00", "f01"}
+    accuracies = (own.performance["apparent_accuracy_full"].tolist() for own in (fewer, whole))
+    assert next(accuracies) == pytest.approx(next(accuracies), abs=0.02)
+
+
 def test_ppea_gives_up_once_too_few_draws_succeed():
     result = select(*frames(controls=60, cases=60, shifts=()), "ppea", folds=0, max_draws=320_000)
     assert "0 of 20,000 draws" in result.finding

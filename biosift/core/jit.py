@@ -12,8 +12,6 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from llvmlite import ir
-from numba import types
 from numba.extending import intrinsic, overload
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -64,27 +62,6 @@ def dot(left: Any, right: Any) -> float:
     for index in range(len(left)):
         total += left[index] * right[index]
     return total
-
-
-@instruction
-def _prefetch(context: Any, row: Any, index: Any) -> Any:
-    """Start loading row[index] into the processor's cache."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        data = context.make_array(signature.args[0])(context, builder, args[0]).data
-        address, flag = builder.gep(data, [args[1]]), ir.IntType(32)
-        kind = ir.FunctionType(ir.VoidType(), [address.type, flag, flag, flag])
-        prefetch = builder.module.declare_intrinsic("llvm.prefetch", (), kind)
-        builder.call(prefetch, [address, flag(0), flag(3), flag(1)])  # To read; keep it; data.
-
-    return types.void(row, types.int64), emit
-
-
-@step
-def prefetch(row: Any) -> None:
-    """Start loading a row of floats that will be read out of order."""
-    for index in range(0, len(row), 8):
-        _prefetch(row, index)
 
 
 def method_step(name: str) -> Callable[..., Any]:

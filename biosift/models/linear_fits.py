@@ -7,10 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from biosift.core.arrays import Bools, Floats, Ints, blocks
-from biosift.core.jit import kernel, prefetch
+from biosift.core.jit import kernel
 from biosift.core.parallel import in_threads
 from biosift.models.base import Shuffle, hit_worth
 from biosift.models.linear import Linear
+
+_CACHED_CELLS = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -39,22 +41,22 @@ class LinearFits:
         margins = self._margins
 
         def fill(part: slice) -> None:
-            for resample in range(part.start, part.stop):
-                test = np.flatnonzero(self.counts[resample] == 0).astype(np.uint32)
-                _hits_at_every_cut(
-                    self.values,
-                    self.weights[resample],
-                    order,
-                    test,
-                    shuffle.donors,
-                    shuffle.starts[resample],
-                    margins[resample, test],
-                    self.case[test],
-                    worth[resample, test],
-                    hits[resample],
-                )
+            weights, starts = (
+                own[part].take(order, axis=1) for own in (self.weights, shuffle.starts)
+            )
+            tests = [np.flatnonzero(own == 0).astype(np.uint32) for own in self.counts[part]]
+            states = [
+                (test, margins[r, test], self.case[test], worth[r, test])
+                for r, test in enumerate(tests, part.start)
+            ]
+            # The resamples share each block of rows while it is in the processor's cache.
+            for block in reversed(blocks(*self.values.shape, _CACHED_CELLS)):
+                rows = self.values.take(order[block], axis=0)
+                for r, state in enumerate(states):
+                    lenders, found = (shuffle.donors, starts[r, block]), hits[part.start + r, block]
+                    _hits_at_every_cut(rows, weights[r, block], *lenders, *state, found)
 
-        in_threads(fill, blocks(len(hits), self.values.size, 1 << 21))
+        in_threads(fill, blocks(len(hits), 1, 10))
         return lambda intact: iter(hits[:, intact].tolist())
 
     def predictor(self, resample: int) -> Linear:
@@ -65,20 +67,17 @@ class LinearFits:
 def _hits_at_every_cut(
     values: Floats,
     weights: Floats,
-    order: Ints,
-    test: Ints,
     donors: Ints,
     starts: Ints,
+    test: Ints,
     margins: Floats,
     case: Bools,
     worth: Ints,
     hits: Ints,
 ) -> None:
     """Shuffle one more feature at a time, from the worst: each cut adds to the one before."""
-    for place in range(len(order) - 1, -1, -1):
-        feature = order[place]
-        prefetch(values[order[max(place - 1, 0)]])
-        row, weight, lenders = values[feature], weights[feature], donors[starts[feature] :]
+    for place in range(len(values) - 1, -1, -1):
+        row, weight, lenders = values[place], weights[place], donors[starts[place] :]
         total = 0
         for t in range(len(test)):
             margins[t] += weight * (row[lenders[t]] - row[test[t]])

@@ -13,12 +13,13 @@ from numba import types
 from numba.core import cgutils
 
 from biosift.core.arrays import Bools, Floats, Ints
-from biosift.core.jit import instruction, kernel, prefetch, signed, step, unsigned
+from biosift.core.jit import instruction, kernel, signed, step, unsigned
 
 LEAF_SLOTS = 2
 WORD = 64
 WINDOW = 8  # Features that are tried at once, and the cuts of each.
 _MOST_JUDGES = 2 * WORD  # Out-of-bag rows. With more, trees differ more than their estimates err.
+_LINE = 8  # Floats in a line of the processor's cache.
 _LOW_HALF = 0xFFFFFFFF
 _LANE_BITS = WINDOW * WINDOW - 1
 
@@ -35,6 +36,20 @@ def _word_above(values: Floats, threshold: float) -> int:
     for bit in range(WORD):
         mask |= signed(values[bit] > threshold) << bit
     return mask
+
+
+@instruction
+def _prefetch(context: Any, row: Any, index: Any) -> Any:
+    """Start loading row[index] into the processor's cache."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        data = context.make_array(signature.args[0])(context, builder, args[0]).data
+        address, flag = builder.gep(data, [args[1]]), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, flag, flag, flag])
+        prefetch = builder.module.declare_intrinsic("llvm.prefetch", (), kind)
+        builder.call(prefetch, [address, flag(0), flag(3), flag(1)])  # To read; keep it; data.
+
+    return types.void(row, types.int64), emit
 
 
 @step
@@ -388,7 +403,9 @@ def gather_test_set(
     """Fill a row of `table` for each used feature, from the test samples or their donors."""
     for index in range(len(used)):
         feature = used[index]
-        prefetch(values[used[min(index + 1, len(used) - 1)]])
+        upcoming = values[used[min(index + 1, len(used) - 1)]]
+        for sample in range(0, len(upcoming), _LINE):
+            _prefetch(upcoming, sample)
         sources = donors[starts[feature] :] if shuffled[feature] else test
         for t in range(len(test)):
             table[index, t] = values[feature, sources[t]]

@@ -26,6 +26,7 @@ from biosift.study.resampling import bootstraps
 TIERS = "SABCDE"
 TIER_COLUMNS = {"plsda": "biosign_plsda", "randomforest": "biosign_forest", "svm": "biosign_svm"}
 _SMALL_CLASS = 10
+_MANY_SAMPLES, _MANY_FEATURES, _LEAST_BOOTSTRAPS = 500, 100, 20
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ class Biosigner(Wrapper):
     def description(self) -> str:
         return (
             f"Features were selected with the biosigner algorithm around {self.classifier_text()}"
-            f" ({self.bootstraps} bootstraps, significance threshold {self.alpha:g}, tier "
+            f" (up to {self.bootstraps} bootstraps, significance threshold {self.alpha:g}, tier "
             f"{'+'.join(self.tier)})."
         )
 
@@ -105,7 +106,8 @@ class Biosigner(Wrapper):
             median, order = median_ranks(importances)
             rank[remaining[order]] = np.arange(1, len(order) + 1)
             shuffles = [
-                Shuffle.draw(rng, self.bootstraps, values.shape) for _ in range(self.shuffles)
+                Shuffle.draw(rng, self.bootstraps_of(values.shape), values.shape)
+                for _ in range(self.shuffles)
             ]
             significant = count_significant(fits, order, median, shuffles, self.alpha)
             times_significant[remaining[order[:significant]]] += 1
@@ -117,10 +119,16 @@ class Biosigner(Wrapper):
         advance(len(remaining))
         return _Rounds(assign_tiers(times_significant, remaining), rank, accuracies)
 
+    def bootstraps_of(self, shape: tuple[int, ...]) -> int:
+        """A large cohort's early rounds only thin the field, and their ranking settles sooner."""
+        if shape[0] > _MANY_FEATURES and shape[1] > _MANY_SAMPLES:
+            return min(self.bootstraps, max(self.bootstraps * 2 // 5, _LEAST_BOOTSTRAPS))
+        return self.bootstraps
+
     def _bootstrap(
         self, name: str, values: Floats, cohort: Cohort, rng: np.random.Generator
     ) -> tuple[Fits, float]:
-        counts = bootstraps(cohort, rng, self.bootstraps)
+        counts = bootstraps(cohort, rng, self.bootstraps_of(values.shape))
         fits = self.classifier(name, values.shape)(values, cohort.case, counts, rng)
         return fits, mean_accuracy(fits, cohort.case, counts)
 

@@ -22,7 +22,7 @@ def closest(values: Floats, rows: Ints, also: Mapping[int, Ints]) -> Iterator[tu
     if len(searched):
         in_threads(
             lambda part: np.copyto(ranks[part], unit_ranks(values[part])),
-            blocks(*values.shape, 1 << 16),
+            blocks(len(values), values.shape[1], 1 << 16),
         )
     for part in blocks(len(searched), len(values), 1 << 22):
         for feature, row in zip(searched[part], ranks[searched[part]] @ ranks.T, strict=True):
