@@ -1,4 +1,4 @@
-# Each target installs what it needs. Only Python 3.11 or newer and make are required.
+# Each target installs what it needs. Only Python 3.14 or newer and make are required.
 PYTHON ?= python3
 PORT ?= 8080
 
@@ -91,6 +91,10 @@ $(UV):
 
 %/pyvenv.cfg: | $(UV)
 	$(UV) venv --quiet --python $(PYTHON) $*
+
+# Galaxy pins libraries that have no build for a newer Python than that of .python-version.
+.venv-galaxy/pyvenv.cfg: | $(UV)
+	$(UV) venv --quiet $(@D)
 
 .PRECIOUS: %/pyvenv.cfg
 

@@ -20,13 +20,13 @@
             <organization name="The biosift contributors"/>
         </creator>
         <requirements>
-            <requirement type="package" version="3.12">python</requirement>
+            <requirement type="package" version="3.13">python</requirement>
             <requirement type="package" version="0.3.3">anyascii</requirement>
             <requirement type="package" version="4.15.0">beautifulsoup4</requirement>
             <requirement type="package" version="4.2.0">filelock</requirement>
             <requirement type="package" version="1.6.0">joblib</requirement>
             <requirement type="package" version="3.11.2">matplotlib-base</requirement>
-            <requirement type="package" version="0.21.1">msgspec</requirement>
+            <requirement type="package" version="0.22.0">msgspec</requirement>
             <requirement type="package" version="0.68.0">numba</requirement>
             <requirement type="package" version="2.5.4">numpy</requirement>
             <requirement type="package" version="3.0.6">pandas</requirement>

@@ -1,5 +1,6 @@
 """Remakes the timings in docs/benchmarks.md: `python -m benchmarks.speed [PART...]`."""
 
+import os
 import platform
 import sys
 import tempfile
@@ -16,7 +17,6 @@ from benchmarks import interfaces, released, studies
 from benchmarks.interfaces import SELECTING, TWO_THREADS, example, show
 from benchmarks.pages import table
 from benchmarks.timing import against, command, duration, peer, seconds
-from biosift.core.parallel import usable_cores
 from biosift.core.settings import AS_IS
 from biosift.core.streams import Stream
 from biosift.evaluation.simulation_settings import Simulating
@@ -44,10 +44,8 @@ def machine() -> None:
     lines = Path("/proc/cpuinfo").read_text().splitlines()
     processor = next((line.partition(": ")[2] for line in lines if "model name" in line), "")
     libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "numba", "pandas"))
-    show(
-        "machine",
-        f"{usable_cores()} cores of {processor}; Python {platform.python_version()}, {libraries}.",
-    )
+    cores, python = os.process_cpu_count(), platform.python_version()
+    show("machine", f"{cores} cores of {processor}; Python {python}, {libraries}.")
 
 
 def biosigner() -> None:

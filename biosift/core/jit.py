@@ -8,13 +8,11 @@ there; after changing this file, delete the caches.
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
 from numba.extending import intrinsic, overload
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 _FLAGS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 _VECTORISE = {"reassoc", "contract", "nsz"}
@@ -26,7 +24,7 @@ signed: Callable[[Any], int] = cast(Any, np.int64)
 instruction: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL."""
     compiled = numba.njit(nogil=True, **_FLAGS)(function)
     with suppress(RuntimeError):  # No folder is writable: compile in every run.
@@ -44,12 +42,12 @@ def _unless_the_disk_fails(act: Callable[..., Any], *arguments: Any) -> Any:
     return None
 
 
-def step(function: Function) -> Function:
+def step[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that only kernels call."""
     return cast(Function, numba.njit(no_cpython_wrapper=True, forceinline=True, **_FLAGS)(function))
 
 
-def summing_step(function: Function) -> Function:
+def summing_step[Function: Callable[..., Any]](function: Function) -> Function:
     """Like `step`, and its sums may be reordered so that they vectorise."""
     flags = {**_FLAGS, "fastmath": _VECTORISE}
     return cast(Function, numba.njit(no_cpython_wrapper=True, forceinline=True, **flags)(function))

@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, nullco
 from contextvars import ContextVar, copy_context
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 
@@ -16,9 +16,6 @@ from biosift.core import progress
 from biosift.core.errors import InputError, quote
 from biosift.core.naming import named
 from biosift.core.settings import Resources
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 _NESTING = 4  # Loops nest this deep, and a thread that waits for its helpers lends its core.
 
@@ -35,18 +32,13 @@ class _Crew:
 _crew: ContextVar[_Crew | None] = ContextVar("crew", default=None)
 
 
-def usable_cores() -> int:
-    has_affinity = hasattr(os, "sched_getaffinity")
-    return len(os.sched_getaffinity(0)) if has_affinity else os.cpu_count() or 1
-
-
 @contextmanager
 def using(resources: Resources) -> Iterator[None]:
     """Give the loops inside this block their cores.
 
     BLAS gets one thread, so that its rounding is the same for any --threads.
     """
-    threads = resources.threads or usable_cores()
+    threads = resources.threads or os.process_cpu_count() or 1
     with ExitStack() as stack:
         stack.enter_context(threadpool_limits(1))
         if resources.scheduler:
@@ -64,7 +56,7 @@ def using_any_cores() -> AbstractContextManager[None]:
     return nullcontext() if _crew.get() else using(Resources())
 
 
-def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+def in_threads[Item, Result](work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     """Map `work` over `items`, calling in any core that falls idle. Calls may nest."""
     tasks, crew = list(items), _crew.get()
     if crew is None or crew.threads == 1 or len(tasks) == 1:
@@ -113,7 +105,7 @@ class _SharedLoop:
             self.crew.idle_cores.release()
 
 
-def spread(
+def spread[Item, Result](
     work: Callable[[Item], Result],
     items: Sequence[Item],
     title: str,
@@ -145,7 +137,7 @@ def spread(
             return [counted(result) for result in run(task(item) for item in items)]
 
 
-def _alone(work: Callable[[Item], Result], item: Item) -> Result:
+def _alone[Item, Result](work: Callable[[Item], Result], item: Item) -> Result:
     with threadpool_limits(1):
         return work(item)
 

@@ -52,9 +52,11 @@ class LinearFits:
             # The resamples share each block of rows while it is in the processor's cache.
             for block in reversed(blocks(*self.values.shape, _CACHED_CELLS)):
                 rows = self.values.take(order[block], axis=0)
-                for r, state in enumerate(states):
-                    lenders, found = (shuffle.donors, starts[r, block]), hits[part.start + r, block]
-                    _hits_at_every_cut(rows, weights[r, block], *lenders, *state, found)
+                for r, (test, running, case, own_worth) in enumerate(states):
+                    _hits_at_every_cut(
+                        rows, weights[r, block], shuffle.donors, starts[r, block],
+                        test, running, case, own_worth, hits[part.start + r, block],
+                    )  # fmt: skip
 
         in_threads(fill, blocks(len(hits), 1, 10))
         return lambda intact: iter(hits[:, intact].tolist())

@@ -52,7 +52,7 @@ def cross_validate(
     stops = [STEPS] if whole or not mixing or values.size > _MOST_CELLS else _STOPS
     count, loss = folds.max() + 1, outcome.loss
 
-    def walk(left_out: int) -> Generator[Path, None, None]:
+    def walk(left_out: int) -> Generator[Path]:
         kept = folds != left_out
         yield from walk_path(
             values.compress(kept, axis=1),
@@ -62,7 +62,7 @@ def cross_validate(
             tolerance=tolerance,
         )
 
-    def advance(walker: Generator[Path, None, None]) -> Path:
+    def advance(walker: Generator[Path]) -> Path:
         path = next(walker)
         if len(stops) == 1:
             walker.close()
