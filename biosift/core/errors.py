@@ -1,6 +1,7 @@
 """The one exception that users are meant to see, and help for wording it."""
 
 from collections.abc import Iterable
+from typing import SupportsIndex
 
 
 class InputError(ValueError):
@@ -24,7 +25,7 @@ def quote(name: object) -> str:
     return f"'{text[:200]}...'" if len(text) > 200 else f"'{text}'"
 
 
-def counted(count: int, noun: str) -> str:
+def counted(count: SupportsIndex, noun: str) -> str:
     """Write '1 feature' or '2 features'."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

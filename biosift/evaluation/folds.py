@@ -102,7 +102,9 @@ class Trial:
         raw, levelled = (np.expand_dims(centre, -1) + scale * centred)[[0, -1]]
         shown = fitted[0].link(raw)
         codes, groups = self.cohort.outcome.codes, self.cohort.grouped.subjects
-        scores = Scores(codes, raw, shown, levelled, folds, groups, cutoff, centre, spread=scale)
+        scores = Scores(
+            codes, raw, shown, levelled, folds, groups, cutoff, centre, spread=float(scale)
+        )
         if np.isnan(cuts := np.array([model.cut for model in models])).any() or np.isnan(scale):
             return scores
         cutoff = fitted[0].link(centre + scale * cuts.mean(keepdims=True))[0]

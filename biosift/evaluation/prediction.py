@@ -98,7 +98,7 @@ class Prediction:
         if not self.measured:
             return np.empty((0, self.samples.specimens.sum()))
         rows = np.flatnonzero(self.measured.stand_ins.is_own[: self.needed])
-        return self.measured.raw[np.ix_(rows, self.samples.specimens)]
+        return self.measured.raw[np.ix_(rows, np.flatnonzero(self.samples.specimens))]
 
     @property
     def notes(self) -> list[str]:
@@ -161,7 +161,7 @@ def _measure(
     level = alignment.overall_level(
         model,
         preparation,
-        whole[np.ix_(outside, kept)],
+        whole[np.ix_(outside, np.flatnonzero(kept))],
         preparation.reference[outside],
         settings.align,
     )

@@ -34,7 +34,7 @@ class Replicate:
         shares = {
             key: float(selected[rows].mean()) for key, rows in self.groups.items() if rows.any()
         }
-        false_share = (selected & ~self.is_true).sum() / max(selected.sum(), 1)
+        false_share = (selected & ~self.is_true).sum() / max(int(selected.sum()), 1)
         return shares | {("false_discovery_proportion", 0.0): float(false_share)}
 
 

@@ -186,7 +186,7 @@ def _describe(scenario: Scenario) -> dict[str, Any]:
 
 def _estimate(shares: Floats) -> dict[str, float]:
     """The mean with a 95% Monte Carlo interval: Wilson's, at the replicates' own variance."""
-    mean, variance = float(shares.mean()), shares.var() / len(shares)
+    mean, variance = float(shares.mean()), float(shares.var()) / len(shares)
     low, high = share_interval(
         mean, mean * (1 - mean) / variance if variance > 1e-20 else len(shares)
     )

@@ -41,16 +41,15 @@ class LinearFits:
         margins = self._margins
 
         def fill(part: slice) -> None:
-            weights, starts = (
-                own[part].take(order, axis=1) for own in (self.weights, shuffle.starts)
-            )
+            weights = self.weights[part].take(order, axis=1)
+            starts = shuffle.starts[part].take(order, axis=1)
             tests = [np.flatnonzero(own == 0).astype(np.uint32) for own in self.counts[part]]
             states = [
                 (test, margins[r, test], self.case[test], worth[r, test])
                 for r, test in enumerate(tests, part.start)
             ]
             # The resamples share each block of rows while it is in the processor's cache.
-            for block in reversed(blocks(*self.values.shape, _CACHED_CELLS)):
+            for block in reversed(blocks(len(order), len(self.case), _CACHED_CELLS)):
                 rows = self.values.take(order[block], axis=0)
                 for r, (test, running, case, own_worth) in enumerate(states):
                     _hits_at_every_cut(

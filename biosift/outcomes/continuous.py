@@ -134,13 +134,12 @@ class Continuous(Numeric):
     def _errors(self, scores: Scores) -> tuple[Floats, Floats]:
         """Squared: the predictions', and those of the mean, which is the guess without a model."""
         truth = self.numbers[scores.truth]
-        return (truth - np.nan_to_num(scores.raw, nan=truth.mean())) ** 2, (
-            truth - truth.mean()
-        ) ** 2
+        mean = float(truth.mean())
+        return (truth - np.nan_to_num(scores.raw, nan=mean)) ** 2, (truth - mean) ** 2
 
     def point_values(self, scores: Scores) -> dict[Metric, float]:
         rho = 2 * self.ordering(scores, refitted=False).value - 1
-        return {R2: 1 - self._errors(scores)[0].mean() / self.values.var(), SPEARMAN: rho}
+        return {R2: float(1 - self._errors(scores)[0].mean() / self.values.var()), SPEARMAN: rho}
 
     def measure(self, scores: Scores, *, refitted: bool) -> dict[Metric, Estimate]:
         order, (errors, spread) = self.ordering(scores, refitted=refitted), self._errors(scores)
@@ -151,7 +150,7 @@ class Continuous(Numeric):
         # Timid predictions vary little, but another study of this size might have found more.
         r2 = Estimate(1 - left, (1 - most, max(1 - least, max(high, 0) ** 2 * refitted)))
         squares = log_interval(
-            errors.mean(), shares[0] - 1 / len(errors), scores.subjects, order.factors
+            float(errors.mean()), shares[0] - 1 / len(errors), scores.subjects, order.factors
         )
         rmse = Estimate(float(np.sqrt(errors.mean())), (np.sqrt(squares[0]), np.sqrt(squares[1])))
         return {R2: r2, RMSE: rmse, SPEARMAN: Estimate(rho, (low, high))}
@@ -177,7 +176,7 @@ class Continuous(Numeric):
 
     def score_chart(self, scores: Scores, samples: Sequence[str]) -> Chart:
         truth = self.numbers[scores.truth]
-        ends = [truth.min(), truth.max()]
+        ends = np.array([truth.min(), truth.max()])
         series = [
             Series("Samples", truth, scores.shown, "points", samples),
             Series("", ends, ends, "curve", colour=-1),

@@ -130,7 +130,7 @@ def choose_landmarks(
     rows = rows[~np.isnan(reference[rows])]
     landmarks = [
         Landmark(id=study.feature_ids[row], **named._asdict(), level=float(reference[row]))
-        for row, named in zip(rows, annotate(study, rows), strict=True)
+        for row, named in zip(rows.tolist(), annotate(study, rows), strict=True)
     ]
     return landmarks, levels and Levels(float(np.nanstd(levels[0])), levels[1])
 

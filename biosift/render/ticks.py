@@ -25,7 +25,7 @@ def named_ticks(names: Sequence[str]) -> Ticks:
 def number_ticks(values: Floats, most: int, *, whole: bool = False, logged: bool = False) -> Ticks:
     """Around these values. Those of a `logged` axis are log10, and its labels are not."""
     values = values[np.isfinite(values)]
-    low, high = (values.min(), values.max()) if len(values) else (0, 1)
+    low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
     margin = _MARGIN * (high - low) if high - low > 1e-12 * abs(high) else abs(high) / 20 or 1
     low, high = low - margin, high + margin
     if logged and high - low > 0.7:

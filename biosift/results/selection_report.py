@@ -9,7 +9,6 @@ from biosift.core.naming import output
 from biosift.evaluation.analysis import Analysis
 from biosift.evaluation.charts import held_out_charts, selection_charts
 from biosift.evaluation.signature import selected_boxes
-from biosift.models.linear import Linear
 from biosift.outcomes.base import TWO_CLASSES
 from biosift.render.pdf import Block, Paragraph, Table, pdf
 from biosift.results import manuscript, pages, tripod
@@ -106,31 +105,29 @@ def _performance(analysis: Analysis) -> Iterator[Block]:
 
 
 def _model(analysis: Analysis, name: str, signature: Signature) -> Iterator[Block]:
-    if (model := signature.predictor) is None:
+    if signature.predictor is None:
         return
     outcome, saved = analysis.design.outcome, output("model.json")
-    text = outcome.rule(float(np.mean(model.cutoff)), analysis.selector.scale_of(name))
-    if not isinstance(model, Linear):
+    text = outcome.rule(
+        float(np.mean(signature.predictor.cutoff)), analysis.selector.scale_of(name)
+    )
+    if (model := signature.linear) is None:
         text += f" The trees are in {saved}."
     else:
         total = "log-odds" if model.logistic and not outcome.score_shape else "score"
         text += f" The {total} is the intercept plus each weight times its feature's value: "
         text += f"{unit_of(analysis).lower()}{', clipped to its bounds' * bool(model.squash)}."
     if signature.calibration:
-        total = "that log-odds" if getattr(model, "logistic", False) else "the score"
+        total = "that log-odds" if model and model.logistic else "the score"
         level, slope = signature.calibration
         text += f" The calibrated log-odds of the case is {level:z.3g} + {slope:.3g} times {total}."
     yield Paragraph(f"{model_title(name)}. {text}")
-    if isinstance(model, Linear):
-        yield _weights(analysis, signature, model)
-        if len(signature.features) > _MOST_ROWS:
-            yield Paragraph(
-                f"The best {_MOST_ROWS} of {len(signature.features):,}. All are in {saved}.",
-                "caption",
-            )
+    yield from _weights(analysis, signature)
 
 
-def _weights(analysis: Analysis, signature: Signature, model: Linear) -> Table:
+def _weights(analysis: Analysis, signature: Signature) -> Iterator[Block]:
+    if (model := signature.linear) is None:
+        return
     names = analysis.design.outcome.names if model.weights.ndim > 1 else ["Weight"]
     best = np.argsort(analysis.fitted.selection.rank[signature.features])[:_MOST_ROWS]
     bounds = (
@@ -148,7 +145,10 @@ def _weights(analysis: Analysis, signature: Signature, model: Linear) -> Table:
     rows += [
         [label, *(f"{n:z.4g}" for n in own)] for label, own in zip(labels, numbers, strict=True)
     ]
-    return Table(["", *names, *bounds], rows)
+    yield Table(["", *names, *bounds], rows)
+    if (count := len(signature.features)) > _MOST_ROWS:
+        text = f"The best {_MOST_ROWS} of {count:,}. All are in {output('model.json')}."
+        yield Paragraph(text, "caption")
 
 
 def _apparent(analysis: Analysis) -> Iterator[Block]:

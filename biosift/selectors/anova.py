@@ -165,7 +165,7 @@ class Anova(Selector):
         adjusted = adjust(result.p, self.adjustment)
         selected = adjusted <= self.fdr
         model = None
-        if count := selected.sum():
+        if count := int(selected.sum()):
             model = fit_ridge(cohort.values[selected], cohort.outcome.loss, list_emphasis(count))
         return Selection(
             {self.key: Signature(np.flatnonzero(selected), model)},

@@ -14,6 +14,7 @@ from biosift.core.charts import Chart
 from biosift.core.options import Settings
 from biosift.core.streams import Stream
 from biosift.models.base import Predictor
+from biosift.models.linear import Linear
 from biosift.outcomes.base import PROBABILITY, TWO_CLASSES, Kinds
 from biosift.study.cohort import Cohort
 
@@ -33,6 +34,10 @@ class Signature:
     features: Ints = field(default_factory=lambda: NO_FEATURES)
     predictor: Predictor | None = None
     calibration: tuple[float, float] | None = None
+
+    @property
+    def linear(self) -> Linear | None:
+        return self.predictor if isinstance(self.predictor, Linear) else None
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,7 @@ class _Part(NamedTuple):
     weights: Floats
     log_variances: Floats
     columns: Sequence[Floats]
-    units: Ints
+    units: Floats
 
 
 def adaptive_p(
@@ -80,8 +80,8 @@ def _suspects(values: Floats, groups: Ints) -> Bools:
     if groups.max() == 1:
         return groups[None] == 1
     sizes, _, variances = class_moments(values[:: -(-len(values) // _TEACHERS)], groups)
-    doubt = np.nan_to_num(variances / sizes)
-    doubt = ratio(doubt, doubt.sum(axis=1, keepdims=True)).sum(axis=0)
+    errors = np.nan_to_num(variances / sizes)
+    doubt = ratio(errors, errors.sum(axis=1, keepdims=True)).sum(axis=0)
     return groups == np.argsort(-doubt, kind="stable")[:_MOST_SUSPECTS, None]
 
 

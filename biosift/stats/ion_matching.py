@@ -62,7 +62,7 @@ def match_ions(old: Ions, new: Ions, ppm: float) -> Pairs:
     error, x, y = (new.mz[j] / old.mz[i] - 1) * 1e6, old.rt[i], new.rt[j] / length
     gap = new.level[j] - old.level[i]
     weights, present = 1 / (np.bincount(i)[i] * np.bincount(j)[j]), 0.5
-    levels = np.nan_to_num(new.level, nan=np.nan_to_num(new.level).mean())
+    levels = np.nan_to_num(new.level, nan=float(np.nan_to_num(new.level).mean()))
     by_chance, count = _student(*_centred(levels, np.ones(len(levels)), 0.5))[j], len(np.unique(i))
     smoother = _Smoother(x, weights)
     delay = y - smoother.running_median(y, weights)

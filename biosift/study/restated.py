@@ -56,7 +56,7 @@ def _numbers(row: Floats) -> bool:
     """1, 2, 3... once each, or twice, as in the signed pairs of MetaboAnalyst."""
     numbers, counts = np.unique(np.abs(row[~np.isnan(row)]), return_counts=True)
     is_even = len(numbers) >= 4 and set(counts) in ({1}, {2}) and 2 * counts.sum() > len(row)
-    return is_even and numbers[0] <= 1 and bool((np.diff(numbers) == 1).all())
+    return bool(is_even and numbers[0] <= 1 and (np.diff(numbers) == 1).all())
 
 
 def _totals(glance: Floats, restated: list[int]) -> list[int]:

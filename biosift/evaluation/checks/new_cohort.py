@@ -101,7 +101,7 @@ def reuse(prediction: Prediction) -> Iterator[Caution]:
     saved = next(saved for saved in model.models if saved.name == prediction.scored[0].name)
     repeats = np.any([scored.was_trained_on for scored in prediction.scored], axis=0) & kept
     same_ids = saved.knows_ids(prediction.study.sample_ids) & kept & ~repeats
-    if 2 * same_ids.sum() > min(saved.training_size, kept.sum()):
+    if 2 * same_ids.sum() > min(saved.training_size, int(kept.sum())):
         yield GRAVE.caution(
             "training_ids",
             "These samples have the ids of the training samples.",
