@@ -61,7 +61,7 @@ def on_fresh_samples(scenario: Scenario, method: str, seed: int, **options: obje
         biosift.predict(fresh, result.model, align="none", **common).prediction.scored[0].scores
     )
     said, case = result.analysis.design.outcome.probabilities(scores), scores.truth == 1
-    slope = LogisticRegression(C=np.inf).fit(logit(said)[:, None], case).coef_.item()
+    slope = LogisticRegression(alpha=0).fit(logit(said)[:, None], case).coef_.item()
     band = held_out_charts(result.analysis)[0].series[0]
     low, high = (np.interp(0.2, band.x, end) for end in (band.low, band.high))
     truth = np.interp(0.2, *roc_curve(case, scores.raw)[:2])

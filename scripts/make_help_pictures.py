@@ -4,7 +4,7 @@ import io
 import tempfile
 from pathlib import Path
 
-import pypdfium2  # type: ignore[import-not-found]
+import pypdfium2
 from matplotlib.figure import Figure  # type: ignore[import-not-found]
 from matplotlib.patches import Patch  # type: ignore[import-not-found]
 from matplotlib.transforms import Bbox  # type: ignore[import-not-found]

@@ -45,7 +45,8 @@ def test_the_figures_are_those_of_the_returned_predictions():
         three.confusion.filter(like="predicted").to_numpy() == pd.crosstab(truth, calls).to_numpy()
     ).all()
     assert np.allclose(three.sample_metadata.filter(regex=r"class\d_score").sum(axis=1), 1)
-    pair = [level.sample_metadata[name] for name in ("severity", "severity_panel_prediction")]
+    predicted = level.sample_metadata["severity_panel_prediction"]
+    pair = level.sample_metadata["severity"].astype(float), predicted  # The input stays text.
     expected = r2_score(*pair), root_mean_squared_error(*pair), spearmanr(*pair).statistic
     assert level.performance.filter(regex="(r2|rmse|spearman)$").iloc[0].tolist() == pytest.approx(
         expected

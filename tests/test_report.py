@@ -40,7 +40,7 @@ def test_calibration_and_net_benefit_equal_a_reference(method, column, tmp_path)
     result.write(tmp_path)
     samples, figures = result.sample_metadata, result.performance.iloc[0]
     case, said = samples["group"] == "ill", samples[f"group_{method}_{column}"].to_numpy(float)
-    fit = LogisticRegression(C=1e12, tol=1e-12).fit(np.log(said / (1 - said))[:, None], case)
+    fit = LogisticRegression(alpha=1e-12, tol=1e-12).fit(np.log(said / (1 - said))[:, None], case)
     assert figures["heldout_brier"] == pytest.approx(brier_score_loss(case, said))
     assert figures["heldout_calibration_slope"] == pytest.approx(fit.coef_.item(), rel=1e-5)
     curve = read(tmp_path / "plotted.tsv").query("figure == 'decision' and series == @method")
