@@ -13,7 +13,7 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from biosift.models import trees
+from biosift.models import forest as forests
 from biosift.models.base import Shuffle, hit_worth
 from biosift.models.forest import fit_forests
 from biosift.models.plsda import fit_plsda, fit_quality, regress
@@ -67,6 +67,17 @@ def test_pls_with_fixed_components_equals_scikit_learn(oracle, components):
     assert_allclose(weights, PLSRegression(components).fit(values.T, case * 1.0).coef_, atol=1e-5)
 
 
+@pytest.mark.parametrize("rank", [1, 2])
+def test_pls_of_many_copies_equals_that_of_the_originals(rank):
+    made = cohort(1, rank, 12, 10, (1.5,))
+    counts = bootstraps(made, rng(), 20)
+    copies = np.tile(made.values, (2000, 1)) * rng().uniform(0.1, 1e4, (2000 * rank, 1))
+    wide = fit_plsda(copies, made.case, counts)
+    tall = fit_plsda(made.values, made.case, counts)
+    assert_allclose(wide.weights @ copies, tall.weights @ made.values, atol=1e-7)
+    assert_allclose(wide.importances[:, :rank], tall.importances, atol=1e-7)
+
+
 def libsvm(values, case, counts):
     rows = np.repeat(np.arange(len(case)), counts)
     scaler = StandardScaler().fit(values.T[rows])
@@ -115,7 +126,7 @@ def test_variance_weighted_ranking_depends_on_units_and_the_default_does_not():
 
 def test_forest_importances_agree_with_randomforest(oracle):
     values, case, _, r = oracle
-    counts = np.ones((10, len(case)), dtype=int)
+    counts = np.ones((60, len(case)), dtype=int)
     ours = fit_forests(values, case, counts, rng(), trees=1000).importances.mean(axis=0)
     theirs = np.array(r["forest"]["importance"])
     assert spearmanr(ours, theirs).statistic > 0.85
@@ -134,6 +145,17 @@ def test_forest_predicts_as_scikit_learns_does():
     theirs = reference.predict_proba(new.values.T)[:, 1]
     assert np.corrcoef(ours, theirs)[0, 1] > 0.97
     assert abs(np.mean((ours > 0.5) == new.case) - np.mean((theirs > 0.5) == new.case)) < 0.02
+
+
+@pytest.mark.parametrize("controls", [30, 3000])
+@pytest.mark.parametrize("side", [1, -1])
+def test_one_split_parts_a_few_cases_from_any_number_of_controls(controls, side):
+    case = rng().permutation(controls + 8) < 8
+    values = np.array([rng(1).integers(100, size=len(case)) + 200.0 * side * case])
+    counts = 1 + rng(2).integers(3, size=(1, len(case)))
+    forest = fit_forests(values, case, counts, rng(), trees=50).predictor(0)
+    assert (np.diff(forest.starts) == 1).all()
+    assert (forest.raw_score(values) == case).all()
 
 
 def walk(forest, tree, sample):
@@ -156,8 +178,8 @@ def test_votes_equal_a_plain_walk_down_each_tree():
 @pytest.mark.parametrize("size", [7, 110])
 def test_importance_is_the_mean_over_every_permutation(size, monkeypatch):
     made = cohort(4, 3, size, size, (1,))
-    seen, kernel = [], trees.add_importances
-    monkeypatch.setattr(trees, "add_importances", lambda *a: (seen.append(a[6:8]), kernel(*a)))
+    seen, kernel = [], forests.add_importances
+    monkeypatch.setattr(forests, "add_importances", lambda *a: (seen.append(a[6:8]), kernel(*a)))
     fits = fit_forests(made.values, made.case, bootstraps(made, rng(), 1), rng(), trees=2)
     expected = np.zeros(3)
     for tree, (spare, count) in enumerate(zip(*seen[0], strict=True)):

@@ -8,9 +8,10 @@ import numpy as np
 
 from biosift.core.arrays import Bools, Floats, Ints, blocks
 from biosift.core.parallel import in_threads
-from biosift.models import trees as kernels
 from biosift.models.base import Shuffle, hit_worth
-from biosift.models.trees import LEAF_SLOTS, WINDOW, WORD
+from biosift.models.tree_importances import add_importances
+from biosift.models.tree_votes import count_votes, gather_test_set
+from biosift.models.trees import LEAF_SLOTS, WINDOW, WORD, grow
 from biosift.stats.ranks import byte_ranks
 
 _NO_DONORS = np.empty(0, dtype=np.uint32)
@@ -45,12 +46,10 @@ class Forest:
         self, values: Floats, test: Ints, shuffled: Bools, donors: Ints, starts: Ints
     ) -> Floats:
         width = -(-len(test) // WORD) * WORD
-        table, votes = np.zeros((len(self.used), width)), np.zeros(width, dtype=np.int64)
-        kernels.gather_test_set(values, self.used, shuffled, test, donors, starts, table)
+        table, votes = np.empty((len(self.used), width)), np.zeros(width, dtype=np.int64)
+        gather_test_set(values, self.used, shuffled, test, donors, starts, table)
         slots = np.empty(LEAF_SLOTS + len(self.features), dtype=np.int64)
-        kernels.count_votes(
-            table, self.starts, self.features, self.thresholds, self.children, votes, slots
-        )
+        count_votes(table, self.starts, self.features, self.thresholds, self.children, votes, slots)
         return votes[: len(test)] / (len(self.starts) - 1)
 
 
@@ -98,7 +97,7 @@ def fit_forests(
     values: Floats, case: Bools, counts: Ints, rng: np.random.Generator, *, trees: int = 500
 ) -> ForestFits:
     # Ties fall toward the control, so the classes' names must not decide which that is.
-    ranks = np.ascontiguousarray(byte_ranks(values).T)
+    ranks = np.bitwise_xor(byte_ranks(values).T, 128, order="C").view(np.int8)
     is_flipped, case = bool(case[0]), case ^ case[0]
     seeds = rng.integers(2**63, size=len(counts)).tolist()
     importances = np.zeros((len(counts), len(values)))
@@ -148,7 +147,7 @@ def _grow(
     children = np.empty(2 * trees * most_splits, dtype=np.uint16)
     out_of_bag = np.empty((trees, size), dtype=np.uint16), np.empty(trees, dtype=np.int64)
     grown = (starts, features, thresholds, children, *out_of_bag)
-    kernels.grow(
+    grow(
         values,
         ranks,
         decks,
@@ -157,17 +156,18 @@ def _grow(
         math.isqrt(feature_count),
         seed,
         *grown,
-        ranks=np.empty((samples, len(decks)), dtype=np.uint8),
+        ranks=np.empty((samples, len(decks)), dtype=np.int8),
         weights=np.zeros(samples, dtype=np.int64),
         members=np.empty(size + 1, dtype=np.uint16),
         loads=np.empty(2 * size, dtype=np.uint16),
+        cuts=np.empty(6 * WINDOW, dtype=np.uint32),
         stack=np.empty((size + 2, 5), dtype=np.int64),
     )
     if feature_count > 1:  # One feature needs no ranking.
         slots = LEAF_SLOTS + int(np.diff(starts).max())
         above = np.empty((-(-size // WORD), slots), dtype=np.int64)
         masks, tallies = np.zeros((4, slots), dtype=np.int64), np.zeros((5, slots), dtype=np.int64)
-        kernels.add_importances(values, case, *grown, importances, above, masks, tallies)
+        add_importances(values, case, *grown, importances, above, masks, tallies)
 
     splits = starts[-1]
     is_used = np.zeros(feature_count, dtype=bool)

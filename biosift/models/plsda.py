@@ -1,10 +1,11 @@
 """PLS-DA on unit-variance features, with the component rule of Rinaudo 2016.
 
-No resample's matrix is ever built or deflated. Scaling is folded into the products with
-the one shared matrix, and deflation is a projection on the earlier scores.
+No resample's matrix is ever deflated: deflation is a projection on the earlier scores. A direction
+among the features is held as a "pull", the weights of the samples that add up to it.
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,7 +20,8 @@ _FOLDS = 7
 _LEAST_R2 = 0.01
 _LEAST_Q2 = 0.05
 _LARGE_STUDY = 100  # Above this many samples, any Q2 from 0 keeps a component.
-_NEGLIGIBLE = 1e-18  # Of a score's sum of squares per sample: the matrix has no rank left.
+_NEGLIGIBLE = 1e-14  # Of what a pull could reach: the matrix has no rank left for it.
+_FEW_SAMPLES = 200  # Up to here, the samples' products cost less than the folds' own.
 
 
 @dataclass(frozen=True)
@@ -68,101 +70,184 @@ def regress(
     The first is always kept, so its folds are fitted only `with_q2`; otherwise Q2 is NaN.
     """
     each = np.broadcast_to(np.asarray(responses, float), (len(responses), *counts.shape))
+    features, samples = values.shape
+    is_wide = not components and samples < min(features, _FEW_SAMPLES)
     # Each block reads the whole matrix, so a large one is shared by more resamples.
-    cells, views = max(1 << 19, values.size // 16), 1 if components else _FOLDS + 1
-    parts = in_threads(
-        lambda part: _regress(
-            values, each[:, part], counts[part], scaling[part], components, with_q2
-        ),
-        blocks(len(counts), views * sum(values.shape), cells),
-    )
+    cells = max(1 << 17, values.size // 16)
+    width = samples**2 // 2 if is_wide else (1 if components else _FOLDS) * (features + samples)
+
+    def fit(part: slice) -> Pls:
+        space = _Space(values, scaling.inverse_sds[part, None] ** 2)
+        if is_wide:
+            space = space._replace(grams=_grams(values, counts[part], scaling[part]))
+        return _regress(space, each[:, part], counts[part], components, with_q2)
+
+    parts = in_threads(fit, blocks(len(counts), width, cells))
     weights, *rest = zip(*(vars(part).values() for part in parts), strict=True)
     return Pls(np.concatenate(weights, axis=1), *map(np.concatenate, rest))
 
 
-def _copies_per_fold(counts: Ints) -> Ints:
+def _copies_per_fold(counts: Floats) -> Floats:
     """(resamples, folds, samples). Copies lie side by side, and row i is in fold i mod 7."""
-    ends = np.cumsum(counts, axis=1)[:, None, :] + (_FOLDS - 1 - np.arange(_FOLDS))[:, None]
-    return ends // _FOLDS - (ends - counts[:, None, :]) // _FOLDS
+    ends = np.pad(np.cumsum(counts, axis=1, dtype=np.int32), ((0, 0), (1, 0)))
+    before = (ends[:, None] + np.arange(_FOLDS, dtype=np.int32)[::-1, None]) // _FOLDS
+    return np.subtract(before[..., 1:], before[..., :-1], dtype=float)
 
 
-def _regress(
-    values: Floats,
-    responses: Bools | Floats,
-    counts: Ints,
-    scaling: Scaling,
-    components: int,
-    with_q2: bool,
-) -> Pls:
-    resamples, features = scaling.means.shape
-    sizes = counts.sum(axis=1)
-    # View 0 is the whole resample; each further view leaves one fold out.
-    left_out = np.zeros((resamples, 1 if components else _FOLDS + 1, counts.shape[1]))
-    if not components:
-        left_out[:, 1:] = _copies_per_fold(counts)
-    views = counts[:, None, :] - left_out
-    residuals = responses - ((counts * responses).sum(axis=2) / sizes)[..., None]
-    total = np.vecdot(counts * residuals, residuals).sum(axis=0)
+def _grams(values: Floats, counts: Ints, scaling: Scaling) -> Floats:
+    """(resamples, samples, samples). Samples that were not drawn may be left at 0."""
+    rows = np.argsort(counts == 0, axis=1)[:, : np.count_nonzero(counts, axis=1).max()]
+    grams = np.zeros((*counts.shape, counts.shape[1]))
+    resample = np.arange(len(counts))[:, None, None]
+    grams[resample, rows[..., None], rows[:, None]] = scaling.grams(values, rows)
+    return grams
+
+
+class _Space(NamedTuple):
+    """The scaled features of each resample. precisions: (resamples, 1, features)."""
+
+    values: Floats
+    precisions: Floats
+    grams: Floats | None = None
+
+    def only(self, kept: Bools) -> "_Space":
+        grams = None if self.grams is None else self.grams[kept]
+        return _Space(self.values, self.precisions[kept], grams)
+
+    def scores(self, pulls: Floats) -> Floats:
+        """Of (..., resamples, views, samples) pulls that sum to 0, but for a constant."""
+        if self.grams is not None:
+            return pulls @ self.grams
+        covariances = _times(pulls, self.values.T)
+        covariances *= self.precisions
+        return _times(covariances, self.values)
+
+    def directions(self, pulls: Floats) -> Floats:
+        return _times(pulls, self.values.T) * np.sqrt(self.precisions)
+
+
+class _Component(NamedTuple):
+    """One for each view of each resample, (resamples, views, ...); slopes by response first.
+
+    overlap: of the scores with the earlier ones, which was taken out.
+    """
+
+    pull: Floats
+    scores: Floats
+    overlap: Floats
+    spread: Floats
+    slopes: Floats
+
+
+class _Progress(NamedTuple):
+    """The resamples that may still gain a component. copies: (resamples, 1, samples).
+
+    residuals: (responses, resamples, 1, samples). basis: the earlier scores, each of unit length
+    under the copies; a constant one centres the data. rotations: the pulls that give those.
+    floor: the squared length below which a direction is rounding error.
+    """
+
+    space: _Space
+    residuals: Floats
+    resamples: Ints
+    copies: Floats
+    floor: Floats
+    basis: Floats
+    rotations: Floats
+
+    def only(self, kept: Bools) -> "_Progress":
+        if kept.all():
+            return self
+        space, residuals, *rest = self
+        return _Progress(
+            space.only(kept), residuals[:, kept], *(np.compress(kept, own, 0) for own in rest)
+        )
+
+    def component(self, views: Floats) -> _Component:
+        """The next one, from so many copies of each sample, (resamples, views, samples)."""
+        counted, weighted = views * self.residuals, self.copies * self.basis
+        pulls = counted - counted @ self.basis.mT @ weighted
+        pull, scores = _leading(pulls, self.space.scores(pulls))
+        overlap = scores @ weighted.mT
+        scores -= overlap @ self.basis
+        spread = np.einsum("rvs,rvs,rvs->rv", views, scores, scores)
+        spread[np.vecdot(pull, scores) <= self.floor] = 0
+        return _Component(pull, scores, overlap, spread, ratio(np.vecdot(counted, scores), spread))
+
+    def q2(self) -> Floats:
+        """Of the next component."""
+        left_out = _copies_per_fold(self.copies[:, 0])
+        folds = self.component(self.copies - left_out)
+        errors = folds.slopes[..., None] * folds.scores
+        errors -= self.residuals
+        press = np.einsum("rvs,krvs,krvs->r", left_out, errors, errors)
+        return 1 - ratio(press, _squares(self.copies, self.residuals), 1)
+
+    def after(self, added: _Component) -> "_Progress":
+        shrink = ratio(1, np.sqrt(added.spread))[..., None]
+        rotation = added.pull - added.overlap @ self.rotations
+        return self._replace(
+            residuals=self.residuals - added.slopes[..., None] * added.scores,
+            basis=np.concatenate([self.basis, added.scores * shrink], axis=1),
+            rotations=np.concatenate([self.rotations, rotation * shrink], axis=1),
+        )
+
+
+def _squares(copies: Floats, residuals: Floats) -> Floats:
+    return np.vecdot(copies * residuals, residuals).sum(axis=(0, 2))
+
+
+def _regress(space: _Space, responses: Floats, counts: Ints, components: int, with_q2: bool) -> Pls:
+    copies, sizes = counts[:, None].astype(float), counts.sum(axis=1)
+    residuals = (responses - (np.vecdot(counts, responses) / sizes)[..., None])[:, :, None]
+    total, varying = _squares(copies, residuals), np.count_nonzero(space.precisions, axis=(1, 2))
+    constant = np.ones_like(copies) / np.sqrt(sizes)[:, None, None]
+    floor = _NEGLIGIBLE * (total * sizes * varying)[:, None]
+    state = _Progress(
+        space, residuals, np.arange(len(counts)), copies, floor, constant, 0 * constant
+    )
     least_q2 = np.where(sizes > _LARGE_STUDY, 0, _LEAST_Q2)
+    with_q2 &= not components
 
-    weights = np.zeros((len(responses), resamples, features))
-    squared_loadings = np.zeros((resamples, features))
-    kept, explained = np.zeros(resamples, int), np.zeros(resamples)
-    unpredicted = np.full(resamples, 1.0 if with_q2 else np.nan)
-    active = np.arange(resamples)
-    # Earlier scores, each of unit length under the counts. The constant one centres the data.
-    basis = np.broadcast_to(1 / np.sqrt(sizes)[:, None, None], (resamples, 1, counts.shape[1]))
-    rotations = np.zeros((resamples, 1, features))  # The weights that give those scores.
-    for component in range(components or min(MOST_COMPONENTS, features)):
-        copies, inverse_sds = views[:, :1], scaling.inverse_sds[active, None, :]
-        fitted = views if component or with_q2 else copies
-        pull = fitted * residuals[:, :, None]
-        pull -= copies * (pull @ basis.mT @ basis)
-        covariances = _times(pull, values.T)
-        covariances *= inverse_sds
-        directions = _leading(covariances)
-        shrink = ratio(1, np.sqrt(np.vecdot(directions, directions)))[..., None]
-        loadings = directions[:, :1] * shrink[:, :1]
-        directions *= inverse_sds
-        scores = _times(directions, values) * shrink
-        overlap = scores @ (copies * basis).mT
-        scores -= overlap @ basis
-        spread = np.vecdot(fitted * scores, scores)
-        spread[spread < _NEGLIGIBLE * sizes[active, None]] = 0
-        slopes = ratio(np.vecdot(fitted * scores, residuals[:, :, None]), spread)
-        gain = np.square(slopes[..., 0]).sum(axis=0) * spread[:, 0]
-        errors = residuals[:, :, None] - slopes[..., None] * scores
-        press = np.einsum("krvs,krvs->r", left_out[:, : fitted.shape[1]] * errors, errors)
-        q2 = 1 - ratio(press, np.vecdot(copies[:, 0] * residuals, residuals).sum(axis=0), 1)
-
-        keep = gain > 0
-        if component and not components:
-            keep &= (gain >= _LEAST_R2 * total[active]) & (q2 >= least_q2[active])
+    model, gains, pulls = np.zeros_like(residuals), [], []
+    unpredicted = np.full(len(counts), 1.0 if with_q2 else np.nan)
+    for index in range(components or min(MOST_COMPONENTS, len(space.values))):
+        added, is_optional = state.component(state.copies), bool(index) and not components
+        gain = np.square(added.slopes[..., 0]).sum(axis=0) * added.spread[:, 0]
+        keep = gain > is_optional * _LEAST_R2 * total[state.resamples]
+        if keep.any() and (is_optional or with_q2):  # The folds cost most, so they come last.
+            tested = state.only(keep)
+            q2 = tested.q2()
+            keep[keep] = passed = (q2 >= least_q2[tested.resamples]) | (not is_optional)
+            unpredicted[tested.resamples[passed]] *= 1 - q2[passed]
+        state = state.after(added).only(keep)
+        active, lengths = state.resamples, np.sqrt(added.spread[keep])
+        model[:, active] += (added.slopes[:, keep] * lengths)[..., None] * state.rotations[:, -1:]
+        gains.append(np.bincount(active, gain[keep], len(counts)))
+        pulls.append(np.zeros(counts.shape))
+        pulls[-1][active] = added.pull[keep, 0]
         if not keep.any():
             break
-        active = active[keep]
-        rotation = (loadings - overlap[:, :1] @ rotations)[keep]
-        weights[:, active] += slopes[:, keep, :1] * rotation[:, 0]
-        squared_loadings[active] += gain[keep, None] * loadings[keep, 0] ** 2
-        kept[active] += 1
-        explained[active] += gain[keep]
-        unpredicted[active] *= 1 - q2[keep]
-        length = np.sqrt(spread[keep, :1, None])
-        basis = np.concatenate([basis[keep], scores[keep, :1] / length], axis=1)
-        rotations = np.concatenate([rotations[keep], rotation / length], axis=1)
-        views, left_out, residuals = views[keep], left_out[keep], errors[:, keep, 0]
 
-    varying = np.count_nonzero(scaling.inverse_sds, axis=1)
-    vip = np.sqrt(squared_loadings * ratio(varying, explained)[:, None])
-    return Pls(weights, vip, kept, ratio(explained, total), 1 - unpredicted)
+    by_component, explained = np.transpose(gains), np.sum(gains, axis=0)
+    loadings = np.square(space.directions(np.stack(pulls, axis=1)))
+    shares = ratio(by_component, loadings.sum(axis=2) * explained[:, None]) * varying[:, None]
+    return Pls(
+        space.directions(model)[:, :, 0],
+        np.sqrt(np.vecmat(shares, loadings)),
+        np.count_nonzero(by_component, axis=1),
+        ratio(explained, total),
+        1 - unpredicted,
+    )
 
 
-def _leading(covariances: Floats) -> Floats:
-    """The direction of (responses, ..., features) that covaries most with the responses."""
-    if len(covariances) == 1:
-        return covariances[0]
-    stack = np.moveaxis(covariances, 0, -2)
-    return np.vecmat(np.linalg.eigh(stack @ stack.mT)[1][..., -1], stack)
+def _leading(pulls: Floats, scores: Floats) -> tuple[Floats, Floats]:
+    """The blend of the responses' pulls, and of their scores, that covaries most with them."""
+    if len(pulls) == 1:
+        return pulls[0], scores[0]
+    pulls, scores = np.moveaxis(pulls, 0, -2), np.moveaxis(scores, 0, -2)
+    blend = np.linalg.eigh(pulls @ scores.mT)[1][..., -1]
+    return np.vecmat(blend, pulls), np.vecmat(blend, scores)
 
 
 def _times(stack: Floats, matrix: Floats) -> Floats:

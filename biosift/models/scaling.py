@@ -1,11 +1,14 @@
 """Unit-variance scaling, learned on each resample."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from biosift.core.arrays import Floats, Ints, ratio
+from biosift.core.arrays import Floats, Ints, blocks
 from biosift.core.jit import kernel
+
+_FEATURES_AT_ONCE = 1024
 
 
 @dataclass(frozen=True)
@@ -17,14 +20,14 @@ class Scaling:
 
     @classmethod
     def learn(cls, values: Floats, counts: Ints, lost_degrees: int = 1) -> "Scaling":
-        shape = (len(values), len(counts))
-        means, squares = np.zeros(shape), np.zeros(shape)
-        sizes = counts.sum(axis=1).astype(float)
+        means, inverse_sds = np.empty((2, len(counts), len(values)))
         by_sample = np.ascontiguousarray(counts.T, dtype=float)
-        origins = np.ascontiguousarray(values.take(counts.argmax(axis=1), axis=1))
-        _two_passes(values, by_sample, sizes, origins, means, squares)
-        inverse_sds = np.sqrt(ratio(sizes - lost_degrees, np.where(squares > 1e-280, squares, 0)))
-        return cls(np.ascontiguousarray(means.T), np.ascontiguousarray(inverse_sds.T))
+        sizes, scratch = by_sample.sum(axis=0), np.empty((3, len(counts)))
+        _moments(
+            np.ascontiguousarray(values, dtype=float), by_sample, counts.argmax(axis=1), sizes,
+            lost_degrees, means, inverse_sds, scratch,
+        )  # fmt: skip
+        return cls(means, inverse_sds)
 
     def __getitem__(self, resamples: slice | Ints) -> "Scaling":
         return Scaling(self.means[resamples], self.inverse_sds[resamples])
@@ -34,6 +37,18 @@ class Scaling:
         scaled *= self.inverse_sds[resample, :, None]
         return scaled
 
+    def grams(self, values: Floats, rows: Ints) -> Floats:
+        """The products of each resample's scaled samples, which `rows` lists."""
+        grams = np.zeros((*rows.shape, rows.shape[1]))
+        for part in blocks(len(values), 1, _FEATURES_AT_ONCE):
+            by_sample = np.ascontiguousarray(values[part].T)
+            for resample, gram in enumerate(grams):
+                scaled = by_sample[rows[resample]]
+                scaled -= self.means[resample, part]
+                scaled *= self.inverse_sds[resample, part]
+                gram += scaled @ scaled.T
+        return grams
+
     def unscale(self, weights: Floats, intercepts: Floats) -> tuple[Floats, Floats]:
         """Express linear models of the scaled features in the features' own units."""
         raw = weights * self.inverse_sds
@@ -41,20 +56,32 @@ class Scaling:
 
 
 @kernel
-def _two_passes(
-    values: Floats, counts: Floats, sizes: Floats, origins: Floats, means: Floats, squares: Floats
+def _moments(
+    values: Floats,
+    counts: Floats,
+    firsts: Ints,
+    sizes: Floats,
+    lost_degrees: int,
+    means: Floats,
+    inverse_sds: Floats,
+    scratch: Floats,
 ) -> None:
-    """Summing from a value of the resample makes a constant feature's variance exactly 0."""
+    """Sums start from a value of the resample. So one pass loses few digits, and a constant
+    feature's variance is exactly 0.
+    """
     samples, resamples = counts.shape
+    origin, total, square = scratch[0], scratch[1], scratch[2]
     for feature in range(len(values)):
-        origin, mean, square = origins[feature], means[feature], squares[feature]
-        for sample in range(samples):
-            value, count = values[feature, sample], counts[sample]
-            for r in range(resamples):
-                mean[r] += count[r] * (value - origin[r])
         for r in range(resamples):
-            mean[r] = origin[r] + mean[r] / sizes[r]
+            origin[r], total[r], square[r] = values[feature, firsts[r]], 0, 0
         for sample in range(samples):
             value, count = values[feature, sample], counts[sample]
             for r in range(resamples):
-                square[r] += count[r] * (value - mean[r]) * (value - mean[r])
+                weighted = count[r] * (value - origin[r])
+                square[r] += weighted * (value - origin[r])
+                total[r] += weighted
+        for r in range(resamples):
+            shift = total[r] / sizes[r]
+            means[r, feature], spread = origin[r] + shift, square[r] - shift * total[r]
+            degrees = sizes[r] - lost_degrees
+            inverse_sds[r, feature] = math.sqrt(degrees / spread) if spread > 1e-280 else 0

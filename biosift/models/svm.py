@@ -19,7 +19,6 @@ from biosift.models.scaling import Scaling
 COST = 1.0
 _MOST_STEPS = 200
 _GAP = 1e-8  # The duality gap at which to stop, relative to the objective.
-_FEATURES_AT_ONCE = 1024
 _INSIDE = 0.995  # A step goes this far toward the nearest bound.
 
 Solver = Callable[[Floats], Floats]
@@ -70,14 +69,7 @@ class _Wide:
 
     def __init__(self, values: Floats, rows: Ints, scaling: Scaling) -> None:
         self.values, self.rows, self.scaling = values, rows, scaling
-        self.gram = np.zeros((*rows.shape, rows.shape[1]))
-        for part in blocks(len(values), 1, _FEATURES_AT_ONCE):
-            by_sample = np.ascontiguousarray(values[part].T)
-            for resample, gram in enumerate(self.gram):
-                scaled = by_sample[rows[resample]]
-                scaled -= scaling.means[resample, part]
-                scaled *= scaling.inverse_sds[resample, part]
-                gram += scaled @ scaled.T
+        self.gram = scaling.grams(values, rows)
         self.squared_lengths = np.einsum("rss->rs", self.gram)
 
     def times(self, duals: Floats) -> Floats:

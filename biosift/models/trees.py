@@ -1,4 +1,4 @@
-"""Compiled kernels of the random forest.
+"""Grows the trees of a random forest.
 
 A tree is its splits in depth-first order. A split's two children are slots: 0 is a leaf
 that votes control, 1 a leaf that votes case, and 2 + k the tree's split k. Sets of samples
@@ -19,37 +19,8 @@ LEAF_SLOTS = 2
 WORD = 64
 WINDOW = 8  # Features that are tried at once, and the cuts of each.
 _MOST_JUDGES = 2 * WORD  # Out-of-bag rows. With more, trees differ more than their estimates err.
-_LINE = 8  # Floats in a line of the processor's cache.
 _LOW_HALF = 0xFFFFFFFF
 _LANE_BITS = WINDOW * WINDOW - 1
-
-
-@instruction
-def _count_bits(context: Any, word: Any) -> Any:
-    return types.int64(types.int64), lambda _, builder, __, args: builder.ctpop(args[0])
-
-
-@step
-def _word_above(values: Floats, threshold: float) -> int:
-    """The mask of the first 64 values > threshold."""
-    mask = 0
-    for bit in range(WORD):
-        mask |= signed(values[bit] > threshold) << bit
-    return mask
-
-
-@instruction
-def _prefetch(context: Any, row: Any, index: Any) -> Any:
-    """Start loading row[index] into the processor's cache."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        data = context.make_array(signature.args[0])(context, builder, args[0]).data
-        address, flag = builder.gep(data, [args[1]]), ir.IntType(32)
-        kind = ir.FunctionType(ir.VoidType(), [address.type, flag, flag, flag])
-        prefetch = builder.module.declare_intrinsic("llvm.prefetch", (), kind)
-        builder.call(prefetch, [address, flag(0), flag(3), flag(1)])  # To read; keep it; data.
-
-    return types.void(row, types.int64), emit
 
 
 @step
@@ -64,11 +35,12 @@ def _advance(state: int) -> int:
 
 
 @instruction
-def _best_of_window(context: Any, ranks: Any, members: Any, loads: Any, task: Any) -> Any:
-    """Tries WINDOW features of a node, each cut at WINDOW of its members, all at once.
+def _best_of_window(context: Any, ranks: Any, node: Any, loads: Any, cuts: Any, task: Any) -> Any:
+    """Tries WINDOW features of a node, each at WINDOW cuts, all at once.
 
-    loads: each member's weight, and its weight as a case. task: the first column of `ranks`,
-    how many columns count, the first member to cut at, and the node's weight and case weight.
+    loads: each member's weight, and its weight as a case. cuts: twice a sample to cut below it,
+    and one more to cut above it. task: the first column of `ranks`, how many columns count, the
+    node's weight and case weight, and how many members' weights surely fit in a byte.
     Returns the best Gini gain as float bits, which sort as the gains do; the last bits are its
     lane, counted backwards.
     """
@@ -78,35 +50,48 @@ def _best_of_window(context: Any, ranks: Any, members: Any, loads: Any, task: An
         bytes_, shorts, ints, floats = (
             ir.VectorType(own, WINDOW * WINDOW) for own in (byte, short, whole, ir.FloatType())
         )
-        ranks, members, loads = (
-            context.make_array(signature.args[at])(context, builder, args[at]) for at in range(3)
+        ranks, node, loads, cuts = (
+            context.make_array(signature.args[at])(context, builder, args[at]) for at in range(4)
         )
-        column, columns, first, size, cases = cgutils.unpack_tuple(builder, args[3])
+        column, columns, size, cases, run = cgutils.unpack_tuple(builder, args[4])
         corner, stride = builder.gep(ranks.data, [column]), builder.extract_value(ranks.shape, 1)
 
-        def window_of(member: Any) -> Any:
-            sample = builder.zext(builder.load(builder.gep(members.data, [member])), long)
-            start = builder.gep(corner, [builder.mul(sample, stride)])
+        def item(array: Any, index: Any) -> Any:
+            return builder.load(builder.gep(array.data, [index]))
+
+        def window_of(sample: Any) -> Any:
+            start = builder.gep(corner, [builder.mul(builder.zext(sample, long), stride)])
             return builder.load(builder.bitcast(start, long.as_pointer()), align=1)
 
         def spread(value: Any, lanes: int = WINDOW * WINDOW) -> Any:
             lone = builder.insert_element(ir.VectorType(value.type, lanes)(None), value, whole(0))
             return builder.shuffle_vector(lone, lone, ir.VectorType(whole, lanes)(None))
 
-        cuts, last = ir.VectorType(long, WINDOW)(None), builder.sub(members.nitems, long(1))
+        bounds = raises = ir.VectorType(long, WINDOW)(None)
         for at in range(WINDOW):
-            member = builder.add(first, long(at))
-            member = builder.select(builder.icmp_signed("<", member, last), member, last)
-            cuts = builder.insert_element(cuts, window_of(member), whole(at))
+            own = builder.zext(item(cuts, long(at)), long)
+            bounds = builder.insert_element(
+                bounds, window_of(builder.lshr(own, long(1))), whole(at)
+            )
+            raises = builder.insert_element(
+                raises, builder.neg(builder.and_(own, long(1))), whole(at)
+            )
+        bounds = builder.sub(builder.bitcast(bounds, bytes_), builder.bitcast(raises, bytes_))
         sums = [cgutils.alloca_once_value(builder, shorts(None)) for _ in range(2)]
-        with cgutils.for_range(builder, members.nitems) as loop:
-            pair = spread(window_of(loop.index), WINDOW), cuts
-            below = builder.icmp_unsigned("<", *(builder.bitcast(own, bytes_) for own in pair))
-            for at, total in enumerate(sums):
-                place = builder.add(builder.add(loop.index, loop.index), long(at))
-                load = spread(builder.load(builder.gep(loads.data, [place])))
-                before = builder.load(total)
-                builder.store(builder.select(below, builder.add(before, load), before), total)
+        with cgutils.for_range_slice(builder, long(0), node.nitems, run) as (start, _):
+            parts = [cgutils.alloca_once_value(builder, bytes_(None)) for _ in range(2)]
+            stop = builder.add(start, run)
+            stop = builder.select(builder.icmp_signed("<", stop, node.nitems), stop, node.nitems)
+            with cgutils.for_range_slice(builder, start, stop, long(1)) as (member, _):
+                own = builder.bitcast(spread(window_of(item(node, member)), WINDOW), bytes_)
+                below = builder.sext(builder.icmp_signed("<", own, bounds), bytes_)
+                for at, part in enumerate(parts):
+                    load = item(loads, builder.add(builder.add(member, member), long(at)))
+                    load = builder.and_(below, spread(builder.trunc(load, byte)))
+                    builder.store(builder.add(builder.load(part), load), part)
+            for total, part in zip(sums, parts, strict=True):
+                added = builder.zext(builder.load(part), shorts)
+                builder.store(builder.add(builder.load(total), added), total)
 
         weight, own = (builder.sitofp(builder.load(total), floats) for total in sums)
         size, cases = (spread(builder.sitofp(total, floats.element)) for total in (size, cases))
@@ -125,33 +110,59 @@ def _best_of_window(context: Any, ranks: Any, members: Any, loads: Any, task: An
         most = cgutils.get_or_insert_function(builder.module, ir.FunctionType(whole, [ints]), name)
         return builder.sext(builder.call(most, [builder.select(counts, keys, ints(None))]), long)
 
-    return types.int64(ranks, members, loads, types.UniTuple(types.int64, 5)), emit
+    return types.int64(ranks, node, loads, cuts, types.UniTuple(types.int64, 5)), emit
+
+
+@step
+def _list_cuts(node: Ints, case: Bools, rare: bool, cuts: Ints) -> int:
+    """The best cut lies beside a sample of the rarer class. If there are too many of those, the
+    node is cut at its first samples, which are random ones. Returns the number of cuts.
+    """
+    count, most = 0, min(len(node), 4 * WINDOW) if len(node) <= 8 * WINDOW else 2 * WINDOW
+    for sample in node:
+        cuts[unsigned(count)], cuts[unsigned(count + 1)] = 2 * sample, 2 * sample + 1
+        count += 2 * (case[sample] == rare)
+        if count > most:
+            count = most
+            for index in range(most):
+                cuts[index] = 2 * node[index]
+            break
+    for index in range(WINDOW):
+        cuts[unsigned(count + index)] = cuts[0]
+    return count
 
 
 @step
 def _best_split(
-    ranks: Ints, node: Ints, loads: Ints, size: int, cases: int, plan: tuple[int, int, int, int]
+    ranks: Ints,
+    node: Ints,
+    loads: Ints,
+    cuts: Ints,
+    weighing: tuple[int, int, int],
+    plan: tuple[int, int, int, int],
 ) -> tuple[int, int]:
-    """The column of `ranks` and the rank to cut it at, which is 0 if no feature varies.
+    """The column of `ranks`, which is -1 if no feature varies, and the rank to cut it at.
 
     plan: the first column of a deck, its features, the place to start in it, and how many to try.
-    A large node is cut only at its first samples, which are random ones.
     """
-    deck, features, start, tries = plan
+    (size, cases, run), (deck, features, start, tries) = weighing, plan
     perfect = signed(np.float32(cases * (size - cases) * (1 - 1e-5)).view(np.int32))
-    cuts = min(len(node), 4 * WINDOW) if len(node) <= 8 * WINDOW else 2 * WINDOW
     best, chosen, cut, tried = 0, 0, 0, 0
     while tried < features and best < perfect and (tried < tries or not best):
         column = deck + start + tried - features * (start + tried >= features)
         columns = min(tries - tried, WINDOW) if tried < tries else 1
-        for first in range(0, cuts, WINDOW):
-            key = _best_of_window(ranks, node, loads, (column, columns, first, size, cases))
+        for first in range(0, len(cuts), WINDOW):
+            key = _best_of_window(
+                ranks, node, loads, cuts[first:], (column, columns, size, cases, run)
+            )
             if key > best | _LANE_BITS:
                 best, chosen, cut = key, column, first
         tried += columns
-    lane = ~best & _LANE_BITS if best else 0
-    chosen += lane // WINDOW
-    return chosen, (best > 0) * ranks[node[min(cut + lane % WINDOW, len(node) - 1)], chosen]
+    if not best:
+        return -1, 0
+    lane = ~best & _LANE_BITS
+    chosen, cut = chosen + lane // WINDOW, cuts[cut + lane % WINDOW]
+    return chosen, ranks[cut >> 1, chosen] + (cut & 1)
 
 
 @step
@@ -217,6 +228,7 @@ def grow(
     weights: Ints,
     members: Ints,
     loads: Ints,
+    cuts: Ints,
     stack: Ints,
 ) -> None:
     """Grow len(starts) - 1 trees on `rows`, the resample's samples and copies in random order.
@@ -256,8 +268,10 @@ def grow(
             entry = stack[depth]
             first, last, size, cases, link = entry[0], entry[1], entry[2], entry[3], entry[4]
             node = members[first:last]
+            heaviest = 1
             for index in range(len(node)):
                 sample = node[index]
+                heaviest = max(heaviest, weights[sample])
                 loads[2 * index], loads[2 * index + 1] = (
                     weights[sample],
                     weights[sample] * case[sample],
@@ -265,8 +279,10 @@ def grow(
             deck = width * signed(_below(_advance(state), len(decks) // width))
             state = _advance(_advance(state))
             plan = deck, len(values), signed(_below(state, len(values))), tries
-            column, cut = _best_split(ranks, node, loads, size, cases, plan)
-            if not cut:
+            count = _list_cuts(node, case, 2 * cases < size, cuts)
+            run = 255 // heaviest if size > 255 else len(node)
+            column, cut = _best_split(ranks, node, loads, cuts[:count], (size, cases, run), plan)
+            if column < 0:
                 continue
 
             feature = decks[column]
@@ -286,126 +302,3 @@ def grow(
                 depth += (part_cases > 0) & (part_cases < part)
             splits += 1
         splits = starts[tree + 1] = max(splits, root + 1)
-
-
-@kernel
-def add_importances(
-    values: Floats,
-    case: Bools,
-    starts: Ints,
-    features: Ints,
-    thresholds: Floats,
-    children: Ints,
-    spare: Ints,
-    spare_counts: Ints,
-    importances: Floats,
-    above: Ints,
-    masks: Ints,
-    tallies: Ints,
-) -> None:
-    """Add each tree's loss of out-of-bag accuracy, averaged over every permutation.
-
-    Permuting a feature sends each sample down both sides of that feature's splits, weighted
-    by the share of out-of-bag values that fall there. That is the mean of the usual random
-    estimate, without its noise. `above`, `masks` and `tallies` are scratch space, by slot.
-    """
-    truth, right, reach, routed = masks[0], masks[1], masks[2], masks[3]
-    higher, ends, covered, most, least = tallies[0], tallies[1], tallies[2], tallies[3], tallies[4]
-    for tree in range(len(starts) - 1):
-        shift, unused = starts[tree] - LEAF_SLOTS, spare_counts[tree]
-        slots = starts[tree + 1] - shift
-        words = (unused + WORD - 1) // WORD
-        for slot in range(slots - 1, LEAF_SLOTS - 1, -1):
-            split = unsigned(shift + slot)
-            row, threshold, count = values[features[split]], thresholds[split], 0
-            for word in range(words):
-                samples, mask = spare[tree, word * WORD : min(word * WORD + WORD, unused)], 0
-                for bit in range(len(samples)):
-                    mask += mask + (row[samples[bit]] > threshold)
-                above[word, slot] = mask
-                count += _count_bits(mask)
-            higher[slot] = count
-            ends[slot] = max(slot + 1, ends[children[2 * split]], ends[children[2 * split + 1]])
-
-        for word in range(words):
-            samples, cases = spare[tree, word * WORD : min(word * WORD + WORD, unused)], 0
-            for bit in range(len(samples)):
-                cases += cases + case[samples[bit]]
-            everyone = (2 << (len(samples) - 1)) - 1
-            truth[0] = right[0] = everyone & ~cases
-            truth[1] = right[1] = cases
-            goes_right, reach[LEAF_SLOTS] = above[word], everyone
-            for slot in range(slots - 1, LEAF_SLOTS - 1, -1):
-                low, high = children[2 * (shift + slot)], children[2 * (shift + slot) + 1]
-                right[slot] = (right[low] & ~goes_right[slot]) | (right[high] & goes_right[slot])
-                covered[slot] = 0
-            for top in range(LEAF_SLOTS, slots):
-                reach[children[2 * (shift + top)]] = reach[top] & ~goes_right[top]
-                reach[children[2 * (shift + top) + 1]] = reach[top] & goes_right[top]
-                if covered[top] or not reach[top]:
-                    continue
-                feature, permuted_hits = features[shift + top], 0
-                routed[top], most[top], least[top] = reach[top], unused, 0
-                for place in range(top, ends[top]):
-                    slot, split = unsigned(place), unsigned(shift + place)
-                    low, high = children[2 * split], children[2 * split + 1]
-                    same = features[split] == feature
-                    covered[slot] |= same
-                    both_ways, here, upper, lower = -same, routed[slot], most[slot], least[slot]
-                    to_low = here & (~goes_right[slot] | both_ways)
-                    to_high = here & (goes_right[slot] | both_ways)
-                    low_least = higher[slot] if same else lower
-                    high_most = higher[slot] if same else upper
-                    permuted_hits += _count_bits(to_low & truth[low]) * (upper - low_least)
-                    permuted_hits += _count_bits(to_high & truth[high]) * (high_most - lower)
-                    routed[low], most[low], least[low] = to_low, upper, low_least
-                    routed[high], most[high], least[high] = to_high, high_most, lower
-                loss = _count_bits(reach[top] & right[top]) * unused - permuted_hits
-                importances[feature] += loss / (unused * unused)
-
-
-@kernel
-def count_votes(
-    table: Floats,
-    starts: Ints,
-    features: Ints,
-    thresholds: Floats,
-    children: Ints,
-    votes: Ints,
-    says_case: Ints,
-) -> None:
-    """Count the trees that vote case for each column of `table`, whose width is whole words."""
-    says_case[0], says_case[1] = 0, -1
-    for start in range(0, table.shape[1], WORD):
-        word_votes = votes[start:]
-        for tree in range(len(starts) - 1):
-            shift = starts[tree] - LEAF_SLOTS
-            for place in range(starts[tree + 1] - 1, starts[tree] - 1, -1):
-                split = unsigned(place)
-                goes_right = _word_above(table[features[split], start:], thresholds[split])
-                low, high = says_case[children[2 * split]], says_case[children[2 * split + 1]]
-                says_case[unsigned(place - shift)] = (low & ~goes_right) | (high & goes_right)
-            mask = says_case[LEAF_SLOTS]
-            for bit in range(WORD):
-                word_votes[bit] += (mask >> bit) & 1
-
-
-@kernel
-def gather_test_set(
-    values: Floats,
-    used: Ints,
-    shuffled: Bools,
-    test: Ints,
-    donors: Ints,
-    starts: Ints,
-    table: Floats,
-) -> None:
-    """Fill a row of `table` for each used feature, from the test samples or their donors."""
-    for index in range(len(used)):
-        feature = used[index]
-        upcoming = values[used[min(index + 1, len(used) - 1)]]
-        for sample in range(0, len(upcoming), _LINE):
-            _prefetch(upcoming, sample)
-        sources = donors[starts[feature] :] if shuffled[feature] else test
-        for t in range(len(test)):
-            table[index, t] = values[feature, sources[t]]

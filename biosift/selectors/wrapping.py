@@ -19,7 +19,8 @@ from biosift.selectors.base import CLASSIFIERS, PLS_SCALE, Selector, Signature
 from biosift.stats.ranks import average_ranks, places
 from biosift.study.cohort import Cohort
 
-_MANY_FEATURES, _MANY_SAMPLES, _LEAST_TREES = 2500, 250, 250
+_MANY_FEATURES, _MANY_SAMPLES = 2500, 250
+_TREES_FOR_ONE, _TREES_FOR_MANY = 64, 250  # The least, by the number of features.
 _SCALES = {
     "plsda": PLS_SCALE,
     "randomforest": "Share of the trees that vote for the case",
@@ -67,16 +68,18 @@ class Wrapper(Selector):
         return replace(self, classifiers=tuple(m.removeprefix(f"{self.key}_") for m in models))
 
     def classifier(self, name: str, shape: tuple[int, ...] | None = None) -> Classifier:
-        """Bootstraps of a matrix of this shape may do with fewer trees: with few features each is
-        tried more often, and many samples judge it better.
-        """
+        """`shape` is that of a matrix to be bootstrapped."""
         if name == "randomforest":
-            width = shape[0] / _MANY_FEATURES * min(1, _MANY_SAMPLES / shape[1]) if shape else 1
-            needed = max(self.trees * math.sqrt(width), _LEAST_TREES)
-            return partial(fit_forests, trees=round(min(needed, self.trees)))
+            return partial(fit_forests, trees=self._trees_for(*shape) if shape else self.trees)
         if name == "svm":
             return partial(fit_svm, variance_weighted=self.svm_ranking == "variance")
         return fit_plsda
+
+    def _trees_for(self, features: int, samples: int) -> int:
+        """With few features each is tried more often, and many samples judge it better."""
+        width = features / _MANY_FEATURES * min(1, _MANY_SAMPLES / samples)
+        least = min(_TREES_FOR_ONE * math.cbrt(features), _TREES_FOR_MANY)
+        return round(min(max(self.trees * math.sqrt(width), least), self.trees))
 
     def classifier_text(self) -> str:
         forest = f" (up to {self.trees} trees a forest)" if "randomforest" in self.chosen else ""
