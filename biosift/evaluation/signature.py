@@ -18,7 +18,7 @@ from biosift.study.units import (
     averaged,
     detection_test,
     pairs,
-    robust_test,
+    robust_p,
 )
 
 _SIGNIFICANCE = 0.05
@@ -77,7 +77,7 @@ def interval_columns(analysis: Analysis) -> dict[str, Any]:
     q = analysis.details.about_selected.get("q_value", np.empty(0))
     if len(chosen) and not len(q):
         units = averaged(whole, whole.measured_values)
-        q = adjust(robust_test(replace(units, covariates=units.covariates[:0])).p)
+        q = adjust(robust_p(replace(units, covariates=units.covariates[:0])))
     ends = {"difference": differences(cohort), "fold_change": fold_changes(cohort)}
     return {
         "q_value": q[chosen],

@@ -92,7 +92,7 @@ def own_process(main: Callable[[], int]) -> NoReturn:
         os.environ[f"{pool}_NUM_THREADS"] = "1"
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     sys.setswitchinterval(0.0005)  # A thread that returns from a kernel gets the GIL back soon.
-    gc.set_threshold(100_000)  # Imports make many objects and little garbage.
+    gc.set_threshold(1_000_000)  # Imports make half as many objects, and little garbage.
     status = main()
     gc.freeze()  # Exiting need not search everything for cycles.
     sys.exit(status)

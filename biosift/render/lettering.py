@@ -18,7 +18,8 @@ _spellings: dict[str, list[str]] = {}
 
 @cache
 def font(name: str = REGULAR) -> TTFont:
-    loaded = TTFont(name, Path(get_data_path(), "fonts", "ttf", f"{name}.ttf"))
+    file = Path(get_data_path(), "fonts", "ttf", f"{name}.ttf")
+    loaded = TTFont(name, file, asciiReadable=False)  # A file embeds only the letters that it uses.
     registerFont(loaded)
     return loaded
 

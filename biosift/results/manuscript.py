@@ -76,7 +76,7 @@ def preparation_text(analysis: Analysis) -> str:
 
 
 def _model_text(analysis: Analysis) -> str:
-    if not any(getattr(own.predictor, "squash", None) for own in analysis.signatures.values()):
+    if not any(own.linear and own.linear.squash for own in analysis.signatures.values()):
         return ""
     return (
         "For the model, each feature was clipped to about three robust standard deviations around "

@@ -33,7 +33,7 @@ from biosift.study.units import (
     adjusted_test,
     averaged,
     refuse_aliased_class,
-    robust_test,
+    robust_p,
     strata,
 )
 
@@ -109,7 +109,7 @@ class Anova(Selector):
             units = averaged(cohort, cohort.measured_values)
             if not self.adjusts_for_covariates:
                 units = replace(units, covariates=units.covariates[:0])
-            robust = adjust(robust_test(units).p, self.adjustment)[selection.mask]
+            robust = adjust(robust_p(units), self.adjustment)[selection.mask]
             if 2 * (lost := np.count_nonzero(robust > _CLEAR_MISS * self.fdr)) > len(robust):
                 yield GRAVE.caution(
                     "test_assumptions",
@@ -148,7 +148,8 @@ class Anova(Selector):
     def run_test(self, cohort: Cohort) -> TestResult:
         units = averaged(cohort, cohort.measured_values)
         if self.adjusts_for_covariates:
-            return (robust_test if self.test == "auto" else adjusted_test)(units)
+            result = adjusted_test(units)
+            return replace(result, p=robust_p(units)) if self.test == "auto" else result
         if self.test not in _PAIRED_TESTS:
             unpaired = welch_test if self.test == "welch" else rank_sum_test
             return unpaired(units.values, units.outcome.codes)

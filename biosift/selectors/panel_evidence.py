@@ -13,7 +13,7 @@ from biosift.stats.decorrelation import decorrelated, joint_test, unit
 from biosift.stats.multiplicity import adjust
 from biosift.stats.ranks import average_ranks, outlier_bounds
 from biosift.study.cohort import Cohort
-from biosift.study.units import averaged, robust_test, strata
+from biosift.study.units import averaged, robust_p, strata
 
 _PERMUTATIONS = 399
 _MOST_JOINTLY = 1000  # Features or samples: the cost of a joint view is their cube.
@@ -82,7 +82,7 @@ def weigh_evidence(cohort: Cohort) -> Evidence:
     covariates = np.vstack([units.covariates, _normal(units.covariates)])
     units = replace(units, covariates=covariates, outcome=units.outcome.tamed)
     measured = replace(units, values=averaged(cohort, cohort.measured_values).values)
-    p = np.nan_to_num(robust_test(measured).p, nan=1)
+    p = np.nan_to_num(robust_p(measured), nan=1)
     del measured  # As large as the cohort.
     # A new sample comes without its pair, so features are judged between subjects.
     between = _Adjuster(units.covariates, np.zeros(units.size, dtype=np.int64))

@@ -71,7 +71,10 @@ def adaptive_p(
         weights = _posterior(
             likelihoods[:, testable], None if is_paired else len(_CLASS_RATIOS) // 2
         )
-        p[testable] = _mean_tail(statistics[:, testable], weights, degrees[:, testable])
+        given = statistics[:, testable], weights, degrees[:, testable]
+        parts = blocks(*weights.shape[::-1], 1 << 16)
+        tails = in_threads(lambda part: _mean_tail(*(own[:, part] for own in given)), parts)
+        p[testable] = np.concatenate(tails)
     return p
 
 

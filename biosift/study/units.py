@@ -67,28 +67,23 @@ def refuse_aliased_class(cohort: Cohort) -> None:
         )
 
 
-def robust_test(units: Cohort) -> "TestResult":
+def robust_p(units: Cohort) -> Floats:
     """Holds its error rate under uneven classes and variances, skew, gaps and partial pairing."""
     from biosift.stats.adaptive_test import adaptive_p
 
-    outcome, classical = units.outcome.tamed, adjusted_test(units)
+    outcome = units.outcome.tamed
     p = adaptive_p(
         units.values, outcome.contrasts, units.covariates, outcome.strata, units.subjects
     )
     if (strata(units) == UNPAIRED).all():
-        pooled = (
-            classical
-            if outcome is units.outcome
-            else adjusted_test(replace(units, outcome=outcome))
-        )
         # A small class of skewed values may look tight by chance; pooling is right about that.
-        p = np.maximum(p, pooled.p)
+        p = np.maximum(p, adjusted_test(replace(units, outcome=outcome)).p)
     if (gappy := np.flatnonzero(np.isnan(units.values.sum(axis=1)))).size:
         from biosift.stats.detection import two_part_p
 
         own = units.features(gappy)
         p[gappy] = two_part_p(p[gappy], detection_test(own), np.isnan(own.values).mean(axis=1))
-    return replace(classical, p=p if units.groups is None else _allowing_for_groups(p, units))
+    return p if units.groups is None else _allowing_for_groups(p, units)
 
 
 def _allowing_for_groups(p: Floats, units: Cohort) -> Floats:
