@@ -162,7 +162,7 @@ def walk(forest, tree, sample):
     slot = 2
     while slot >= 2:
         split = forest.starts[tree] + slot - 2
-        high = sample[forest.used[forest.features[split]]] > forest.thresholds[split]
+        high = sample[forest.features[split]] > forest.thresholds[split]
         slot = int(forest.children[2 * split + high])
     return slot
 
@@ -181,12 +181,10 @@ def test_importance_is_the_mean_over_every_permutation(size, monkeypatch):
     seen, kernel = [], forests.add_importances
     monkeypatch.setattr(forests, "add_importances", lambda *a: (seen.append(a[6:8]), kernel(*a)))
     fits = fit_forests(made.values, made.case, bootstraps(made, rng(), 1), rng(), trees=2)
-    expected = np.zeros(3)
+    expected, forest = np.zeros(3), fits.batches[0].trees
     for tree, (spare, count) in enumerate(zip(*seen[0], strict=True)):
         out = spare[:count]
-        intact = np.mean(
-            [walk(fits.forests[0], tree, made.values[:, s]) == made.case[s] for s in out]
-        )
+        intact = np.mean([walk(forest, tree, made.values[:, s]) == made.case[s] for s in out])
         for feature in range(3):
             # Under a random permutation, each sample meets each donor equally often.
             pairs = [*permutations(range(count), 2), *zip(range(count), range(count), strict=True)]
@@ -194,7 +192,7 @@ def test_importance_is_the_mean_over_every_permutation(size, monkeypatch):
             for own, donor in out[pairs]:
                 sample = made.values[:, own].copy()
                 sample[feature] = made.values[feature, donor]
-                hits += walk(fits.forests[0], tree, sample) == made.case[own]
+                hits += walk(forest, tree, sample) == made.case[own]
             expected[feature] += (intact - hits / count**2) / 2
     assert_allclose(fits.importances[0], expected, atol=1e-12)
 
@@ -237,7 +235,7 @@ def test_a_tree_finds_the_one_feature_that_varies(features):
     values = np.zeros_like(made.values)
     values[-1] = np.arange(80) * 1.0
     forest = fit_forests(values, made.case, np.ones((1, 80), int), rng(), trees=50).predictor(0)
-    assert list(forest.used) == [features - 1]
+    assert set(forest.features) == {features - 1}
     assert np.mean((forest.raw_score(values) > 0.5) == made.case) > 0.97
 
 
@@ -245,6 +243,6 @@ def test_a_tree_finds_the_one_feature_that_varies(features):
 def test_copies_of_a_feature_are_split_on_equally_often(features):
     made = cohort(7, 1, 20, 20, (1,))
     values = np.repeat(made.values, features, axis=0)
-    forests = fit_forests(values, made.case, np.ones((40, 40), int), rng()).forests
-    splits = np.bincount(np.concatenate([own.used[own.features] for own in forests]))
+    fits = fit_forests(values, made.case, np.ones((40, 40), int), rng())
+    splits = np.bincount(np.concatenate([fits.predictor(at).features for at in range(40)]))
     assert_allclose(splits, np.full(features, splits.mean()), rtol=0.15)

@@ -57,7 +57,7 @@ def test_a_smaller_forest_of_many_samples_ranks_and_predicts_as_scikit_learns():
     rng, fit = np.random.default_rng(0), Biosigner().classifier("randomforest", made.values.shape)
     counts = bootstraps(made, rng, 1)
     small, whole = (own(made.values, made.case, counts, rng) for own in (fit, fit_forests))
-    assert [len(own.forests[0].starts) - 1 for own in (small, whole)] == [250, 500]
+    assert [len(own.predictor(0).starts) - 1 for own in (small, whole)] == [250, 500]
     rows = np.repeat(np.arange(made.size), counts[0])
     reference = RandomForestClassifier(random_state=0).fit(made.values.T[rows], made.case[rows])
     for own in (small, whole):

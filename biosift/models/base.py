@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -43,6 +43,31 @@ class Shuffle:
         starts = rng.integers(pool.size, size=(resamples, features), dtype=np.uint32)
         starts += starts // samples * samples  # Each permutation is stored twice in a row.
         return cls(np.tile(pool, 2).ravel().astype(np.uint32), starts)
+
+
+class TestSets(NamedTuple):
+    """The samples that each resample left out, (resamples, width), with their `hit_worth`.
+
+    A row counts up to its size; the rest of it is worth nothing.
+    """
+
+    samples: Ints
+    sizes: Ints
+    case: Bools
+    worth: Ints
+
+    @classmethod
+    def of(cls, case: Bools, counts: Ints) -> "TestSets":
+        sizes = np.count_nonzero(counts == 0, axis=1)
+        samples = np.argsort(counts > 0, axis=1, kind="stable")[:, : sizes.max()]
+        worth = np.take_along_axis(hit_worth(case, counts), samples, axis=1)
+        return cls(samples.astype(np.uint32), sizes, case.take(samples), worth)
+
+    def part(self, resamples: slice) -> "TestSets":
+        return self._make(own[resamples] for own in self)
+
+    def hits(self, says_case: Bools) -> Ints:
+        return np.vecdot(self.worth, says_case == self.case)
 
 
 class Fits(Protocol):

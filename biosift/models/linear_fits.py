@@ -9,10 +9,8 @@ import numpy as np
 from biosift.core.arrays import Bools, Floats, Ints, blocks
 from biosift.core.jit import kernel
 from biosift.core.parallel import in_threads
-from biosift.models.base import Shuffle, hit_worth
+from biosift.models.base import Shuffle, TestSets
 from biosift.models.linear import Linear
-
-_CACHED_CELLS = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -28,36 +26,29 @@ class LinearFits:
     importances: Floats
 
     @cached_property
+    def _tests(self) -> TestSets:
+        return TestSets.of(self.case, self.counts)
+
+    @cached_property
     def _margins(self) -> Floats:
-        return self.weights @ self.values + (self.intercepts - self.cutoff)[:, None]
+        margins = self.weights @ self.values + (self.intercepts - self.cutoff)[:, None]
+        return np.take_along_axis(margins, self._tests.samples, axis=1)
 
     def hits(self) -> Ints:
-        right = (self._margins > 0) == self.case
-        return np.einsum("rs,rs->r", hit_worth(self.case, self.counts), right)
+        return self._tests.hits(self._margins > 0)
 
     def shuffled_hits(self, order: Ints, shuffle: Shuffle) -> Callable[[int], Iterator[int]]:
-        hits = np.empty(self.weights.shape, dtype=np.int64)
-        worth = hit_worth(self.case, self.counts)
-        margins = self._margins
+        hits, margins = np.empty(self.weights.shape, dtype=np.int64), self._margins.copy()
+        values, weights = np.ascontiguousarray(self.values), np.ascontiguousarray(self.weights)
 
         def fill(part: slice) -> None:
-            weights = self.weights[part].take(order, axis=1)
-            starts = shuffle.starts[part].take(order, axis=1)
-            tests = [np.flatnonzero(own == 0).astype(np.uint32) for own in self.counts[part]]
-            states = [
-                (test, margins[r, test], self.case[test], worth[r, test])
-                for r, test in enumerate(tests, part.start)
-            ]
-            # The resamples share each block of rows while it is in the processor's cache.
-            for block in reversed(blocks(len(order), len(self.case), _CACHED_CELLS)):
-                rows = self.values.take(order[block], axis=0)
-                for r, (test, running, case, own_worth) in enumerate(states):
-                    _hits_at_every_cut(
-                        rows, weights[r, block], shuffle.donors, starts[r, block],
-                        test, running, case, own_worth, hits[part.start + r, block],
-                    )  # fmt: skip
+            _hits_at_every_cut(
+                values, order, weights[part], shuffle.donors, shuffle.starts[part],
+                *self._tests.part(part), margins[part], hits[part],
+            )  # fmt: skip
 
-        in_threads(fill, blocks(len(hits), 1, 10))
+        # Ten resamples or more share each row while it is in the processor's cache.
+        in_threads(fill, blocks(len(hits), min(values.size, 1 << 16), 10 << 16))
         return lambda intact: iter(hits[:, intact].tolist())
 
     def predictor(self, resample: int) -> Linear:
@@ -67,20 +58,24 @@ class LinearFits:
 @kernel
 def _hits_at_every_cut(
     values: Floats,
+    order: Ints,
     weights: Floats,
     donors: Ints,
     starts: Ints,
-    test: Ints,
-    margins: Floats,
+    tests: Ints,
+    sizes: Ints,
     case: Bools,
     worth: Ints,
+    margins: Floats,
     hits: Ints,
 ) -> None:
     """Shuffle one more feature at a time, from the worst: each cut adds to the one before."""
-    for place in range(len(values) - 1, -1, -1):
-        row, weight, lenders = values[place], weights[place], donors[starts[place] :]
-        total = 0
-        for t in range(len(test)):
-            margins[t] += weight * (row[lenders[t]] - row[test[t]])
-            total += worth[t] * ((margins[t] > 0) == case[t])
-        hits[place] = total
+    for place in range(len(order) - 1, -1, -1):
+        row = values[order[place]]
+        for r in range(len(tests)):
+            weight, lenders = weights[r, order[place]], donors[starts[r, order[place]] :]
+            total, test, own, own_case, own_worth = 0, tests[r], margins[r], case[r], worth[r]
+            for t in range(sizes[r]):
+                own[t] += weight * (row[lenders[t]] - row[test[t]])
+                total += own_worth[t] * ((own[t] > 0) == own_case[t])
+            hits[r, place] = total

@@ -42,11 +42,11 @@ class Scaling:
         grams = np.zeros((*rows.shape, rows.shape[1]))
         for part in blocks(len(values), 1, _FEATURES_AT_ONCE):
             by_sample = np.ascontiguousarray(values[part].T)
-            for resample, gram in enumerate(grams):
-                scaled = by_sample[rows[resample]]
-                scaled -= self.means[resample, part]
-                scaled *= self.inverse_sds[resample, part]
-                gram += scaled @ scaled.T
+            for some in blocks(len(rows), rows.shape[1] * by_sample.shape[1], 1 << 16):
+                scaled = by_sample.take(rows[some], axis=0)
+                scaled -= self.means[some, None, part]
+                scaled *= self.inverse_sds[some, None, part]
+                grams[some] += scaled @ scaled.mT
         return grams
 
     def unscale(self, weights: Floats, intercepts: Floats) -> tuple[Floats, Floats]:

@@ -29,18 +29,20 @@ def add_importances(
     masks: Ints,
     tallies: Ints,
 ) -> None:
-    """Add each tree's loss of out-of-bag accuracy, averaged over every permutation.
+    """Add each tree's loss of out-of-bag accuracy, averaged over every permutation, to its
+    forest's row of `importances`.
 
     Permuting a feature sends each sample down both sides of that feature's splits, weighted
     by the share of out-of-bag values that fall there. That is the mean of the usual random
     estimate, without its noise. `above`, `masks` and `tallies` are scratch space, by slot.
     """
+    each = (len(starts) - 1) // len(importances)
     truth, right, reach, routed = masks[0], masks[1], masks[2], masks[3]
     higher, ends, covered, most, least = tallies[0], tallies[1], tallies[2], tallies[3], tallies[4]
     for tree in range(len(starts) - 1):
         shift, unused = starts[tree] - LEAF_SLOTS, spare_counts[tree]
         slots = starts[tree + 1] - shift
-        words = (unused + WORD - 1) // WORD
+        words, own = (unused + WORD - 1) // WORD, importances[tree // each]
         for slot in range(slots - 1, LEAF_SLOTS - 1, -1):
             split = unsigned(shift + slot)
             row, threshold, count = values[features[split]], thresholds[split], 0
@@ -87,4 +89,4 @@ def add_importances(
                     routed[low], most[low], least[low] = to_low, upper, low_least
                     routed[high], most[high], least[high] = to_high, high_most, lower
                 loss = _count_bits(reach[top] & right[top]) * unused - permuted_hits
-                importances[feature] += loss / (unused * unused)
+                own[feature] += loss / (unused * unused)

@@ -37,46 +37,58 @@ def _prefetch(context: Any, row: Any, index: Any) -> Any:
 
 @kernel
 def count_votes(
-    table: Floats,
+    values: Floats,
     starts: Ints,
     features: Ints,
     thresholds: Floats,
     children: Ints,
+    tests: Ints,
+    sizes: Ints,
+    shuffled: Bools,
+    donors: Ints,
+    donor_starts: Ints,
     votes: Ints,
+    table: Floats,
+    row_of: Ints,
+    used: Ints,
     says_case: Ints,
 ) -> None:
-    """Count the trees that vote case for each column of `table`, whose width is whole words."""
-    says_case[0], says_case[1] = 0, -1
-    for start in range(0, table.shape[1], WORD):
-        word_votes = votes[start:]
-        for tree in range(len(starts) - 1):
-            shift = starts[tree] - LEAF_SLOTS
-            for place in range(starts[tree + 1] - 1, starts[tree] - 1, -1):
-                split = unsigned(place)
-                goes_right = _word_above(table[features[split], start:], thresholds[split])
-                low, high = says_case[children[2 * split]], says_case[children[2 * split + 1]]
-                says_case[unsigned(place - shift)] = (low & ~goes_right) | (high & goes_right)
-            mask = says_case[LEAF_SLOTS]
-            for bit in range(WORD):
-                word_votes[bit] += (mask >> bit) & 1
+    """Count the trees of each forest that vote case for each of its `sizes` test samples.
 
+    Shuffled features take their values from donors. The rows of `votes` and `table` are whole
+    words. The arguments from `table` on are scratch space, and `row_of` starts 0.
+    """
+    says_case[0], says_case[1], each = 0, -1, (len(starts) - 1) // len(tests)
+    for forest in range(len(tests)):
+        own, count = starts[forest * each :], 1  # Row 0 stands for none.
+        for place in range(own[0], own[each]):
+            feature = used[unsigned(count)] = features[unsigned(place)]
+            is_new = row_of[feature] == 0
+            row_of[feature] += is_new * count
+            count += is_new
+        for row in range(1, count):
+            feature, upcoming = used[row], values[used[min(row + 1, count - 1)]]
+            for sample in range(0, len(upcoming), _LINE):
+                _prefetch(upcoming, sample)
+            sources = (
+                donors[donor_starts[forest, feature] :] if shuffled[feature] else tests[forest]
+            )
+            for t in range(sizes[forest]):
+                table[row, t] = values[feature, sources[t]]
 
-@kernel
-def gather_test_set(
-    values: Floats,
-    used: Ints,
-    shuffled: Bools,
-    test: Ints,
-    donors: Ints,
-    starts: Ints,
-    table: Floats,
-) -> None:
-    """Fill a row of `table` for each used feature, from the test samples or their donors."""
-    for index in range(len(used)):
-        feature = used[index]
-        upcoming = values[used[min(index + 1, len(used) - 1)]]
-        for sample in range(0, len(upcoming), _LINE):
-            _prefetch(upcoming, sample)
-        sources = donors[starts[feature] :] if shuffled[feature] else test
-        for t in range(len(test)):
-            table[index, t] = values[feature, sources[t]]
+        for start in range(0, sizes[forest], WORD):
+            word_votes = votes[forest, start:]
+            for tree in range(each):
+                shift = own[tree] - LEAF_SLOTS
+                for place in range(own[tree + 1] - 1, own[tree] - 1, -1):
+                    split = unsigned(place)
+                    goes_right = _word_above(
+                        table[row_of[features[split]], start:], thresholds[split]
+                    )
+                    low, high = says_case[children[2 * split]], says_case[children[2 * split + 1]]
+                    says_case[unsigned(place - shift)] = (low & ~goes_right) | (high & goes_right)
+                mask = says_case[LEAF_SLOTS]
+                for bit in range(WORD):
+                    word_votes[bit] += (mask >> bit) & 1
+        for row in range(1, count):
+            row_of[used[row]] = 0

@@ -166,6 +166,38 @@ def _best_split(
 
 
 @step
+def _shuffle(items: Ints, state: int) -> int:
+    for last in range(len(items) - 1, 0, -1):
+        state = _advance(state)
+        other = _below(state, last + 1)
+        items[unsigned(last)], items[other] = items[other], items[unsigned(last)]
+    return state
+
+
+@step
+def _deal(
+    by_sample: Ints, counts: Ints, state: int, rows: Ints, decks: Ints, ranks: Ints
+) -> tuple[int, int]:
+    """Start a forest: shuffle its rows and decks, and lay the ranks out in the decks' order.
+
+    Returns the number of rows, and the state.
+    """
+    total, features = 0, by_sample.shape[1]
+    for first in range(0, len(decks), features + WINDOW):
+        state = _shuffle(decks[first : first + features], state)
+        for place in range(first, first + WINDOW):
+            decks[place + features] = decks[place]
+    for sample in range(len(counts)):
+        own, dealt = by_sample[sample], ranks[sample]
+        for column in range(len(decks) * (counts[sample] > 0)):
+            dealt[column] = own[decks[column]]
+        for _ in range(counts[sample]):
+            rows[total] = sample
+            total += 1
+    return total, _shuffle(rows[:total], state)
+
+
+@step
 def _fill_bag(
     rows: Ints, start: int, draws: Ints, case: Bools, weights: Ints, members: Ints, spare: Ints
 ) -> tuple[int, int, int]:
@@ -213,9 +245,8 @@ def _partition(
 def grow(
     values: Floats,
     by_sample: Ints,
-    decks: Ints,
     case: Bools,
-    rows: Ints,
+    counts: Ints,
     tries: int,
     state: int,
     starts: Ints,
@@ -224,6 +255,8 @@ def grow(
     children: Ints,
     spare: Ints,
     spare_counts: Ints,
+    decks: Ints,
+    rows: Ints,
     ranks: Ints,
     weights: Ints,
     members: Ints,
@@ -231,20 +264,17 @@ def grow(
     cuts: Ints,
     stack: Ints,
 ) -> None:
-    """Grow len(starts) - 1 trees on `rows`, the resample's samples and copies in random order.
+    """Grow len(starts) - 1 trees: as many, in turn, for each resample of `counts`.
 
-    by_sample: (samples, features) ranks. `decks` holds shuffles of the features end to end, each
-    followed by its first WINDOW again. A node tries a run of one deck, which lies together in
-    memory. Fills starts, features, thresholds and children, and each tree's out-of-bag samples in
-    spare and spare_counts. The arguments from `ranks` on are scratch space, and `weights` starts 0.
+    by_sample: (samples, features) ranks. Fills starts, features, thresholds and children, and
+    each tree's out-of-bag samples in spare and spare_counts. `decks` holds all features several
+    times, each time with room for the first WINDOW again. A node tries a run of one shuffled deck,
+    which lies together in memory. The arguments from `rows` on are scratch space.
     """
-    for sample in rows:
-        if not weights[sample]:
-            weights[sample], own, dealt = 1, by_sample[sample], ranks[sample]
-            for column in range(len(decks)):
-                dealt[column] = own[decks[column]]
-    total, splits, width = len(rows), 0, len(values) + WINDOW
+    total, splits, width, each = 0, 0, len(values) + WINDOW, (len(starts) - 1) // len(counts)
     for tree in range(len(starts) - 1):
+        if tree % each == 0:
+            total, state = _deal(by_sample, counts[tree // each], state, rows, decks, ranks)
         for row in range(total):
             loads[row] = 0
         for _ in range(total):
@@ -252,7 +282,7 @@ def grow(
             loads[_below(state, total)] += 1
         state = _advance(state)
         distinct, unused, cases = _fill_bag(
-            rows, signed(_below(state, total)), loads, case, weights, members, spare[tree]
+            rows[:total], signed(_below(state, total)), loads, case, weights, members, spare[tree]
         )
         spare_counts[tree] = min(unused, _MOST_JUDGES)
 

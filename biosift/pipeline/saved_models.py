@@ -147,7 +147,6 @@ class SavedForest(_Saved, frozen=True, tag="forest"):
             return np.array([v for tree in self.trees for v in getattr(tree, field)], dtype=dtype)
 
         return Forest(
-            np.arange(len(self.features)),
             np.cumsum([0, *(len(tree.feature) for tree in self.trees)]),
             joined("feature", np.uint32),
             joined("threshold", float),
@@ -195,11 +194,7 @@ def save_predictor(
     from biosift.models.forest import Forest
 
     assert isinstance(predictor, Forest)
-    columns = (
-        predictor.used[predictor.features],
-        predictor.thresholds,
-        *predictor.children.reshape(-1, 2).T,
-    )
+    columns = (predictor.features, predictor.thresholds, *predictor.children.reshape(-1, 2).T)
     lists, starts = [column.tolist() for column in columns], predictor.starts.tolist()
     trees = [SavedTree(*(column[a:b] for column in lists)) for a, b in pairwise(starts)]
     return SavedForest(cutoff, trees, **common)

@@ -68,13 +68,9 @@ def adaptive_p(
     testable = (degrees > 0).all(axis=0)
     p = np.full(len(values), np.nan)
     if testable.any():
-        weights = _posterior(
-            likelihoods[:, testable], None if is_paired else len(_CLASS_RATIOS) // 2
-        )
-        given = statistics[:, testable], weights, degrees[:, testable]
-        parts = blocks(*weights.shape[::-1], 1 << 16)
-        tails = in_threads(lambda part: _mean_tail(*(own[:, part] for own in given)), parts)
-        p[testable] = np.concatenate(tails)
+        plain = None if is_paired else len(_CLASS_RATIOS) // 2
+        weights = _posterior(likelihoods[:, testable], plain)
+        p[testable] = _mean_tail(statistics[:, testable], weights, degrees[:, testable])
     return p
 
 
@@ -173,7 +169,10 @@ def _mean_tail(statistics: Floats, weights: Floats, degrees: Ints) -> Floats:
     likeliest = np.take_along_axis(statistics, weights.argmax(axis=0)[None], axis=0)[0]
     tails = np.tile(fdtrc(degrees[0], degrees[1], likeliest), (len(weights), 1))
     ratios, features = np.nonzero((weights > 0.01 * tails) & (statistics != likeliest))
-    tails[ratios, features] = fdtrc(
-        degrees[0, features], degrees[1, features], statistics[ratios, features]
-    )
+
+    def fill(part: slice) -> None:
+        cells = ratios[part], features[part]
+        tails[cells] = fdtrc(degrees[0, cells[1]], degrees[1, cells[1]], statistics[cells])
+
+    in_threads(fill, blocks(len(ratios), 1, 1 << 13))
     return np.minimum((weights * tails).sum(axis=0), 1)
