@@ -64,7 +64,12 @@ class TestSets(NamedTuple):
         return cls(samples.astype(np.uint32), sizes, case.take(samples), worth)
 
     def part(self, resamples: slice) -> "TestSets":
-        return self._make(own[resamples] for own in self)
+        return TestSets(
+            self.samples[resamples],
+            self.sizes[resamples],
+            self.case[resamples],
+            self.worth[resamples],
+        )
 
     def hits(self, says_case: Bools) -> Ints:
         return np.vecdot(self.worth, says_case == self.case)

@@ -59,12 +59,15 @@ def places(*keys: Floats | Ints | Bools) -> Ints:
 def quantiles(values: Floats, shares: tuple[float, ...]) -> Floats:
     """(rows, shares) over each row's measured values; NaN if it has none."""
     result = np.empty((len(values), len(shares)))
-    for block in blocks(len(values), values.shape[1]):
+
+    def read(block: slice) -> None:
         ordered = np.sort(values[block], axis=1)
         place = np.maximum((~np.isnan(ordered)).sum(axis=1, keepdims=True) - 1, 0) * shares
         below = np.take_along_axis(ordered, np.floor(place).astype(int), axis=1)
         above = np.take_along_axis(ordered, np.ceil(place).astype(int), axis=1)
         result[block] = below + (above - below) * (place % 1)
+
+    in_threads(read, blocks(len(values), values.shape[1], 2 * _CACHED_CELLS))
     return result
 
 

@@ -53,7 +53,7 @@ class Scale:
             means = ratio(np.nansum(gaps * weights, axis=1), weights.sum(axis=1), np.nan)
             levels[part] = means if total else medians(gaps)
 
-        in_threads(measure, blocks(len(levels), len(values)))
+        in_threads(measure, blocks(len(levels), min(len(values), 1 << 14), 1 << 17))
         return levels
 
     def reference(self, values: Floats) -> Floats:
