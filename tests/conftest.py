@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import biosift
+from biosift.selectors.base import Selector
 
 settings.register_profile(
     "seeded",
@@ -39,6 +40,11 @@ def oracle(request, frozen):
     results = frozen[request.param]
     case, folds = np.array(results["y"]) == 1, np.array(results["folds"]) - 1
     return np.array(results["x"]), case, folds, results
+
+
+@pytest.fixture
+def always_threaded(monkeypatch):
+    monkeypatch.setattr(Selector, "gains_by_threads", lambda *_: True)
 
 
 @pytest.fixture(scope="session")

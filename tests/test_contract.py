@@ -43,6 +43,7 @@ def test_planted_markers_are_found_validated_and_written(method, tmp_path):
     assert {path.stem for path in tmp_path.glob("figures/*.png")} | {"boxplots"} == plotted
 
 
+@pytest.mark.usefixtures("always_threaded")
 def test_threads_and_order_change_nothing(method):
     matrix, samples = frames(shifts=(1.5, -1))
     matrix = with_gaps(matrix)

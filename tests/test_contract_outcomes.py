@@ -45,6 +45,7 @@ def test_planted_markers_are_found_validated_and_written(method, kind, tmp_path)
     assert {path.stem for path in tmp_path.glob("figures/*.png")} | {"boxplots"} == plotted
 
 
+@pytest.mark.usefixtures("always_threaded")
 def test_threads_and_order_change_nothing(method, kind):
     matrix, samples = outcome_frames(kind)
     matrix = with_gaps(matrix)

@@ -43,6 +43,7 @@ def test_replicates_are_found_without_comparing_all_pairs(monkeypatch):
     assert len(set(subject[first])) > 0.97 * 3000
 
 
+@pytest.mark.usefixtures("always_threaded")
 def test_folds_in_turn_give_the_same_tables(monkeypatch):
     together = select(*frames(shifts=(1, 1)), repeats=2, permutations=3)
     monkeypatch.setattr(folds, "_LARGE", 0)
@@ -57,7 +58,7 @@ def test_a_smaller_forest_of_many_samples_ranks_and_predicts_as_scikit_learns():
     rng, fit = np.random.default_rng(0), Biosigner().classifier("randomforest", made.values.shape)
     counts = bootstraps(made, rng, 1)
     small, whole = (own(made.values, made.case, counts, rng) for own in (fit, fit_forests))
-    assert [len(own.predictor(0).starts) - 1 for own in (small, whole)] == [250, 500]
+    assert [len(own.predictor(0).starts) - 1 for own in (small, whole)] == [219, 500]
     rows = np.repeat(np.arange(made.size), counts[0])
     reference = RandomForestClassifier(random_state=0).fit(made.values.T[rows], made.case[rows])
     for own in (small, whole):
@@ -80,6 +81,22 @@ def test_fewer_early_bootstraps_reach_the_same_signature(seed, monkeypatch):
     assert set(fewer.selected) == set(whole.selected) == {"f00", "f01"}
     accuracies = (own.performance["apparent_accuracy_full"].tolist() for own in (fewer, whole))
     assert next(accuracies) == pytest.approx(next(accuracies), abs=0.02)
+
+
+def test_fewer_trees_for_few_features_reach_the_same_signatures(monkeypatch):
+    study = frames(controls=50, cases=50, features=40, shifts=(2, -2))
+
+    def runs():
+        options = {"classifiers": "randomforest", "bootstraps": 50, "trees": 500, "folds": 0}
+        results = [select(*study, "biosigner", seed=seed, **options) for seed in range(6)]
+        accuracies = [own.performance["apparent_accuracy_s"].iloc[0] for own in results]
+        return [set(own.selected) for own in results], np.mean(accuracies)
+
+    fewer, accuracy = runs()
+    monkeypatch.setattr(Biosigner, "_trees_for", lambda *_: 500)
+    whole, expected = runs()
+    assert fewer == whole == [{"f00", "f01"}] * 6
+    assert accuracy == pytest.approx(expected, abs=0.01)
 
 
 def test_ppea_gives_up_once_too_few_draws_succeed():

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from contextvars import ContextVar, copy_context
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -54,6 +54,17 @@ def using(resources: Resources) -> Iterator[None]:
 def using_any_cores() -> AbstractContextManager[None]:
     """Those of the job that calls, or all when no job does."""
     return nullcontext() if _crew.get() else using(Resources())
+
+
+@contextmanager
+def threaded_if(is_worth_it: bool) -> Iterator[None]:
+    """Work on small arrays is mostly Python's own, and threads would only queue for the GIL."""
+    crew = _crew.get()
+    token = _crew.set(crew if is_worth_it or crew is None else replace(crew, threads=1))
+    try:
+        yield
+    finally:
+        _crew.reset(token)
 
 
 def in_threads[Item, Result](work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:

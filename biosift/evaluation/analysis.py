@@ -12,7 +12,7 @@ from biosift.core.arrays import Bools, Floats, Ints
 from biosift.core.errors import InputError, counted, joined, listing
 from biosift.core.estimates import Estimate
 from biosift.core.naming import named
-from biosift.core.parallel import using_any_cores
+from biosift.core.parallel import threaded_if, using_any_cores
 from biosift.core.settings import Aim, Checking, Contrast, Preprocessing
 from biosift.core.streams import Stream
 from biosift.evaluation.confounding import Association, associations
@@ -132,7 +132,7 @@ class Analysis:
         rankings = self.validation.rankings[own.typical]
         if not all(map(len, rankings)):
             return None
-        with using_any_cores():
+        with using_any_cores(), threaded_if(self.selector.gains_by_threads(self.design.cohort)):
             return size_curve(self.validation.trial, own.scores.folds, rankings)
 
     @property
@@ -273,13 +273,14 @@ def analyse(
     for recipe in (
         Recipe(preprocessing, selector) for selector in taking(selectors, design.outcome)
     ):
-        fitted = recipe.fit(design.cohort, stream / "all")
-        if not len(fitted.prepared.usable):
-            raise InputError(
-                "Every feature of dataMatrix is constant or mostly missing in these samples.",
-                "Check that it is the table of intensities.",
-            )
-        trial = Trial(recipe, design.cohort, checking.folds, leveller(design), checking.aim)
-        validation = None if why else validate(trial, fitted.sizes, checking, stream)
+        with threaded_if(recipe.selector.gains_by_threads(design.cohort)):
+            fitted = recipe.fit(design.cohort, stream / "all")
+            if not len(fitted.prepared.usable):
+                raise InputError(
+                    "Every feature of dataMatrix is constant or mostly missing in these samples.",
+                    "Check that it is the table of intensities.",
+                )
+            trial = Trial(recipe, design.cohort, checking.folds, leveller(design), checking.aim)
+            validation = None if why else validate(trial, fitted.sizes, checking, stream)
         analyses.append(Analysis(design, fitted, validation, why, tied))
     return analyses

@@ -71,8 +71,8 @@ class Trial:
 
     @property
     def in_turn(self) -> bool:
-        """Whether folds side by side would take too much memory, or only queue for the GIL."""
-        return not self.recipe.selector.least_threaded <= self.cohort.values.size <= _LARGE
+        """Whether folds side by side would take too much memory."""
+        return self.cohort.values.size > _LARGE
 
     def shuffled(self, stream: Stream) -> "Trial":
         return replace(self, cohort=self.cohort.shuffled(stream.generator()), level=None, aim=None)

@@ -310,7 +310,7 @@ def grow(
             state = _advance(_advance(state))
             plan = deck, len(values), signed(_below(state, len(values))), tries
             count = _list_cuts(node, case, 2 * cases < size, cuts)
-            run = 255 // heaviest if size > 255 else len(node)
+            run = 255 // heaviest if size > 255 else len(node)  # No bag holds 256 of one sample.
             column, cut = _best_split(ranks, node, loads, cuts[:count], (size, cases, run), plan)
             if column < 0:
                 continue

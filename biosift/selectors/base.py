@@ -103,13 +103,16 @@ class Selector(Settings, ABC):
     references: ClassVar[tuple[str, ...]] = ()  # Keys of `results.references`.
     least_subjects: ClassVar[int] = 5
     most_samples: ClassVar[int] = 20_000  # Beyond, a method with many resamples would take days.
-    least_threaded: ClassVar[int] = 40_000  # Cells. Below, a selection is mostly Python's own work.
+    least_threaded: ClassVar[int] = 100_000  # Cells.
     outcomes: ClassVar[Kinds] = frozenset({TWO_CLASSES})
     scale: ClassVar[str] = PROBABILITY
 
     @abstractmethod
     def select(self, cohort: Cohort, stream: Stream) -> Selection:
         """The cohort has at least one feature, no missing value and no constant feature."""
+
+    def gains_by_threads(self, cohort: Cohort) -> bool:
+        return cohort.values.size >= self.least_threaded
 
     @abstractmethod
     def description(self) -> str:

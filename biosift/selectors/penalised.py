@@ -102,6 +102,7 @@ class Penalised(Selector):
     references: ClassVar[tuple[str, ...]] = ("friedman", "kirpich")
     outcomes: ClassVar[Kinds] = EVERY_KIND
     most_samples: ClassVar[int] = MOST_SAMPLES
+    least_threaded: ClassVar[int] = 5000
     fixed_mixing: ClassVar[float]
 
     penalty_rule: str = option(

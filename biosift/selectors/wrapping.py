@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from biosift.study.cohort import Cohort
 
 _MANY_FEATURES, _MANY_SAMPLES = 2500, 250
 _TREES_FOR_ONE, _TREES_FOR_MANY = 64, 250  # The least, by the number of features.
+_LEAST_THREADED = 2000  # Cells, with forests, which grow outside the GIL.
 _SCALES = {
     "plsda": PLS_SCALE,
     "randomforest": "Share of the trees that vote for the case",
@@ -34,8 +35,6 @@ def classifiers_option(*default: str) -> Any:
 
 @dataclass(frozen=True, kw_only=True)
 class Wrapper(Selector):
-    least_threaded: ClassVar[int] = 0
-
     classifiers: tuple[str, ...] = classifiers_option(*CLASSIFIERS)
     bootstraps: int = option(50, "Bootstraps", "Resamples in each round.", bounds=(2, 1000))
     trees: int = option(
@@ -60,6 +59,10 @@ class Wrapper(Selector):
     @property
     def model_names(self) -> tuple[str, ...]:
         return tuple(f"{self.key}_{name}" for name in self.chosen)
+
+    def gains_by_threads(self, cohort: Cohort) -> bool:
+        has_forests = "randomforest" in self.chosen and cohort.values.size >= _LEAST_THREADED
+        return has_forests or super().gains_by_threads(cohort)
 
     def scale_of(self, model: str) -> str:
         return next(scale for name, scale in _SCALES.items() if name in model.split("_"))

@@ -25,7 +25,7 @@ def cox_test(values: Floats, times: Floats, events: Bools, covariates: Floats) -
     has_gaps = np.isnan(values.sum(axis=1))
 
     def test(rows: Ints) -> None:
-        own = values[rows][:, order]
+        own = values[rows].take(order, axis=1)
         measured, (own, sds) = ~np.isnan(own), _standard(own)
         others = np.broadcast_to(covariates, (len(own), *covariates.shape))
         # Complete features share the model without them.
@@ -69,20 +69,23 @@ def _maximise(x: Floats, measured: Bools, times: Floats, events: Bools) -> tuple
     def at_risk(weights: Floats) -> Floats:
         """(..., models, events) sums over the risk set, less Efron's share of the tied events."""
         sums = np.cumsum(weights, axis=-1)
-        return sums[..., last] - gone * (sums[..., last] - sums[..., first] + weights[..., first])
+        whole = sums.take(last, axis=-1)
+        if len(sizes) == len(at):  # No ties.
+            return whole
+        return whole - gone * (whole - (sums - weights).take(first, axis=-1))
 
     x = np.moveaxis(x, 1, 0)
+    observed = x.take(at, axis=-1)
     beta, step, best = np.zeros(x.shape[:2]), np.zeros(x.shape[:2]), np.full(len(measured), -np.inf)
     for _ in range(_MOST_STEPS):
         raw = np.einsum("cm,cms->ms", beta + step, x).clip(-300, 300)
         risks = np.exp(raw) * measured
         total = np.where(counted, at_risk(risks), 1)
-        likelihood = np.vecdot(raw[:, at] - np.log(total), counted)
-        means = at_risk(risks * x) / total
-        slope = np.vecdot(x[..., at] - means, counted)
-        curvature = np.vecdot(
-            at_risk(risks * x * x[:, None]) / total - means * means[:, None], counted
-        )
+        likelihood = np.vecdot(raw.take(at, axis=1) - np.log(total), counted)
+        pulls = risks * x
+        means = at_risk(pulls) / total
+        slope = np.vecdot(observed - means, counted)
+        curvature = np.vecdot(at_risk(pulls * x[:, None]) / total - means * means[:, None], counted)
         is_better = likelihood >= best - 1e-12
         beta, best = beta + step * is_better, np.where(is_better, likelihood, best)
         newton = np.linalg.solve(curvature.T + 1e-9 * np.eye(len(x)), slope.T[..., None])[..., 0].T
