@@ -84,7 +84,7 @@ def test_fewer_early_bootstraps_reach_the_same_signature(seed, monkeypatch):
 
 
 def test_fewer_trees_for_few_features_reach_the_same_signatures(monkeypatch):
-    study = frames(controls=50, cases=50, features=40, shifts=(2, -2))
+    study = frames(controls=120, cases=120, features=20, shifts=(1.8, -1.8))
 
     def runs():
         options = {"classifiers": "randomforest", "bootstraps": 50, "trees": 500, "folds": 0}
