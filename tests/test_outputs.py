@@ -3,6 +3,7 @@
 import errno
 import shutil
 import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -13,7 +14,9 @@ from pypdf import PdfReader
 
 import biosift
 from biosift import InputError
-from biosift.render.lettering import fit_text, text_width
+from biosift.render.canvas import message
+from biosift.render.lettering import fit_text, font, text_width
+from biosift.render.picture import picture_files
 from tests.studies import contents, frames, read, save, select
 
 AWKWARD = ["5'-AMP", "449.1/327", "../x", r"$\alpha$", "<b>", "BMI>30", "a;rm x", "β-alanine"]
@@ -188,6 +191,14 @@ def test_runs_that_finish_together_leave_one_whole_result(tmp_path):
             example.write(out)
             wholes.append(contents(out))
         assert together in wholes
+
+
+def test_figures_that_are_saved_together_embed_their_font_in_turn(monkeypatch):
+    picture, face = message("Acétyl-CoA"), font().face
+    alone, seek = picture_files({"a": picture}), face.seek
+    monkeypatch.setattr(face, "seek", lambda place: (seek(place), time.sleep(1e-4)))
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(picture_files, [{"a": picture}] * 4)) == [alone] * 4
 
 
 def test_each_report_names_its_inputs(tmp_path):

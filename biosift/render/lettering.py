@@ -1,6 +1,7 @@
 """The font, and text that fits. Sizes are in points."""
 
 import re
+import threading
 from functools import cache, lru_cache
 from itertools import groupby
 from pathlib import Path
@@ -13,6 +14,7 @@ REGULAR, BOLD = "DejaVuSans", "DejaVuSans-Bold"
 LEADING = 1.2
 # A word with its space; of a long one, each part up to a punctuation mark.
 _PIECE = re.compile(r"(?<![^ ])[^ ]{1,14}(?: +|$)|.+?(?:[-_/,;|:)\]]+(?=[^\s\d)\],;]|\d[^.])| +|$)")
+embedding = threading.Lock()  # reportlab reads a font's file through one shared position.
 _spellings: dict[str, list[str]] = {}
 
 

@@ -14,7 +14,16 @@ from reportlab.lib.styles import ParagraphStyle
 
 from biosift import __version__
 from biosift.render.canvas import PAGE_WIDTH
-from biosift.render.lettering import BOLD, REGULAR, font, least_width, legible, text_width, wrap
+from biosift.render.lettering import (
+    BOLD,
+    REGULAR,
+    embedding,
+    font,
+    least_width,
+    legible,
+    text_width,
+    wrap,
+)
 from biosift.render.picture import Picture
 
 _MARGIN, _FRAME_PADDING = 40, 6
@@ -84,11 +93,12 @@ def pdf(title: str, first_page: Sequence[Block], further: Sequence[Block]) -> by
     )  # fmt: skip
     first = list(_flowables([Paragraph(title, "title"), *first_page], PAGE_WIDTH, numbers))
     story = [platypus.KeepInFrame(PAGE_WIDTH, _PAGE_HEIGHT, first, mode="shrink")]
-    document.build(
-        [*story, *_flowables(further, PAGE_WIDTH, numbers)],
-        onFirstPage=_footer,
-        onLaterPages=_footer,
-    )
+    with embedding:
+        document.build(
+            [*story, *_flowables(further, PAGE_WIDTH, numbers)],
+            onFirstPage=_footer,
+            onLaterPages=_footer,
+        )
     return buffer.getvalue()
 
 

@@ -20,7 +20,7 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
 from biosift.core.parallel import in_threads
-from biosift.render.lettering import BOLD, REGULAR, font, legible, text_width
+from biosift.render.lettering import BOLD, REGULAR, embedding, font, legible, text_width
 
 DPI = 300
 _OPERATORS: dict[Any, str] = {
@@ -88,7 +88,8 @@ def _pdf(picture: Picture) -> bytes:
         initialFontName=first_font,
     )
     picture.paint(page)
-    page.save()
+    with embedding:
+        page.save()
     return buffer.getvalue()
 
 

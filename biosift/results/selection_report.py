@@ -5,12 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from biosift.core.arrays import Ints
 from biosift.core.naming import output
 from biosift.evaluation.analysis import Analysis
 from biosift.evaluation.charts import held_out_charts, selection_charts
 from biosift.evaluation.signature import selected_boxes
-from biosift.models.linear import Linear
 from biosift.outcomes.base import TWO_CLASSES
 from biosift.render.pdf import Block, Paragraph, Table, pdf
 from biosift.results import manuscript, pages, tripod
@@ -124,18 +122,19 @@ def _model(analysis: Analysis, name: str, signature: Signature) -> Iterator[Bloc
         level, slope = signature.calibration
         text += f" The calibrated log-odds of the case is {level:z.3g} + {slope:.3g} times {total}."
     yield Paragraph(f"{model_title(name)}. {text}")
-    if model:
-        yield from _weights(analysis, signature.features, model)
+    yield from _weights(analysis, signature)
 
 
-def _weights(analysis: Analysis, features: Ints, model: Linear) -> Iterator[Block]:
+def _weights(analysis: Analysis, signature: Signature) -> Iterator[Block]:
+    if (model := signature.linear) is None:
+        return
     names = analysis.design.outcome.names if model.weights.ndim > 1 else ["Weight"]
-    best = np.argsort(analysis.fitted.selection.rank[features])[:_MOST_ROWS]
+    best = np.argsort(analysis.fitted.selection.rank[signature.features])[:_MOST_ROWS]
     bounds = (
         {"Lower bound": model.squash.low, "Upper bound": model.squash.high} if model.squash else {}
     )
     numbers = np.vstack([model.weights, *bounds.values()]).T[best]
-    labels = analysis.feature_labels(features[best])
+    labels = analysis.feature_labels(signature.features[best])
     rows = [
         [
             "Intercept",
@@ -147,7 +146,7 @@ def _weights(analysis: Analysis, features: Ints, model: Linear) -> Iterator[Bloc
         [label, *(f"{n:z.4g}" for n in own)] for label, own in zip(labels, numbers, strict=True)
     ]
     yield Table(["", *names, *bounds], rows)
-    if (count := len(features)) > _MOST_ROWS:
+    if (count := len(signature.features)) > _MOST_ROWS:
         text = f"The best {_MOST_ROWS} of {count:,}. All are in {output('model.json')}."
         yield Paragraph(text, "caption")
 
