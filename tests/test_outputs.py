@@ -15,7 +15,7 @@ from pypdf import PdfReader
 import biosift
 from biosift import InputError
 from biosift.render.canvas import message
-from biosift.render.lettering import fit_text, font, text_width
+from biosift.render.lettering import REGULAR, fit_text, font, text_width
 from biosift.render.picture import picture_files
 from tests.studies import contents, frames, read, save, select
 
@@ -194,7 +194,7 @@ def test_runs_that_finish_together_leave_one_whole_result(tmp_path):
 
 
 def test_figures_that_are_saved_together_embed_their_font_in_turn(monkeypatch):
-    picture, face = message("Acétyl-CoA"), font().face
+    picture, face = message("Acétyl-CoA"), font(REGULAR).face
     alone, seek = picture_files({"a": picture}), face.seek
     monkeypatch.setattr(face, "seek", lambda place: (seek(place), time.sleep(1e-4)))
     with ThreadPoolExecutor(4) as pool:

@@ -19,7 +19,7 @@ _spellings: dict[str, list[str]] = {}
 
 
 @cache
-def font(name: str = REGULAR) -> TTFont:
+def font(name: str) -> TTFont:
     file = Path(get_data_path(), "fonts", "ttf", f"{name}.ttf")
     loaded = TTFont(name, file, asciiReadable=False)  # A file embeds only the letters that it uses.
     registerFont(loaded)
@@ -30,7 +30,7 @@ def legible(text: str) -> str:
     """Scripts that the font lacks, such as Chinese, are spelled in Latin letters."""
     if text.isascii():
         return text
-    known = font().face.charToGlyph
+    known = font(REGULAR).face.charToGlyph
     runs = groupby(text, lambda letter: ord(letter) in known or letter.isspace())
     return "".join("".join(run) if is_known else _spelled("".join(run)) for is_known, run in runs)
 

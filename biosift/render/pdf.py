@@ -89,7 +89,8 @@ def pdf(title: str, first_page: Sequence[Block], further: Sequence[Block]) -> by
     side, buffer, numbers = (A4[0] - PAGE_WIDTH) / 2 - _FRAME_PADDING, io.BytesIO(), count(1)
     document = platypus.SimpleDocTemplate(
         buffer, pagesize=A4, title=title, author="biosift", invariant=True, leftMargin=side,
-        rightMargin=side, topMargin=_MARGIN, bottomMargin=_MARGIN, initialFontName=font().fontName,
+        rightMargin=side, topMargin=_MARGIN, bottomMargin=_MARGIN,
+        initialFontName=font(REGULAR).fontName,
     )  # fmt: skip
     first = list(_flowables([Paragraph(title, "title"), *first_page], PAGE_WIDTH, numbers))
     story = [platypus.KeepInFrame(PAGE_WIDTH, _PAGE_HEIGHT, first, mode="shrink")]
