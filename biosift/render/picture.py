@@ -80,9 +80,8 @@ def picture_files(pictures: Mapping[str, Picture]) -> dict[str, bytes]:
 
 
 def _pdf(picture: Picture) -> bytes:
-    first_font: Any = font(
-        REGULAR
-    ).fontName  # Or each file would name Helvetica, which it does not embed.
+    # Or each file would name Helvetica, which it does not embed.
+    first_font: Any = font(REGULAR).fontName
     page = Canvas(
         buffer := io.BytesIO(),
         (picture.width, picture.height),
